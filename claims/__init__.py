@@ -1,0 +1,1 @@
+"""The suites that ship with theorycheck, one package for each paper."""

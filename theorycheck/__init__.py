@@ -1,0 +1,1 @@
+"""Audit the theorems of machine-learning papers."""

@@ -1,0 +1,1 @@
+"""Training runs: what they record, the workers and the store."""

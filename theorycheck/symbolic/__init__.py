@@ -1,0 +1,1 @@
+"""Exact reasoning about formulas: parsing, inequalities, orders of magnitude, feasible points."""

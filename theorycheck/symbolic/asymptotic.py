@@ -1,0 +1,74 @@
+"""Statements about orders of magnitude, as sympy objects that are never evaluated."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import sympy
+from sympy.core.symbol import Str
+from sympy.logic.boolalg import Boolean
+
+Kind = Literal["O", "Omega", "Theta", "o", "omega"]
+
+_LATEX = {"O": "O", "Omega": r"\Omega", "Theta": r"\Theta", "o": "o", "omega": r"\omega"}
+
+
+class OrderRelation(Boolean):
+    """`lhs = kind(rhs)`, over the whole range that the hypotheses allow. A tilde hides logarithms."""
+
+    def __new__(cls, lhs: Any, rhs: Any, kind: Any, tilde: Any = False) -> "OrderRelation":
+        name = kind if isinstance(kind, Str) else Str(kind)
+        sides = (sympy.sympify(side, strict=True) for side in (lhs, rhs))
+        relation: OrderRelation = Boolean.__new__(cls, *sides, name, sympy.true if tilde else sympy.false)
+        return relation
+
+    @property
+    def lhs(self) -> sympy.Expr:
+        return self.args[0]
+
+    @property
+    def rhs(self) -> sympy.Expr:
+        return self.args[1]
+
+    @property
+    def kind(self) -> Kind:
+        kind: Kind = self.args[2].name
+        return kind
+
+    @property
+    def tilde(self) -> bool:
+        return bool(self.args[3])
+
+    def _sympystr(self, printer: Any) -> str:
+        name = self.kind + "~" * self.tilde
+        return f"{printer._print(self.lhs)} = {name}({printer._print(self.rhs)})"
+
+    def _latex(self, printer: Any) -> str:
+        name = rf"\tilde{{{_LATEX[self.kind]}}}" if self.tilde else _LATEX[self.kind]
+        return rf"{printer._print(self.lhs)} = {name}\left({printer._print(self.rhs)}\right)"
+
+
+@dataclass(frozen=True)
+class Order:
+    """A class of growth. `O(T).contains(time)` is the statement `time = O(T)`."""
+
+    kind: Kind
+    of: Any
+    tilde: bool = False
+
+    def contains(self, expression: Any) -> OrderRelation:
+        return OrderRelation(expression, self.of, self.kind, self.tilde)
+
+
+def O(of: Any, *, tilde: bool = False) -> Order:  # noqa: E743
+    """At most a constant times `of`."""
+    return Order("O", of, tilde)
+
+
+def Omega(of: Any, *, tilde: bool = False) -> Order:
+    """At least a constant times `of`."""
+    return Order("Omega", of, tilde)
+
+
+def Theta(of: Any, *, tilde: bool = False) -> Order:
+    """Between two constant multiples of `of`."""
+    return Order("Theta", of, tilde)

@@ -1,0 +1,22 @@
+"""What a solver answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+Outcome = Literal["proved", "refuted", "undecided", "contradictory"]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """Whether a goal follows from named hypotheses, with evidence that a reader can check by hand."""
+
+    outcome: Outcome
+    summary: str
+    """One sentence: the method, the witness, or why the solver gave up."""
+    certificate: tuple[str, ...] = ()
+    """The argument, a line for each move."""
+    witness: Mapping[str, str] | None = None
+    """Of a refutation: each variable's exact value, or its family such as `t^4`, as text."""
+    hypotheses: tuple[str, ...] = ()
+    """The names of the hypotheses that a proof used, or of a smallest conflicting set."""

@@ -1,0 +1,1 @@
+"""Trainers that papers share. The rest of the engine never imports them."""
