@@ -1,0 +1,1 @@
+"""Inequalities and identities with explicit constants."""
