@@ -1,0 +1,1 @@
+"""Reading formulas as people type and paste them, and writing them back."""

@@ -1,0 +1,174 @@
+"""Assemble a variable's name from its letter, font, accents, subscripts and labels."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+
+from theorycheck.symbolic.parsing import limits
+from theorycheck.symbolic.parsing.pieces import Piece, word_of
+from theorycheck.symbolic.parsing.source import Source
+from theorycheck.symbolic.parsing.vocabulary import ACCENTS, FUNCTIONS, LETTERS
+
+FONTS = (r"\mathrm", r"\mathbf", r"\mathcal")
+_IN_SUBSCRIPT = frozenset(",+-*/()'_^")
+_LABELS = {"*": "_star", "'": "'", "''": "''"}
+
+
+@dataclass(frozen=True)
+class Stem:
+    """A name before its scripts."""
+
+    word: str
+    accents: tuple[str, ...] = ()
+    fonts: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return "_".join((self.word, *["cal"] * (r"\mathcal" in self.fonts), *self.accents))
+
+
+class Cursor:
+    """The pieces that are still to be read."""
+
+    def __init__(self, source: Source, pieces: list[Piece]) -> None:
+        self.source = source
+        self.rest = deque(pieces)
+
+    def peek(self, ahead: int = 0) -> Piece:
+        return self.rest[ahead] if ahead < len(self.rest) else Piece("", len(self.source.text))
+
+    def take(self) -> Piece:
+        if not self.rest:
+            raise self.source.error(len(self.source.text), "the statement stops too early")
+        return self.rest.popleft()
+
+    def skip(self, text: str) -> bool:
+        found = self.peek().text == text
+        if found:
+            self.take()
+        return found
+
+    def put_back(self, pieces: list[Piece]) -> None:
+        self.rest.extendleft(reversed(pieces))
+
+    def take_start(self, length: int) -> Piece:
+        """The first characters of the next piece."""
+        piece = self.take()
+        if piece.text[length:]:
+            self.put_back([Piece(piece.text[length:], piece.at + length)])
+        return replace(piece, text=piece.text[:length])
+
+    def take_argument(self) -> list[Piece]:
+        """A group with its braces, or else one piece."""
+        taken = [self.take()]
+        depth = int(taken[0].text == "{")
+        while depth:
+            if not self.rest:
+                raise self.source.error(taken[0].at, "this { is never closed")
+            taken.append(self.take())
+            depth += {"{": 1, "}": -1}.get(taken[-1].text, 0)
+        return taken
+
+
+def read_stem(cursor: Cursor, depth: int = 0) -> Stem:
+    piece = cursor.take()
+    if depth > limits.NESTING:
+        raise cursor.source.error(piece.at, f"nested more than {limits.NESTING} deep")
+    if piece.text in ACCENTS or piece.text in FONTS:
+        inner = read_stem(cursor, depth + 1)
+        if piece.text in FONTS:
+            return replace(inner, fonts=(*inner.fonts, piece.text))
+        if len(inner.word) > 1 and inner.word not in LETTERS and not inner.fonts:
+            raise cursor.source.error(piece.at, "an accent goes on one letter, as in \\hat{x} y")
+        return replace(inner, accents=(*inner.accents, ACCENTS[piece.text]))
+    if piece.text == "{":
+        inner = read_stem(cursor, depth + 1)
+        if cursor.peek().text == "_":
+            inner = replace(inner, word=inner.name + read_scripts(cursor, depth), accents=())
+        if not cursor.skip("}"):
+            raise cursor.source.error(cursor.peek().at, "expected }: a font or an accent takes one name")
+        return inner
+    word = word_of(piece)
+    if word is None or not (piece.is_word or word in LETTERS or word.lower() in FUNCTIONS):
+        raise cursor.source.error(piece.at, "expected a letter here")
+    return Stem(word)
+
+
+def read_scripts(cursor: Cursor, depth: int = 0, *, indexed: bool = True) -> str:
+    """Subscripts, primes and labels, in one spelling. A power among them is left to be read next."""
+    subscripts, marks, label = "", "", ""
+    power: list[Piece] = []
+    while True:
+        if cursor.skip("'"):
+            marks += "'"
+        elif cursor.skip("_"):
+            subscripts += "_" + _subscript(cursor)
+        elif cursor.peek().text == "^" and not power and cursor.peek(1).text:
+            raised = [cursor.take(), *cursor.take_argument()]
+            inner = [piece for piece in raised[1:] if piece.text not in ("{", "}")]
+            text = "".join(piece.text for piece in inner)
+            if text in _LABELS:
+                marks += _LABELS[text]
+            elif indexed and not label and len(raised) > 2 and _is_one_bracket(inner):
+                label = "^{" + _spell(cursor.source, raised[1:]) + "}"
+            elif len(raised) > 2 or raised[1].is_number or (indexed and cursor.source.is_latex):
+                power = raised
+            else:
+                cursor.put_back(raised)
+                break
+        else:
+            break
+    cursor.put_back(power)
+    return "_star" * marks.count("_star") + subscripts + "'" * marks.count("'") + label
+
+
+def _is_one_bracket(pieces: list[Piece]) -> bool:
+    """Whether this is `(t + 1)`, which as a superscript numbers an iterate."""
+    texts = [piece.text for piece in pieces]
+    return len(texts) > 2 and texts[0] == "(" and ")" in texts and texts.index(")") == len(texts) - 1
+
+
+def _subscript(cursor: Cursor) -> str:
+    first = cursor.peek()
+    if first.text == "{" or first.text in FONTS:
+        pieces = [cursor.take()] if first.text in FONTS else []
+        text = _spell(cursor.source, pieces + cursor.take_argument())
+        if not text:
+            raise cursor.source.error(first.at, "this subscript is empty")
+        is_simple = text.isdigit() or (text.isascii() and text.isalnum() and text[0].isalpha())
+        return text if is_simple and text not in ("in", "inf", "and", "oo") else "{" + text + "}"
+    if first.is_number and first.text[0] != ".":
+        return cursor.take_start(len(first.text) - len(first.text.lstrip("0123456789"))).text
+    word = word_of(first)
+    if word is None or not (first.is_word or word in LETTERS or word in FUNCTIONS):
+        raise cursor.source.error(first.at, "expected a subscript: a letter, a number or {...}")
+    if cursor.source.is_latex and len(word) > 1 and word not in LETTERS and word not in FUNCTIONS:
+        if len(word) == 2 and cursor.peek(1).text == "_":
+            return cursor.take_start(1).text
+        raise cursor.source.error(
+            first.at, f"this subscript is ambiguous; write _{{{word}}} or _{word[0]} {word[1:]}"
+        )
+    cursor.take()
+    return word
+
+
+def _spell(source: Source, pieces: list[Piece]) -> str:
+    """An index as plain text. Inner braces stay, so that x_{a_{bc}} and x_{a_b c} differ."""
+    parts: list[str] = []
+    kept: list[bool] = []
+    for position, piece in enumerate(pieces):
+        word = word_of(piece)
+        if piece.text == "{":
+            after_script = position > 0 and pieces[position - 1].text in ("_", "^")
+            kept.append(after_script and [p.text for p in pieces[position + 2 : position + 3]] != ["}"])
+            parts += ["{"] * kept[-1]
+        elif piece.text == "}" and kept:
+            parts += ["}"] * kept.pop()
+        elif piece.text in FONTS:
+            continue
+        elif word is not None:
+            parts.append(word)
+        elif piece.is_number or piece.text in _IN_SUBSCRIPT or piece.text == "∞":
+            parts.append(piece.text)
+        else:
+            raise source.error(piece.at, "this is not read inside an index; use a shorter name")
+    return "".join(parts)

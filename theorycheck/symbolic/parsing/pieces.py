@@ -1,0 +1,118 @@
+"""Cut text into pieces, with one spelling for each sign. Unicode is respelled as LaTeX."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from theorycheck.symbolic.parsing.source import Source
+from theorycheck.symbolic.parsing.vocabulary import LAYOUT, LETTERS, SYNONYMS, VARIANTS
+
+_NUMBER = r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?"
+_SIGN = r"\\[A-Za-z]+|\\.|\*\*|[<>=!]=|[<>]~|=[<>]|<<|>>|&&|."
+_PLAIN = re.compile(rf"{_NUMBER}|[A-Za-z][A-Za-z0-9]*|{_SIGN}", re.DOTALL)
+_LATEX = re.compile(rf"{_NUMBER}|log(?:2|10)(?=\()|[A-Za-z]+|{_SIGN}", re.DOTALL)
+_COMBINING = {"\u0303": r"\tilde", "\u0302": r"\hat", "\u0304": r"\bar", "\u0305": r"\bar"}
+_INVISIBLE = frozenset("\u200b\u2060\u2061\u2062\ufeff")
+_SIZED_BARS = {r"\left": r"\lvert", r"\right": r"\rvert"}
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    at: int
+    """Its index in the source."""
+    spaced: bool = False
+    """Whether white space comes before it."""
+
+    @property
+    def is_word(self) -> bool:
+        return self.text[:1].isascii() and self.text[:1].isalpha()
+
+    @property
+    def is_number(self) -> bool:
+        return re.fullmatch(_NUMBER, self.text) is not None
+
+
+def cut(source: Source) -> list[Piece]:
+    pieces: list[Piece] = []
+    spaced, sized = False, ""
+    for piece in _raw(source):
+        text = SYNONYMS.get(piece.text, piece.text)
+        if text in _SIZED_BARS:
+            sized = text
+        elif text in LAYOUT or text in _INVISIBLE or text.lstrip("\\").isspace():
+            spaced = True
+        elif piece.text == "~" and source.is_latex and not (pieces and pieces[-1].is_word and not spaced):
+            spaced = True  # a tie; straight after a word it may be the tilde of O~(n)
+        elif text in _COMBINING and pieces and pieces[-1].is_word:
+            letter = pieces.pop()
+            pieces += [replace(letter, text=_COMBINING[text]), replace(letter, spaced=False)]
+        else:
+            if sized and text == "|":
+                text = _SIZED_BARS[sized]
+            pieces.append(Piece(text.replace("−", "-"), piece.at, spaced))
+            spaced, sized = False, ""
+    if pieces and pieces[-1].text in (".", ","):
+        pieces.pop()  # the punctuation of the sentence that the formula was copied from
+    return pieces
+
+
+def _raw(source: Source) -> list[Piece]:
+    matches = (_LATEX if source.is_latex else _PLAIN).finditer(source.text)
+    pieces: list[Piece] = []
+    for script, run in groupby((Piece(m.group(), m.start()) for m in matches), lambda p: _script(p.text)):
+        if script:
+            raised = list(run)
+            text = unicodedata.normalize("NFKC", "".join(piece.text for piece in raised))
+            inner = [text for part in _LATEX.findall(text) for text in _respell(part)]
+            pieces += [Piece(text, raised[0].at) for text in (script, "{", *inner, "}")]
+        else:
+            pieces += [Piece(text, piece.at) for piece in run for text in _respell(piece.text)]
+    return pieces
+
+
+def _script(text: str) -> str:
+    """`^` for a raised character, `_` for a lowered one."""
+    form = unicodedata.decomposition(text) if len(text) == 1 else ""
+    return "^" if form.startswith("<super>") else "_" if form.startswith("<sub>") else ""
+
+
+def _respell(text: str) -> list[str]:
+    if text in SYNONYMS or text[0] == "\\" or text.isascii() or len(text) > 1:
+        return [text]
+    if unicodedata.decomposition(text).startswith("<fraction>"):
+        top, _, bottom = unicodedata.normalize("NFKD", text).partition("⁄")
+        return [r"\frac", "{", top, "}", "{", bottom, "}"] if bottom else [text]
+    name = unicodedata.name(text, "")
+    if "DOUBLE-STRUCK" in name:
+        return [r"\mathbb"]
+    font = [r"\mathbf"] if "BOLD" in name else [r"\mathcal"] if "SCRIPT " in name and text != "ℓ" else []
+    first, *marks = "ℓ" if text == "ℓ" else unicodedata.normalize("NFKD", text)
+    letter = _letter(first)
+    if letter and all(mark in _COMBINING for mark in marks):
+        return [*font, letter, *marks]
+    if not marks and not first.isdigit() and (first.isascii() or first in SYNONYMS):
+        return [first]
+    return [text]
+
+
+def _letter(character: str) -> str | None:
+    if character.isascii():
+        return character if character.isalpha() else None
+    if character in "ℓ∆":
+        return "ell" if character == "ℓ" else "Delta"
+    greek = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(character, ""))
+    if greek is None:
+        return None
+    letter = greek[2].lower().replace("lamda", "lambda")
+    letter = letter if greek[1] == "SMALL" else letter.capitalize()
+    return letter if letter in LETTERS else None
+
+
+def word_of(piece: Piece) -> str | None:
+    """The word that a piece spells: `sigma` for both sigma and \\sigma."""
+    word = piece.text.removeprefix("\\")
+    if not (word[:1].isascii() and word[:1].isalpha()):
+        return None
+    return VARIANTS.get(word, word)

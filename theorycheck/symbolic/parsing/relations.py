@@ -1,0 +1,162 @@
+"""Build a statement from its parse tree: chains, lists, intervals and orders of magnitude."""
+
+import re
+from typing import Any
+
+import sympy
+from lark import Token, Tree
+from sympy import Expr
+from sympy.logic.boolalg import Boolean
+
+from theorycheck.symbolic.asymptotic import Kind, Order, OrderRelation
+from theorycheck.symbolic.parsing import limits
+from theorycheck.symbolic.parsing.expressions import Builder
+from theorycheck.symbolic.parsing.grammar import start_of
+from theorycheck.symbolic.parsing.juxtaposition import kind_of, sole
+from theorycheck.symbolic.parsing.source import Source
+from theorycheck.symbolic.parsing.unevaluated import in_order
+from theorycheck.symbolic.parsing.vocabulary import ORDERS
+
+_CLASSES = {"<": sympy.Lt, "<=": sympy.Le, ">": sympy.Gt, ">=": sympy.Ge, "=": sympy.Eq, "!=": sympy.Ne}
+_SIGN_KINDS: dict[str, Kind] = {"≲": "O", "≳": "Omega", "≍": "Theta"}
+_DIRECTIONS = {"<": 1, "<=": 1, "≲": 1, ">": -1, ">=": -1, "≳": -1}
+_BOUNDS: dict[tuple[int, Kind], Kind] = {
+    (1, "O"): "O",
+    (1, "o"): "o",
+    (1, "Theta"): "O",
+    (-1, "Omega"): "Omega",
+    (-1, "omega"): "omega",
+    (-1, "Theta"): "Omega",
+}
+"""What x <= K(y) (direction 1) and x >= K(y) (direction -1) say."""
+
+
+def build_statement(source: Source, tree: Tree[Token]) -> Boolean:
+    builder = Builder(source)
+    clauses: list[Any] = tree.children[::2]
+    separators: list[Any] = [*tree.children[1::2], None]
+    relations: list[Boolean] = []
+    subjects: list[Any] = []
+    for clause, separator, following in zip(clauses, separators, [*clauses[1:], None], strict=True):
+        if separator == ",":
+            _check_comma(builder, clause, separator, following)
+        first, *rest = clause.children
+        if not rest:
+            if (
+                separator != ","
+                or kind_of(sole(first)) != "NAME"
+                or (relations and _may_continue(tree, clause))
+            ):
+                raise builder.refuse(first, "this is not a statement: it needs a relation such as <=, = or >")
+            subjects.append(first)
+            continue
+        if subjects and (len(rest) > 2 or kind_of(sole(first)) != "NAME"):
+            raise builder.refuse(first, "a list of names takes one relation, as in a, b > 0")
+        for subject in [*subjects, first]:
+            relations += _chain(builder, [subject, *rest])
+            if len(relations) > limits.RELATIONS:
+                raise builder.refuse(subject, f"more than {limits.RELATIONS} relations in one statement")
+        subjects = []
+    return in_order(sympy.And, list(dict.fromkeys(relations)))
+
+
+def _may_continue(tree: Tree[Token], clause: Any) -> bool:
+    """Whether a lone name could belong to the relation before it, as b does in 0 < a, b, c < 1."""
+    position = next(i for i, child in enumerate(tree.children) if child is clause)
+    before: Any = tree.children[position - 2]
+    is_listed = tree.children[position - 1] == ","
+    return is_listed and len(before.children) > 1 and kind_of(sole(before.children[-1])) == "NAME"
+
+
+def _check_comma(builder: Builder, clause: Any, comma: Token, following: Any) -> None:
+    if re.match("[0-9],[0-9]", builder.source.text[start_of(comma) - 1 :]):
+        raise builder.refuse(comma, "write numbers without commas, as in 1000 or 0.5")
+    if len(clause.children) == len(following.children) == 3:
+        left, sign, last = clause.children
+        first, next_sign, _ = following.children
+        same_way = _DIRECTIONS.get(sign, 0) * _DIRECTIONS.get(next_sign, 0) == 1
+        if same_way and [kind_of(sole(side)) == "NAME" for side in (left, last, first)] == [
+            False,
+            True,
+            True,
+        ]:
+            raise builder.refuse(comma, "0 < a, b < 1 has two readings; write a, b in (0, 1) or use 'and'")
+
+
+def _chain(builder: Builder, parts: list[Any]) -> list[Boolean]:
+    signs = parts[1::2]
+    direction = 0
+    for sign in signs:
+        if len(signs) > 1 and (sign in ("!=", "∈") or _DIRECTIONS.get(sign, 0) * direction < 0):
+            raise builder.refuse(
+                sign, "a chain must run one way, as in a < b <= c; join the parts with 'and'"
+            )
+        direction = _DIRECTIONS.get(sign, direction)
+    if signs == ["∈"] and kind_of(sole(parts[2])) != "order":
+        return _interval(builder, builder.build(parts[0]), sole(parts[2]))
+    sides = [_side(builder, part) for part in parts[::2]]
+    return [_relate(builder, *triple) for triple in zip(sides, signs, sides[1:], strict=False)]
+
+
+def _side(builder: Builder, node: Any) -> Expr | Order:
+    if kind_of(sole(node)) != "order":
+        return builder.build(node)
+    name, group = sole(node).children
+    return Order(ORDERS[name.rstrip("~")], builder.build(group), name.endswith("~"))
+
+
+def _relate(builder: Builder, left: Expr | Order, sign: Token, right: Expr | Order) -> Boolean:
+    direction = _DIRECTIONS.get(sign, 0)
+    if isinstance(left, Order):
+        if isinstance(right, Order):
+            # O(f) = O(g) says that whatever is O(f) is O(g), which is to say f = O(g).
+            if (
+                sign != "="
+                or left.kind != right.kind
+                or left.kind in ("o", "omega")
+                or left.tilde > right.tilde
+            ):
+                raise builder.refuse(sign, "compare a quantity with an order, as in f = O(g)")
+            return right.contains(left.of)
+        if not direction:
+            raise builder.refuse(sign, "put the order on the right, as in x = O(y)")
+        left, right, direction = right, left, -direction
+    if not isinstance(right, Order):
+        if sign in _SIGN_KINDS:
+            return OrderRelation(left, right, _SIGN_KINDS[sign])
+        return _CLASSES[sign](left, right, evaluate=False)
+    if sign in ("=", "∈"):
+        return right.contains(left)
+    if not direction:
+        raise builder.refuse(sign, "an order takes =, <=, >= or 'in'")
+    if (direction, right.kind) not in _BOUNDS:
+        meant = "O" if direction > 0 else "Omega"
+        raise builder.refuse(
+            sign,
+            f"{right.kind}(y) is no bound from {'above' if direction > 0 else 'below'}; "
+            f"write x = {meant}{'~' * right.tilde}(y) if that is meant",
+        )
+    return OrderRelation(left, right.of, _BOUNDS[direction, right.kind], right.tilde)
+
+
+def _interval(builder: Builder, member: Expr, group: Any) -> list[Boolean]:
+    if kind_of(group) != "group" or len(group.children) != 5 or group.children[0] not in ("(", "["):
+        raise builder.refuse(group, "expected an interval such as (0, 1], or an order such as O(n)")
+    opening, low, _, high, closing = group.children
+    relations = []
+    if _leaves(low) != ["-", "∞"]:
+        relations.append(
+            _CLASSES["<" if opening == "(" else "<="](builder.build(low), member, evaluate=False)
+        )
+    if _leaves(high) not in (["∞"], ["+", "∞"]):
+        relations.append(
+            _CLASSES["<" if closing == ")" else "<="](member, builder.build(high), evaluate=False)
+        )
+    if not relations:
+        raise builder.refuse(group, "every variable is real already; leave this out")
+    return relations
+
+
+def _leaves(side: Any) -> list[Any]:
+    """The signs and the sole factor of a side that is one term."""
+    return [sole(child) for child in side.children[0].children] if len(side.children) == 1 else []

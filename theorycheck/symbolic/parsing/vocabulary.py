@@ -1,0 +1,103 @@
+"""The words and signs that the reader knows. A LaTeX command is listed with its backslash."""
+
+from theorycheck.symbolic.asymptotic import Kind
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _spellings(table: dict[str, str]) -> dict[str, str]:
+    return {spelling: meaning for meaning, spellings in table.items() for spelling in spellings.split()}
+
+
+_GREEK = _words(
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
+    "phi chi psi omega"
+)
+LETTERS = _GREEK | {letter.capitalize() for letter in _GREEK} | {"ell", "eps"}
+"""Words that name one letter, so that they are never a product."""
+
+VARIANTS = {f"var{letter}": letter for letter in ("epsilon", "theta", "phi", "rho", "sigma", "kappa")}
+
+FUNCTIONS = _words(
+    "exp log ln log2 log10 log1p expm1 sqrt cbrt root erf erfc abs max min tanh sinh cosh "
+    "logistic sigmoid relu softplus"
+)
+"""In any letter case: ReLU, Max."""
+
+UNSUPPORTED_FUNCTIONS = _words(
+    "sin cos tan cot sec csc arcsin arccos arctan atan arctanh atanh floor ceil sign sgn lg "
+    "sup inf lim det poly polylog binom factorial mod"
+)
+
+FUNCTION_LETTERS = _words("f g h F G H P E ell phi Phi psi Psi sigma Gamma zeta theta")
+"""Letters that so often name a function that `f(x + 1)` is not taken for a product."""
+
+ORDERS: dict[str, Kind] = {"O": "O", "Omega": "Omega", "Theta": "Theta", "o": "o", "omega": "omega"}
+
+SYNONYMS = _spellings(
+    {
+        "<=": r"≤ ⩽ ≦ \le \leq \leqslant \leqq",
+        ">=": r"≥ ⩾ ≧ \ge \geq \geqslant \geqq",
+        "<": r"\lt",
+        ">": r"\gt",
+        "=": "==",
+        "!=": r"≠ \ne \neq",
+        "≲": r"\lesssim <~",
+        "≳": r"\gtrsim >~",
+        "≍": r"\asymp",
+        "∈": r"\in in",
+        "∧": r"and &&",
+        "-": "− – ‐ ‑ ‒",
+        "*": r"· ⋅ ∙ × ∗ ⋆ \cdot \times \ast \star",
+        "/": r"÷ ∕ ⁄ \div",
+        "^": "** ˆ",
+        "'": r"′ ’ \prime",
+        "~": "˜ ∼",
+        "|": r"∣ \vert",
+        "‖": r"∥ \| \Vert \lVert \rVert",
+        "∞": r"\infty inf infinity oo",
+        "[": r"\lbrack",
+        "]": r"\rbrack",
+        r"\{": r"\lbrace",
+        r"\}": r"\rbrace",
+        r"\frac": r"\dfrac \tfrac \cfrac \nicefrac",
+        r"\tilde": r"\widetilde",
+        r"\hat": r"\widehat",
+        r"\bar": r"\overline",
+        r"\mathrm": r"\text \textrm \textnormal \textit \mathit \mathsf \texttt \mathtt \operatorname",
+        r"\mathbf": r"\boldsymbol \bm \textbf \vec",
+    }
+)
+
+RELATIONS = _words("< <= > >= = != ≲ ≳ ≍")
+BRACKETS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\lvert": r"\rvert"}
+ACCENTS = {r"\tilde": "tilde", r"\hat": "hat", r"\bar": "bar", r"\underline": "under", r"\dot": "dot"}
+
+LAYOUT = _words(
+    r"$ \( \) \[ \] & \, \; \: \! \> \displaystyle \textstyle \nonumber \notag "
+    r"\big \Big \bigg \Bigg \bigl \Bigl \biggl \Biggl \bigr \Bigr \biggr \Biggr \quad \qquad"
+)
+"""What changes only the look of a formula."""
+
+ADVICE = _spellings(
+    {
+        "is not precise enough to decide; write an inequality, or x = Theta(y)": r"≈ ≃ ~ \approx \sim \simeq",
+        "has several meanings; write x = o(y) or x = O(y)": r"≪ ≫ << >> \ll \gg",
+        "is not a relation; write <= or >=, and put hypotheses after --given": "=< =>",
+        "is not read; put the hypotheses after --given": r"⇒ ⟹ → \Rightarrow \implies \to",
+        "is not supported; state each sign on its own": r"± ∓ \pm \mp",
+        "is not supported; give the whole term a name": r"∑ ∏ ∫ ⟨ ⌊ ⌈ ! \sum \prod \int \langle \lfloor "
+        r"\lceil \nabla \partial \mathbb \Pr \binom",
+        "is not supported; write a fraction or a decimal": "%",
+        "is not supported; prove one case at a time, and write max or min for a lattice sign": r"or ∨ \lor "
+        r"\vee \land \wedge",
+        "is not read; every variable ranges over all that the hypotheses allow": r"∀ ∃ \forall \exists for "
+        "if where when not",
+        "is read only as the end of an interval, as in x in [0, inf)": "∞",
+        "is not read here; give each hypothesis its own --given, or join statements with 'and'": ";",
+        "is not read; write \\frac{a}{b}": r"\over",
+    }
+)
+"""Why a sign or word is refused."""
