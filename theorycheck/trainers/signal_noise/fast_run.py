@@ -1,7 +1,7 @@
 """A run of the fast trainer, stretch by stretch, and its observables."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from theorycheck.errors import unknown
 from theorycheck.runs.trainer import Array, Diverged
 from theorycheck.trainers.signal_noise.fast import longest_fast_stretch
 from theorycheck.trainers.signal_noise.generalisation import Population, uncertainty
-from theorycheck.trainers.signal_noise.kernel import MOMENTS, Record, State
+from theorycheck.trainers.signal_noise.layout import MOMENTS, Record, State
 from theorycheck.trainers.signal_noise.setting import J, Setting, flips_by_stretch
 from theorycheck.trainers.signal_noise.start import Start, draw_start
 from theorycheck.trainers.signal_noise.stepper import Stepper, copy_of, is_finite, prepare
@@ -22,47 +22,55 @@ def _mean_loss(margins: Array) -> Array:
 
 @dataclass(frozen=True)
 class _Rows:
-    """What the kernel recorded at consecutive times."""
+    """What the kernel recorded at consecutive times: the fields of `record` that `kept` names."""
 
+    record: Record
+    kept: frozenset[str]
     flips: Array
-    margins: Array
-    gamma: Array
-    moments: dict[str, Array]
+    m: int
 
-    @staticmethod
-    def of(record: Record, flips: Array, m: int) -> "_Rows":
-        steps = len(flips)
-        moments = dict(zip(MOMENTS, record.moments[:, :steps], strict=True))
-        return _Rows(flips, record.margins[:steps], record.gamma[:steps, :, :m], moments)
+    def has(self, name: str) -> bool:
+        return name in _RECORDED and _RECORDED[name][0] in self.kept
+
+    def read(self, name: str) -> Array:
+        with np.errstate(all="ignore"):
+            return _RECORDED[name][1](self)
+
+    def field(self, name: str) -> Array:
+        array = self.record.moments[MOMENTS.index(name)] if name in MOMENTS else getattr(self.record, name)
+        # After a divergence the record runs on past the last finite state.
+        return array[: len(self.flips)]
 
 
-_FROM_MARGINS: dict[str, Callable[[_Rows], Array]] = {
-    "flip": lambda rows: rows.flips.copy(),
-    "margins": lambda rows: rows.margins,
-    "margin": lambda rows: rows.margins.mean(axis=1),
-    "train_loss": lambda rows: _mean_loss(rows.margins),
-    "noisy_loss": lambda rows: _mean_loss(rows.flips * rows.margins),
-}
-_FROM_GAMMA: dict[str, Callable[[_Rows], Array]] = {
-    "gamma": lambda rows: rows.gamma,
-    "gamma_max": lambda rows: rows.gamma.max(axis=(1, 2)),
-}
-_FROM_MOMENTS: dict[str, Callable[[_Rows], Array]] = {
-    "iota": lambda rows: rows.moments["iota"],
-    "rho_bar_sum": lambda rows: rows.moments["rho_bar_sum"],
-    "rho_bar_max": lambda rows: rows.moments["rho_bar_max"],
-    "rho_under_abs_max": lambda rows: rows.moments["rho_under_abs_max"].max(axis=1),
-    "iota_step_kept": lambda rows: rows.moments["iota_step_kept"],
-    "iota_step_flipped": lambda rows: rows.moments["iota_step_flipped"],
-    "iota_step": lambda rows: np.where(
-        rows.flips > 0, rows.moments["iota_step_kept"], rows.moments["iota_step_flipped"]
+# For each cheap observable: the field of `Record` that it needs, and how it is read.
+_RECORDED: dict[str, tuple[str, Callable[[_Rows], Array]]] = {
+    "flip": ("margins", lambda rows: rows.flips.copy()),
+    "margins": ("margins", lambda rows: rows.field("margins")),
+    "margin": ("margins", lambda rows: rows.field("margins").mean(axis=1)),
+    "train_loss": ("margins", lambda rows: _mean_loss(rows.field("margins"))),
+    "noisy_loss": ("margins", lambda rows: _mean_loss(rows.flips * rows.field("margins"))),
+    "gamma_max": ("margins", lambda rows: rows.field("gamma_max")),
+    "gamma": ("gamma", lambda rows: rows.field("gamma")[:, :, : rows.m]),
+    "rho_bar_max": ("rho_bar_max", lambda rows: rows.field("rho_bar_max")),
+    "rho_under_abs_max": ("rho_bar_max", lambda rows: rows.field("rho_under_abs_max")),
+    "iota": ("moments", lambda rows: rows.field("iota")),
+    "rho_bar_sum": ("moments", lambda rows: rows.field("rho_bar_sum")),
+    "iota_step_kept": ("moments", lambda rows: rows.field("iota_step_kept")),
+    "iota_step_flipped": ("moments", lambda rows: rows.field("iota_step_flipped")),
+    "iota_step": (
+        "moments",
+        lambda rows: np.where(rows.flips > 0, rows.field("iota_step_kept"), rows.field("iota_step_flipped")),
     ),
 }
-_RECORDED = _FROM_MARGINS | _FROM_GAMMA | _FROM_MOMENTS
 STATIC = ("y", "w0_mu", "w0_xi", "xi_norm2")
 CHEAP = tuple(_RECORDED)
 FROM_STATE = ("rho", "rho_bar", "rho_under", "w_xi", "w_norm2", "test_error", "test_error_uncertainty")
 OBSERVABLES = STATIC + CHEAP + FROM_STATE
+
+
+def _rows(stepper: Stepper, flips: Array, series: Iterable[str]) -> _Rows:
+    kept = frozenset({"margins"} | {_RECORDED[name][0] for name in series if name in _RECORDED})
+    return _Rows(stepper.record(len(flips), kept), kept, flips, stepper.setting.m)
 
 
 @dataclass
@@ -85,7 +93,7 @@ class FastStretch:
 
     def series(self, name: str) -> Array:
         if name not in self._series:
-            self._series[name] = self._read(name, self.rows) if self._has(name) else self._stack(name)
+            self._series[name] = self.rows.read(name) if self.rows.has(name) else self._stack(name)
         return self._series[name]
 
     def at(self, name: str, t: int) -> Array:
@@ -98,26 +106,14 @@ class FastStretch:
         if name in STATIC:
             with np.errstate(all="ignore"):
                 return np.array(getattr(self.population.start, name))
-        if name in self._series or self._has(name):
+        if name in self._series or self.rows.has(name):
             return np.array(self.series(name)[row])
         if name in CHEAP:
-            flips, record = self.rows.flips[row : row + 1], self.stepper.record(1, gamma=True, moments=True)
-            self.stepper.advance(copy_of(self._state(row)), flips, record, 0, 1)
-            return np.array(self._read(name, _Rows.of(record, flips, self.stepper.setting.m))[0])
+            rows = _rows(self.stepper, self.rows.flips[row : row + 1], {name})
+            self.stepper.advance(copy_of(self._state(row)), rows.flips, rows.record, 0, 1)
+            return np.array(rows.read(name)[0])
         with np.errstate(all="ignore"):
             return np.asarray(self._from_state(name, row))
-
-    def _has(self, name: str) -> bool:
-        return (
-            name in _FROM_MARGINS
-            or (name in _FROM_GAMMA and len(self.rows.gamma) > 0)
-            or (name in _FROM_MOMENTS and len(self.rows.moments["iota"]) > 0)
-        )
-
-    @staticmethod
-    def _read(name: str, rows: _Rows) -> Array:
-        with np.errstate(all="ignore"):
-            return _RECORDED[name](rows)
 
     def _stack(self, name: str) -> Array:
         first = self.at(name, self.start)
@@ -177,23 +173,21 @@ def stretches(
     """The run from `start`, or from the seed's own start. The flips and test points are always the seed's."""
     for name in sorted(series.difference(OBSERVABLES)):
         raise unknown("observable", name, OBSERVABLES)
-    gamma, moments = not series.isdisjoint(_FROM_GAMMA), not series.isdisjoint(_FROM_MOMENTS)
     with np.errstate(all="ignore"):
         start = start or draw_start(setting, seed)
         stepper, state = prepare(setting, start, blas)
     population = Population(setting, start, seed)
     for time, flips in flips_by_stretch(setting, seed, longest_fast_stretch(setting)):
         steps = finite = len(flips)
-        record = stepper.record(steps, gamma=gamma, moments=moments)
+        rows = _rows(stepper, flips, series)
         first = copy_of(state)
-        stepper.advance(state, flips, record, 0, steps - 1)
+        stepper.advance(state, flips, rows.record, 0, steps - 1)
         last = copy_of(state)
-        stepper.advance(state, flips, record, steps - 1, steps)
+        stepper.advance(state, flips, rows.record, steps - 1, steps)
         # The state is only ever added to, so an overflow at any time is still there at the last.
-        if not (is_finite(last) and np.isfinite(record.margins).all()):
+        if not (is_finite(last) and np.isfinite(rows.record.margins).all()):
             finite, last = _finite_prefix(stepper, first, flips)
         if finite:
-            rows = _Rows.of(record, flips[:finite], setting.m)
-            yield FastStretch(time, stepper, population, first, last, rows)
+            yield FastStretch(time, stepper, population, first, last, replace(rows, flips=flips[:finite]))
         if finite < steps:
             raise Diverged(time + finite)

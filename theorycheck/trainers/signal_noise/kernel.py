@@ -1,9 +1,4 @@
-"""Eq (4)-(6) as a compiled loop over time.
-
-The m neurons of a class are padded with dead ones to M = tiles * WIDTH, and lie along the vector lanes.
-A tile is (n, WIDTH): small enough to stay in the first cache while one step does all its work on it.
-Index 0 of an axis j is j = +1.
-"""
+"""Eq (4)-(6) as a compiled loop over time. `layout` gives the shapes."""
 
 import contextlib
 import hashlib
@@ -11,13 +6,14 @@ import inspect
 import math
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numba import njit
 
 from theorycheck.runs.trainer import Array
-from theorycheck.trainers.signal_noise import vectors
+from theorycheck.trainers.signal_noise import layout, vectors
+from theorycheck.trainers.signal_noise.layout import Problem, Record, Scratch, State
 from theorycheck.trainers.signal_noise.vectors import (
     LANES,
     ROWS,
@@ -28,49 +24,11 @@ from theorycheck.trainers.signal_noise.vectors import (
     lane_sum,
     load,
     maximum,
+    minimum,
     positive,
     splat,
     store,
 )
-
-# The rows of `Record.moments`, each by sample.
-MOMENTS = ("iota", "rho_bar_sum", "rho_bar_max", "rho_under_abs_max", "iota_step_kept", "iota_step_flipped")
-# The running sums behind them; the last two are of rho_bar sigma'(z) and sigma'(z)^2.
-_SQUARE, _SUM, _MAX, _UNDER, _S1, _S2 = range(len(MOMENTS))
-
-
-class State(NamedTuple):
-    z: Array  # (2, tiles, n, WIDTH): <w_jr, xi_i>
-    rho: Array  # (2, tiles, n, WIDTH)
-    gamma: Array  # (2, M)
-    excess: Array  # (2, M): what rounding has added to gamma (Kahan summation)
-
-
-class Problem(NamedTuple):
-    y: Array  # (n,)
-    w0_mu: Array  # (2, M)
-    xi_norm2: Array  # (n,)
-    gram: Array  # (n, n) for BLAS, else its columns in panels (ceil(n / ROWS), n, ROWS)
-    mu_norm2: float
-    rate: float  # eta / (nm)
-    m: int
-
-
-class Scratch(NamedTuple):
-    outputs: Array  # (n, LANES): partial sums of j sigma(z)
-    drive: Array  # (n,): -rate * eps_i * l'_i
-    change: Array  # (n, WIDTH): one tile's change in the coefficients of xi_i
-    product: Array  # (n, WIDTH): for BLAS
-    sums: Array  # (n, len(MOMENTS), LANES)
-
-
-class Record(NamedTuple):
-    """One row for each step. An array with no rows is not recorded."""
-
-    margins: Array  # (steps, n)
-    gamma: Array  # (steps, 2, M)
-    moments: Array  # (len(MOMENTS), steps, n)
-
 
 # These allocate nothing, and counting references to their arrays would cost more than a small step.
 _inline = njit(forceinline=True, error_model="numpy", no_cpython_wrapper=True, _nrt=False)
@@ -159,45 +117,59 @@ def _step_z(blas: bool | None, z: Array, tile: int, gram: Array, scratch: Scratc
 
 
 @_inline
-def _add_moments(q: int, j: float, state: State, tile: int, y: Array, sums: Array) -> None:
-    for i in range(len(y)):
-        row, at = tile + i * WIDTH, i * len(MOMENTS) * LANES
-        if y[i] == j:
-            square, total = load(sums, at + _SQUARE * LANES), load(sums, at + _SUM * LANES)
-            s1, s2 = load(sums, at + _S1 * LANES), load(sums, at + _S2 * LANES)
-            top = load(sums, at + _MAX * LANES)
-            for lane in range(0, WIDTH, LANES):
-                rho, slope = load(state.rho, row + lane), _slope(q, load(state.z, row + lane))
-                square, total, top = fma(rho, rho, square), total + rho, maximum(top, rho)
-                s1, s2 = fma(rho, slope, s1), fma(slope, slope, s2)
-            store(sums, at + _SQUARE * LANES, square)
-            store(sums, at + _SUM * LANES, total)
-            store(sums, at + _MAX * LANES, top)
-            store(sums, at + _S1 * LANES, s1)
-            store(sums, at + _S2 * LANES, s2)
-        else:
-            top = load(sums, at + _UNDER * LANES)
-            for lane in range(0, WIDTH, LANES):
-                rho = load(state.rho, row + lane)
-                top = maximum(top, maximum(splat(0.0) - rho, rho))
-            store(sums, at + _UNDER * LANES, top)
+def _record_gamma(gamma: Array, dead: Array, record: Record, t: int) -> None:
+    top = splat(-math.inf)
+    for r in range(0, gamma.size, LANES):
+        top = maximum(top, load(gamma, r) + load(dead, r))
+        if len(record.gamma):
+            store(record.gamma, t * gamma.size + r, load(gamma, r))
+    record.gamma_max[t] = lane_max(top)
 
 
 @_inline
-def _record_moments(q: int, problem: Problem, sums: Array, record: Record, t: int) -> None:
+def _add_peaks(j: float, rho: Array, tile: int, y: Array, peaks: Array, under: Any) -> Any:
+    """Raise `peaks` to this tile's rho_bar, and return `under` raised to its |rho_under|."""
+    for i in range(len(y)):
+        high = low = load(rho, tile + i * WIDTH)
+        for lane in range(LANES, WIDTH, LANES):
+            value = load(rho, tile + i * WIDTH + lane)
+            high, low = maximum(high, value), minimum(low, value)
+        if y[i] == j:
+            store(peaks, i * LANES, maximum(load(peaks, i * LANES), high))
+        else:
+            under = maximum(under, maximum(splat(0.0) - low, high))
+    return under
+
+
+@_inline
+def _add_moments(q: int, j: float, state: State, tile: int, y: Array, sums: Array) -> None:
+    for i in range(len(y)):
+        if y[i] == j:
+            a, b, c, d = 4 * i * LANES, (4 * i + 1) * LANES, (4 * i + 2) * LANES, (4 * i + 3) * LANES
+            square, total, s1, s2 = load(sums, a), load(sums, b), load(sums, c), load(sums, d)
+            for lane in range(0, WIDTH, LANES):
+                cell = tile + i * WIDTH + lane
+                rho, slope = load(state.rho, cell), _slope(q, load(state.z, cell))
+                square, total = fma(rho, rho, square), total + rho
+                s1, s2 = fma(rho, slope, s1), fma(slope, slope, s2)
+            store(sums, a, square)
+            store(sums, b, total)
+            store(sums, c, s1)
+            store(sums, d, s2)
+
+
+@_inline
+def _record_moments(q: int, problem: Problem, scratch: Scratch, moments: Array, t: int) -> None:
     per_neuron = 1.0 / problem.m
     for i in range(len(problem.y)):
-        at = i * len(MOMENTS) * LANES
-        record.moments[_SQUARE, t, i] = lane_sum(load(sums, at + _SQUARE * LANES)) * per_neuron
-        record.moments[_SUM, t, i] = lane_sum(load(sums, at + _SUM * LANES))
-        record.moments[_MAX, t, i] = lane_max(load(sums, at + _MAX * LANES))
-        record.moments[_UNDER, t, i] = lane_max(load(sums, at + _UNDER * LANES))
-        s1 = lane_sum(load(sums, at + _S1 * LANES)) * per_neuron
-        s2 = lane_sum(load(sums, at + _S2 * LANES)) * per_neuron
-        # Eq (5) adds c * slope to rho_bar, so iota gains 2 c s1 + c^2 s2. Rows _S1 and _S2 hold each c so far.
-        for row in (_S1, _S2):
-            c = q * problem.xi_norm2[i] * record.moments[row, t, i]
-            record.moments[row, t, i] = c * (2.0 * s1 + c * s2)
+        moments[0, t, i] = lane_sum(load(scratch.sums, 4 * i * LANES)) * per_neuron
+        moments[1, t, i] = lane_sum(load(scratch.sums, (4 * i + 1) * LANES))
+        s1 = lane_sum(load(scratch.sums, (4 * i + 2) * LANES)) * per_neuron
+        s2 = lane_sum(load(scratch.sums, (4 * i + 3) * LANES)) * per_neuron
+        # Eq (5) adds c * slope to rho_bar, so iota gains 2 c s1 + c^2 s2.
+        for flipped in range(2):
+            c = q * problem.xi_norm2[i] * scratch.rates[flipped, i]
+            moments[2 + flipped, t, i] = c * (2.0 * s1 + c * s2)
 
 
 @_inline
@@ -207,75 +179,79 @@ def _clear(array: Array) -> None:
 
 
 @_inline
-def _step(
-    q: int,
-    blas: bool | None,
-    state: State,
-    problem: Problem,
-    scratch: Scratch,
-    flips: Array,
-    record: Record,
-    t: int,
-) -> None:
-    """Record the state as row t, then update it. `scratch.outputs` is up to date before and after."""
-    y, (_, tiles, n, _) = problem.y, state.z.shape
-    moments = record.moments.shape[1] > 0
-    signal_plus, signal_minus = _signal_outputs(q, problem.w0_mu, state.gamma)
-    for i in range(n):
+def _find_drive(
+    q: int, gamma: Array, problem: Problem, scratch: Scratch, flips: Array, margins: Array, t: int
+) -> tuple[float, float]:
+    """Fill in the margins and the drive, and return the drive's sums over y = +1 and y = -1."""
+    y = problem.y
+    signal_plus, signal_minus = _signal_outputs(q, problem.w0_mu, gamma)
+    for i in range(len(y)):
         signal = signal_plus if y[i] > 0 else signal_minus
-        record.margins[t, i] = y[i] * (signal + lane_sum(load(scratch.outputs, i * LANES))) / problem.m
+        margins[t, i] = y[i] * (signal + lane_sum(load(scratch.outputs, i * LANES))) / problem.m
     plus = minus = 0.0
-    for i in range(n):
+    for i in range(len(y)):
         # -l'(margin) and -l'(-margin), from one exponential that cannot overflow.
-        margin = record.margins[t, i]
-        odds = math.exp(-abs(margin))
+        odds = math.exp(-abs(margins[t, i]))
         large = problem.rate / (1.0 + odds)
-        kept, flipped = (odds * large, -large) if margin > 0 else (large, -odds * large)
-        scratch.drive[i] = drive = kept if flips[t, i] > 0 else flipped
+        kept, flipped = (odds * large, -large) if margins[t, i] > 0 else (large, -odds * large)
+        scratch.rates[0, i], scratch.rates[1, i] = kept, flipped
+        scratch.drive[i] = drive = scratch.rates[int(flips[t, i] < 0), i]
         plus += drive if y[i] > 0 else 0.0
         minus += 0.0 if y[i] > 0 else drive
-        if moments:
-            record.moments[_S1, t, i], record.moments[_S2, t, i] = kept, flipped
+    return plus, minus
 
-    if len(record.gamma):
-        for r in range(0, state.gamma.size, LANES):
-            store(record.gamma, t * state.gamma.size + r, load(state.gamma, r))
-    scale = q * problem.mu_norm2
-    _step_gamma(q, problem.w0_mu, state.gamma, state.excess, scale * plus, scale * minus)
 
+@_inline
+def _step_noise(
+    q: int, blas: bool | None, state: State, problem: Problem, scratch: Scratch, record: Record, t: int
+) -> None:
+    """Record, update and sum up each tile in one visit. This leaves `scratch.outputs` up to date."""
+    _, tiles, n, _ = state.z.shape
+    peaks, moments, under = len(record.rho_bar_max) > 0, record.moments.shape[1] > 0, splat(0.0)
     _clear(scratch.outputs)
+    if peaks:
+        _clear(scratch.peaks)
     if moments:
         _clear(scratch.sums)
     for index in range(2 * tiles):
         j, tile = 1.0 if index < tiles else -1.0, index * n * WIDTH
+        if peaks:
+            under = _add_peaks(j, state.rho, tile, problem.y, scratch.peaks, under)
         if moments:
-            _add_moments(q, j, state, tile, y, scratch.sums)
+            _add_moments(q, j, state, tile, problem.y, scratch.sums)
         _step_rho(q, j, state, tile, problem, scratch)
         _step_z(blas, state.z, tile, problem.gram, scratch)
         _add_outputs(q, j, state.z, tile, scratch.outputs)
+    if peaks:
+        record.rho_under_abs_max[t] = lane_max(under)
+        for i in range(n):
+            record.rho_bar_max[t, i] = lane_max(load(scratch.peaks, i * LANES))
     if moments:
-        _record_moments(q, problem, scratch.sums, record, t)
+        _record_moments(q, problem, scratch, record.moments, t)
 
 
 @cache
 def compiled(q: int, blas: bool) -> Callable[[State, Problem, Scratch, Array, Record, int, int], None]:
-    """The loop over the steps `first <= t < stop`, compiled for this q and kept on disk."""
+    """The loop that records and then updates the state for `first <= t < stop`. It is kept on disk."""
     blas_or_none = blas or None
 
     def advance(
         state: State, problem: Problem, scratch: Scratch, flips: Array, record: Record, first: int, stop: int
     ) -> None:
-        _, tiles, n, _ = state.z.shape
-        # The same sums in the same order as `_step` leaves, so where a run is cut changes no bit.
+        (_, tiles, n, _), scale = state.z.shape, q * problem.mu_norm2
+        # The same sums in the same order as a step leaves, so where a run is cut changes no bit.
         _clear(scratch.outputs)
         for index in range(2 * tiles):
             _add_outputs(q, 1.0 if index < tiles else -1.0, state.z, index * n * WIDTH, scratch.outputs)
         for t in range(first, stop):
-            _step(q, blas_or_none, state, problem, scratch, flips, record, t)
+            plus, minus = _find_drive(q, state.gamma, problem, scratch, flips, record.margins, t)
+            _record_gamma(state.gamma, problem.dead, record, t)
+            _step_gamma(q, problem.w0_mu, state.gamma, state.excess, scale * plus, scale * minus)
+            _step_noise(q, blas_or_none, state, problem, scratch, record, t)
 
     # Numba names cache files after the function and watches this file only. With a name for each variant,
-    # an edit to `vectors` is noticed, and processes that compile different variants cannot swap their files.
-    variant = repr((q, blas, LANES, ROWS, inspect.getsource(vectors)))
+    # edits to the other two are noticed, and processes that compile different variants cannot swap files.
+    variant = repr((q, blas, LANES, ROWS, inspect.getsource(vectors), inspect.getsource(layout)))
     advance.__qualname__ = f"advance_{hashlib.sha256(variant.encode()).hexdigest()[:16]}"
     loop = njit(advance, error_model="numpy", _nrt=False)
     with contextlib.suppress(RuntimeError):  # No folder can be written to: compile in each process.

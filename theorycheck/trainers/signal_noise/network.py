@@ -59,7 +59,7 @@ def loss(margins: Tensor) -> Tensor:
 
 
 def step(w: Tensor, x: Tensor, labels: Tensor, eta: float, q: int) -> tuple[Tensor, Tensor]:
-    """Line 4 of Algorithm 1 with `labels` = eps * y: the next filters, and the outputs of the present ones."""
+    """Line 4 of Algorithm 1 with `labels` = eps * y: the next filters, and the present outputs."""
     w = w.detach().requires_grad_()
     f = output(w, x, q)
     (gradient,) = torch.autograd.grad(loss(labels * f), w)

@@ -1,12 +1,14 @@
 """The kernel's memory layout: arrays with the paper's axes go in and come out."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from theorycheck.runs.trainer import Array
-from theorycheck.trainers.signal_noise.kernel import MOMENTS, Problem, Record, Scratch, State, compiled
+from theorycheck.trainers.signal_noise.kernel import compiled
+from theorycheck.trainers.signal_noise.layout import MOMENTS, Problem, Record, Scratch, State
 from theorycheck.trainers.signal_noise.setting import Setting
 from theorycheck.trainers.signal_noise.start import Start
 from theorycheck.trainers.signal_noise.vectors import LANES, ROWS, WIDTH
@@ -51,12 +53,16 @@ class Stepper:
     scratch: Scratch
     blas: bool
 
-    def record(self, steps: int, *, gamma: bool = False, moments: bool = False) -> Record:
+    def record(self, steps: int, names: Collection[str] = ()) -> Record:
+        """Room for what is always recorded, and for the fields of `Record` that are named."""
         n = self.setting.n
         return Record(
             margins=np.empty((steps, n)),
-            gamma=_aligned(steps * gamma, *self.problem.w0_mu.shape),
-            moments=np.empty((len(MOMENTS), steps * moments, n)),
+            gamma_max=np.empty(steps),
+            rho_under_abs_max=np.empty(steps),
+            rho_bar_max=np.empty((steps * ("rho_bar_max" in names), n)),
+            gamma=_aligned(steps * ("gamma" in names), *self.problem.w0_mu.shape),
+            moments=np.empty((len(MOMENTS), steps * ("moments" in names), n)),
         )
 
     def advance(self, state: State, flips: Array, record: Record, first: int, stop: int) -> None:
@@ -73,9 +79,11 @@ def prepare(setting: Setting, start: Start, blas: bool | None = None) -> tuple[S
     """The stepper and the state at t = 0. BLAS does the product by default only without a vector unit."""
     n, blas = setting.n, LANES == 1 if blas is None else blas
     gram = start.xi @ start.xi.T
+    alive = _in_groups(np.ones((2, setting.m)), WIDTH).reshape(2, -1) > 0
     problem = Problem(
         y=start.y,
         w0_mu=_aligned_copy(_in_groups(start.w0_mu, WIDTH).reshape(2, -1)),
+        dead=_aligned_copy(np.where(alive, 0.0, -np.inf)),
         xi_norm2=start.xi_norm2,
         gram=gram if blas else _aligned_copy(_in_groups(gram, ROWS).swapaxes(0, 1)),
         mu_norm2=setting.mu**2,
@@ -87,7 +95,9 @@ def prepare(setting: Setting, start: Start, blas: bool | None = None) -> tuple[S
         drive=np.empty(n),
         change=_aligned(n, WIDTH),
         product=_aligned(n, WIDTH),
-        sums=_aligned(n, len(MOMENTS), LANES),
+        rates=np.empty((2, n)),
+        sums=_aligned(n, 4, LANES),
+        peaks=_aligned(n, LANES),
     )
     z, zeros = _in_groups(start.w0_xi, WIDTH).swapaxes(2, 3), np.zeros_like(problem.w0_mu)
     return Stepper(setting, problem, scratch, blas), copy_of(State(z, np.zeros(z.shape), zeros, zeros))

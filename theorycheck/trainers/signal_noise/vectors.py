@@ -83,6 +83,10 @@ def _maximum(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
 
 
+def _minimum(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", a, b), a, b)
+
+
 def _positive(builder: Any, a: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, _ZERO), ir.Constant(_VECTOR, [1.0] * LANES), _ZERO)
 
@@ -113,6 +117,7 @@ def _define_operator(symbol: Callable[..., Any], emit: Callable[..., Any]) -> No
 splat = _instruction(vector(types.float64), _splat)
 fma = _instruction(vector(vector, vector, vector), _fma)
 maximum = _instruction(vector(vector, vector), _maximum)
+minimum = _instruction(vector(vector, vector), _minimum)
 positive = _instruction(vector(vector), _positive)
 lane_sum = _instruction(types.float64(vector), _across_lanes(ir.IRBuilder.fadd))
 lane_max = _instruction(types.float64(vector), _across_lanes(_maximum))
