@@ -94,6 +94,8 @@ class FastStretch:
     def series(self, name: str) -> Array:
         if name not in self._series:
             self._series[name] = self.rows.read(name) if self.rows.has(name) else self._stack(name)
+            # Other observables are read from the same memory.
+            self._series[name].flags.writeable = False
         return self._series[name]
 
     def at(self, name: str, t: int) -> Array:
