@@ -12,7 +12,13 @@ from theorycheck.symbolic.exact import Decimal
 from theorycheck.symbolic.parsing import limits
 from theorycheck.symbolic.parsing.functions import MEANINGS, wrong_count
 from theorycheck.symbolic.parsing.grammar import start_of
-from theorycheck.symbolic.parsing.juxtaposition import check_division, check_neighbours, kind_of, sole
+from theorycheck.symbolic.parsing.juxtaposition import (
+    check_division,
+    check_neighbours,
+    check_signs,
+    kind_of,
+    sole,
+)
 from theorycheck.symbolic.parsing.size import Scale, TooLargeError
 from theorycheck.symbolic.parsing.source import Source
 from theorycheck.symbolic.parsing.unevaluated import add, divide, divided, multiply, negate, power
@@ -75,6 +81,7 @@ class Builder:
         leading: list[Token] = []
         signs: list[Token] = []
         operator = previous = None
+        check_signs(self.source, children)
         for child in children:
             if kind_of(child) == "SIGN":
                 (signs if factors else leading).append(child)
@@ -108,7 +115,10 @@ class Builder:
         return power(self.build(base), self.build(exponent))
 
     def _exponent(self, *children: Any) -> Expr:
-        return self.signed(children[:-1], [self.build(children[-1])])
+        *signs, value = children
+        if signs and (len(signs) > 1 or self.source.text[start_of(signs[0]) + 1 :][:1].isspace()):
+            raise self.refuse(signs[0], "write x^(-a) for a power, or relu(x) for a positive part")
+        return self.signed(signs, [self.build(value)])
 
     def _group(self, opening: Token, inner: Tree, *rest: Any) -> Expr:
         if len(rest) > 1:
@@ -126,7 +136,7 @@ class Builder:
         return MEANINGS["root" if index else "sqrt"](radicand, *index)
 
     def _call(self, head: Tree, group: Tree) -> Expr:
-        inner = sole(group.children[1]) if len(group.children) == 3 else None
+        inner: Any = sole(group.children[1]) if len(group.children) == 3 else None
         if _is_braced(group) and kind_of(inner) == "group":
             group = inner  # \max{(a, b)}
         arguments = group.children[1::2]
@@ -153,7 +163,10 @@ class Builder:
         exponent = self._exponent(*scripts[1:])
         if exponent == -1:
             raise self.refuse(scripts[0], f"{name}^-1 may mean the inverse function; write 1/{name}(x)")
-        if _is_braced(scripts[-1]) and kind_of(sole(scripts[-1].children[1])) == "group":
+        inner = scripts[-1]
+        while _is_braced(inner):
+            inner = sole(inner.children[1])
+        if inner is not scripts[-1] and kind_of(inner) == "group":
             raise self.refuse(scripts[0], f"this may mean an iterated {name}; write {name}(x)^k for a power")
         return power(value, exponent)
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from theorycheck.symbolic.parsing import limits
 from theorycheck.symbolic.parsing.pieces import Piece, word_of
 from theorycheck.symbolic.parsing.source import Source
-from theorycheck.symbolic.parsing.vocabulary import ACCENTS, FUNCTIONS, LETTERS
+from theorycheck.symbolic.parsing.vocabulary import ACCENTS, FUNCTIONS, LETTERS, is_function
 
 FONTS = (r"\mathrm", r"\mathbf", r"\mathcal")
 _IN_SUBSCRIPT = frozenset(",+-*/()'_^")
-_LABELS = {"*": "_star", "'": "'", "''": "''"}
 
 
 @dataclass(frozen=True)
@@ -20,10 +19,14 @@ class Stem:
     word: str
     accents: tuple[str, ...] = ()
     fonts: tuple[str, ...] = ()
+    inner_scripts: str = ""
+    """Those under an accent, so that \\bar{x_1} and \\bar{x}_1 are one name."""
 
     @property
     def name(self) -> str:
-        return "_".join((self.word, *["cal"] * (r"\mathcal" in self.fonts), *self.accents))
+        return (
+            "_".join((self.word, *["cal"] * (r"\mathcal" in self.fonts), *self.accents)) + self.inner_scripts
+        )
 
 
 class Cursor:
@@ -53,8 +56,10 @@ class Cursor:
     def take_start(self, length: int) -> Piece:
         """The first characters of the next piece."""
         piece = self.take()
-        if piece.text[length:]:
-            self.put_back([Piece(piece.text[length:], piece.at + length)])
+        rest = Piece(piece.text[length:], piece.at + length)
+        if rest.text and not (rest.is_word or rest.is_number):
+            raise self.source.error(piece.at, "where this ends is ambiguous; put it in braces")
+        self.put_back([rest] if rest.text else [])
         return replace(piece, text=piece.text[:length])
 
     def take_argument(self) -> list[Piece]:
@@ -83,17 +88,17 @@ def read_stem(cursor: Cursor, depth: int = 0) -> Stem:
     if piece.text == "{":
         inner = read_stem(cursor, depth + 1)
         if cursor.peek().text == "_":
-            inner = replace(inner, word=inner.name + read_scripts(cursor, depth), accents=())
+            inner = replace(inner, inner_scripts=inner.inner_scripts + read_scripts(cursor))
         if not cursor.skip("}"):
             raise cursor.source.error(cursor.peek().at, "expected }: a font or an accent takes one name")
         return inner
     word = word_of(piece)
-    if word is None or not (piece.is_word or word in LETTERS or word.lower() in FUNCTIONS):
+    if word is None or not (piece.is_word or word in LETTERS or is_function(word)):
         raise cursor.source.error(piece.at, "expected a letter here")
     return Stem(word)
 
 
-def read_scripts(cursor: Cursor, depth: int = 0, *, indexed: bool = True) -> str:
+def read_scripts(cursor: Cursor, *, indexed: bool = True) -> str:
     """Subscripts, primes and labels, in one spelling. A power among them is left to be read next."""
     subscripts, marks, label = "", "", ""
     power: list[Piece] = []
@@ -105,11 +110,14 @@ def read_scripts(cursor: Cursor, depth: int = 0, *, indexed: bool = True) -> str
         elif cursor.peek().text == "^" and not power and cursor.peek(1).text:
             raised = [cursor.take(), *cursor.take_argument()]
             inner = [piece for piece in raised[1:] if piece.text not in ("{", "}")]
+            primes, inner = _leading_primes(inner)
             text = "".join(piece.text for piece in inner)
-            if text in _LABELS:
-                marks += _LABELS[text]
-            elif indexed and not label and len(raised) > 2 and _is_one_bracket(inner):
-                label = "^{" + _spell(cursor.source, raised[1:]) + "}"
+            if text == "*" or (primes and not text):
+                marks += primes + text
+            elif indexed and not label and len(raised) > 2 and _is_iterate(inner):
+                start = raised.index(inner[0])
+                marks += primes
+                label = "^{" + _spell(cursor.source, raised[start:-1]) + "}"
             elif len(raised) > 2 or raised[1].is_number or (indexed and cursor.source.is_latex):
                 power = raised
             else:
@@ -118,13 +126,22 @@ def read_scripts(cursor: Cursor, depth: int = 0, *, indexed: bool = True) -> str
         else:
             break
     cursor.put_back(power)
-    return "_star" * marks.count("_star") + subscripts + "'" * marks.count("'") + label
+    return "_star" * marks.count("*") + subscripts + "'" * marks.count("'") + label
 
 
-def _is_one_bracket(pieces: list[Piece]) -> bool:
-    """Whether this is `(t + 1)`, which as a superscript numbers an iterate."""
+def _leading_primes(pieces: list[Piece]) -> tuple[str, list[Piece]]:
+    """Split the primes off a superscript. Converted papers spell one as {}^{\\prime}."""
+    count = next((i for i, piece in enumerate(pieces) if piece.text not in ("^", "'")), len(pieces))
+    primes = "".join(piece.text for piece in pieces[:count] if piece.text == "'")
+    return primes, pieces[count:] if primes else pieces
+
+
+def _is_iterate(pieces: list[Piece]) -> bool:
+    """Whether a superscript is like (0) or (t + 1), which number iterates, and not (1/2) or (1 - p)."""
     texts = [piece.text for piece in pieces]
-    return len(texts) > 2 and texts[0] == "(" and ")" in texts and texts.index(")") == len(texts) - 1
+    if len(texts) < 3 or (texts[0], texts[-1]) != ("(", ")") or {")", "/", r"\frac"} & set(texts[:-1]):
+        return False
+    return word_of(pieces[1]) is not None or (len(texts) == 3 and texts[1].isdigit())
 
 
 def _subscript(cursor: Cursor) -> str:
@@ -135,9 +152,11 @@ def _subscript(cursor: Cursor) -> str:
         if not text:
             raise cursor.source.error(first.at, "this subscript is empty")
         is_simple = text.isdigit() or (text.isascii() and text.isalnum() and text[0].isalpha())
-        return text if is_simple and text not in ("in", "inf", "and", "oo") else "{" + text + "}"
+        return text if is_simple else "{" + text + "}"
     if first.is_number and first.text[0] != ".":
         return cursor.take_start(len(first.text) - len(first.text.lstrip("0123456789"))).text
+    if cursor.skip("∞"):
+        return "inf"
     word = word_of(first)
     if word is None or not (first.is_word or word in LETTERS or word in FUNCTIONS):
         raise cursor.source.error(first.at, "expected a subscript: a letter, a number or {...}")
@@ -167,8 +186,10 @@ def _spell(source: Source, pieces: list[Piece]) -> str:
             continue
         elif word is not None:
             parts.append(word)
-        elif piece.is_number or piece.text in _IN_SUBSCRIPT or piece.text == "∞":
+        elif piece.is_number or piece.text in _IN_SUBSCRIPT:
             parts.append(piece.text)
+        elif piece.text == "∞":
+            parts.append("inf")
         else:
             raise source.error(piece.at, "this is not read inside an index; use a shorter name")
     return "".join(parts)

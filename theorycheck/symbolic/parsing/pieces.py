@@ -6,14 +6,21 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from theorycheck.symbolic.parsing.source import Source
-from theorycheck.symbolic.parsing.vocabulary import LAYOUT, LETTERS, SYNONYMS, VARIANTS
+from theorycheck.symbolic.parsing.vocabulary import LAYOUT, LETTERS, ORDERS, SYNONYMS, VARIANTS
 
 _NUMBER = r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?"
-_SIGN = r"\\[A-Za-z]+|\\.|\*\*|[<>=!]=|[<>]~|=[<>]|<<|>>|&&|."
+_SIGN = r"\\[A-Za-z]+|\\.|\*\*|[<>=!:]=|[<>]~|=[<>]|<<|>>|&&|."
 _PLAIN = re.compile(rf"{_NUMBER}|[A-Za-z][A-Za-z0-9]*|{_SIGN}", re.DOTALL)
 _LATEX = re.compile(rf"{_NUMBER}|log(?:2|10)(?=\()|[A-Za-z]+|{_SIGN}", re.DOTALL)
 _COMBINING = {"\u0303": r"\tilde", "\u0302": r"\hat", "\u0304": r"\bar", "\u0305": r"\bar"}
 _INVISIBLE = frozenset("\u200b\u2060\u2061\u2062\ufeff")
+_ANNOTATION = re.compile(
+    r"\\(?:overset|stackrel)\s*\{[^{}]*\}\s*\{\s*(?P<kept>\\[a-z]+|[<>=])\s*\}"
+    r"|\\(?:tag|label)\*?\{[^{}]*\}"
+    r"|\\(?:begin|end)\{(?:equation|align|aligned|split)\*?\}"
+    r"|\\\\(?=\s*&\s*(?:[-+<>=]|\\[lg]e))"
+)
+"""What labels or aligns a formula without changing it."""
 _SIZED_BARS = {r"\left": r"\lvert", r"\right": r"\rvert"}
 
 
@@ -22,12 +29,10 @@ class Piece:
     text: str
     at: int
     """Its index in the source."""
-    spaced: bool = False
-    """Whether white space comes before it."""
 
     @property
     def is_word(self) -> bool:
-        return self.text[:1].isascii() and self.text[:1].isalpha()
+        return self.text.isascii() and self.text.isalnum() and self.text[0].isalpha()
 
     @property
     def is_number(self) -> bool:
@@ -37,21 +42,27 @@ class Piece:
 def cut(source: Source) -> list[Piece]:
     pieces: list[Piece] = []
     spaced, sized = False, ""
-    for piece in _raw(source):
+    raw = _raw(source)
+    for piece, following in zip(raw, [*raw[1:], None], strict=False):
         text = SYNONYMS.get(piece.text, piece.text)
-        if text in _SIZED_BARS:
+        after_order = bool(pieces) and not spaced and word_of(pieces[-1]) in ORDERS
+        before_order = following is not None and word_of(following) in ORDERS
+        is_tie = text == "~" and source.is_latex and not (after_order or before_order)
+        if text == "&" and not source.is_latex:
+            pieces.append(Piece("∧", piece.at))
+        elif text in _SIZED_BARS:
             sized = text
-        elif text in LAYOUT or text in _INVISIBLE or text.lstrip("\\").isspace():
+        elif is_tie or text in LAYOUT or text in _INVISIBLE or text.lstrip("\\").isspace():
             spaced = True
-        elif piece.text == "~" and source.is_latex and not (pieces and pieces[-1].is_word and not spaced):
-            spaced = True  # a tie; straight after a word it may be the tilde of O~(n)
+        elif text == "~" and before_order and not source.is_latex:
+            pieces.append(Piece(r"\tilde", piece.at))
         elif text in _COMBINING and pieces and pieces[-1].is_word:
             letter = pieces.pop()
-            pieces += [replace(letter, text=_COMBINING[text]), replace(letter, spaced=False)]
+            pieces += [replace(letter, text=_COMBINING[text]), letter]
         else:
             if sized and text == "|":
                 text = _SIZED_BARS[sized]
-            pieces.append(Piece(text.replace("−", "-"), piece.at, spaced))
+            pieces.append(Piece(text.replace("−", "-"), piece.at))
             spaced, sized = False, ""
     if pieces and pieces[-1].text in (".", ","):
         pieces.pop()  # the punctuation of the sentence that the formula was copied from
@@ -59,7 +70,7 @@ def cut(source: Source) -> list[Piece]:
 
 
 def _raw(source: Source) -> list[Piece]:
-    matches = (_LATEX if source.is_latex else _PLAIN).finditer(source.text)
+    matches = (_LATEX if source.is_latex else _PLAIN).finditer(_ANNOTATION.sub(_blank, source.text))
     pieces: list[Piece] = []
     for script, run in groupby((Piece(m.group(), m.start()) for m in matches), lambda p: _script(p.text)):
         if script:
@@ -72,9 +83,14 @@ def _raw(source: Source) -> list[Piece]:
     return pieces
 
 
+def _blank(annotation: re.Match[str]) -> str:
+    """Spaces in its place, so that every other character keeps its index."""
+    return (annotation["kept"] or "").ljust(len(annotation[0]))
+
+
 def _script(text: str) -> str:
     """`^` for a raised character, `_` for a lowered one."""
-    form = unicodedata.decomposition(text) if len(text) == 1 else ""
+    form = unicodedata.decomposition(text) if len(text) == 1 and text not in "ªº™℠" else ""
     return "^" if form.startswith("<super>") else "_" if form.startswith("<sub>") else ""
 
 
@@ -88,7 +104,7 @@ def _respell(text: str) -> list[str]:
     if "DOUBLE-STRUCK" in name:
         return [r"\mathbb"]
     font = [r"\mathbf"] if "BOLD" in name else [r"\mathcal"] if "SCRIPT " in name and text != "ℓ" else []
-    first, *marks = "ℓ" if text == "ℓ" else unicodedata.normalize("NFKD", text)
+    first, *marks = list(text if text == "ℓ" else unicodedata.normalize("NFKD", text))
     letter = _letter(first)
     if letter and all(mark in _COMBINING for mark in marks):
         return [*font, letter, *marks]

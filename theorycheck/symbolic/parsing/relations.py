@@ -38,8 +38,8 @@ def build_statement(source: Source, tree: Tree[Token]) -> Boolean:
     relations: list[Boolean] = []
     subjects: list[Any] = []
     for clause, separator, following in zip(clauses, separators, [*clauses[1:], None], strict=True):
-        if separator == ",":
-            _check_comma(builder, clause, separator, following)
+        if separator is not None and source.text.startswith((",", "∧", r"\wedge"), start_of(separator)):
+            _check_separator(builder, clause, separator, following)
         first, *rest = clause.children
         if not rest:
             if (
@@ -68,19 +68,20 @@ def _may_continue(tree: Tree[Token], clause: Any) -> bool:
     return is_listed and len(before.children) > 1 and kind_of(sole(before.children[-1])) == "NAME"
 
 
-def _check_comma(builder: Builder, clause: Any, comma: Token, following: Any) -> None:
+def _check_separator(builder: Builder, clause: Any, comma: Token, following: Any) -> None:
+    """A comma may also list names or group digits, and a wedge may also be a minimum."""
     if re.match("[0-9],[0-9]", builder.source.text[start_of(comma) - 1 :]):
         raise builder.refuse(comma, "write numbers without commas, as in 1000 or 0.5")
-    if len(clause.children) == len(following.children) == 3:
-        left, sign, last = clause.children
-        first, next_sign, _ = following.children
-        same_way = _DIRECTIONS.get(sign, 0) * _DIRECTIONS.get(next_sign, 0) == 1
-        if same_way and [kind_of(sole(side)) == "NAME" for side in (left, last, first)] == [
-            False,
-            True,
-            True,
-        ]:
-            raise builder.refuse(comma, "0 < a, b < 1 has two readings; write a, b in (0, 1) or use 'and'")
+    if len(clause.children) > 1 and len(following.children) > 1:
+        left, last, first = map(sole, (clause.children[0], clause.children[-1], following.children[0]))
+        same_way = _DIRECTIONS.get(clause.children[-2], 0) * _DIRECTIONS.get(following.children[1], 0) == 1
+        if (
+            same_way
+            and kind_of(left) != "NAME"
+            and kind_of(last) == kind_of(first) == "NAME"
+            and last != first
+        ):
+            raise builder.refuse(comma, "this has two readings; write 'and', or a list as in a, b in (0, 1)")
 
 
 def _chain(builder: Builder, parts: list[Any]) -> list[Boolean]:

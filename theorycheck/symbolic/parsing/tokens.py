@@ -13,11 +13,13 @@ from theorycheck.symbolic.parsing.vocabulary import (
     ACCENTS,
     ADVICE,
     BRACKETS,
-    FUNCTIONS,
+    FUNCTION_LETTERS,
+    KEYWORDS,
     LETTERS,
     ORDERS,
     RELATIONS,
     UNSUPPORTED_FUNCTIONS,
+    is_function,
 )
 
 _TYPES = {
@@ -30,12 +32,14 @@ _TYPES = {
 }
 _RADICALS = {"√": "sqrt", "∛": "cbrt"}
 
+Role = Literal["variable", "declared", "letters", "norm", "order", "before-sum", "before-bracket"]
+
 
 @dataclass(frozen=True)
 class Use:
     """One occurrence of a name. Some readings are safe only in the light of the whole problem."""
 
-    role: Literal["variable", "declared", "letters", "norm", "order", "before-sum", "before-bracket"]
+    role: Role
     """`declared` is \\mathrm{SNR}; `letters` is a LaTeX word read as a product."""
     name: str
     source: Source
@@ -73,13 +77,9 @@ class _Scanner:
             self.emit("FUNCTION", _RADICALS[cursor.take().text], piece.at)
         elif piece.text in (r"\frac", r"\sqrt"):
             self.command()
-        elif piece.text == "~" and self.source.is_latex and cursor.peek(1).text not in ORDERS:
-            cursor.take()
-        elif piece.text in ADVICE:
-            raise self.source.error(piece.at, f"{piece.text} {ADVICE[piece.text]}")
-        elif word.lower() in UNSUPPORTED_FUNCTIONS:
-            raise self.source.error(piece.at, f"the function {word} is not supported")
-        elif word in LETTERS or word.lower() in FUNCTIONS or word in ORDERS:
+        elif piece.text in ADVICE or (word in UNSUPPORTED_FUNCTIONS and piece.text not in KEYWORDS):
+            raise self.unsupported(piece.text, piece.at)
+        elif word in LETTERS or is_function(word) or word in ORDERS or piece.text in KEYWORDS:
             self.name()
         elif piece.is_word and self.source.is_latex and len(word) > 1:
             self.uses.append(Use("letters", word, self.source, piece.at))
@@ -93,6 +93,9 @@ class _Scanner:
             character = self.source.text[piece.at]
             shown = repr(character) if character.isprintable() else f"U+{ord(character):04X}"
             raise self.source.error(piece.at, f"the character {shown} is not read here")
+
+    def unsupported(self, text: str, at: int) -> Exception:
+        return self.source.error(at, f"{text} {ADVICE.get(text, 'is not among the supported functions')}")
 
     def command(self) -> None:
         """\\frac or \\sqrt. As in TeX, an argument without braces is one character: \\frac12."""
@@ -115,11 +118,13 @@ class _Scanner:
     def name(self) -> None:
         cursor, at = self.cursor, self.cursor.peek().at
         stem = read_stem(cursor)
-        if stem.word.lower() in UNSUPPORTED_FUNCTIONS:
-            raise self.source.error(at, f"the function {stem.word} is not supported")
-        if stem.word == "and":
-            self.emit("AND", "∧", at)
-        elif stem.word.lower() in FUNCTIONS and not stem.accents:
+        if stem.name in KEYWORDS:
+            self.emit(_TYPES[KEYWORDS[stem.name]], KEYWORDS[stem.name], at)
+        elif stem.word in ADVICE or stem.word in UNSUPPORTED_FUNCTIONS:
+            raise self.unsupported(stem.word, at)
+        elif is_function(stem.word):
+            if stem.name != stem.word:
+                raise self.source.error(at, f"{stem.word} is a function, and takes no accent")
             self.function(stem.word.lower(), at)
         elif not self.order(stem, at):
             if r"\mathbf" in stem.fonts:
@@ -127,15 +132,26 @@ class _Scanner:
             self.variable(stem, at)
 
     def function(self, name: str, at: int) -> None:
+        """A function's base and power come in either order, and each ends where TeX would end it."""
+        cursor = self.cursor
         self.emit("FUNCTION", name, at)
-        if self.cursor.peek().text == "_":
-            if name != "log":
-                raise self.source.error(self.cursor.peek().at, f"{name} takes no subscript")
-            self.emit("BASE", "_", self.cursor.take().at)
-            base = self.cursor.peek()
-            if base.is_word and word_of(base) not in LETTERS and self.source.is_latex:
-                base = self.cursor.take_start(1)
-                self.cursor.put_back([replace(base, text="{"), base, replace(base, text="}")])
+        scripts: dict[str, list[Piece]] = {}
+        while cursor.peek().text in ("_", "^") and cursor.peek().text not in scripts:
+            sign, first = cursor.peek(), cursor.peek(1)
+            if sign.text == "_" and name != "log":
+                raise self.source.error(sign.at, f"{name} takes no subscript")
+            cursor.take()
+            if first.text in ("(", "-"):
+                scripts[sign.text] = [sign]
+                break
+            is_run = self.source.is_latex and first.is_word and first.text not in LETTERS
+            argument = [cursor.take_start(1)] if is_run else cursor.take_argument()
+            scripts[sign.text] = [sign, replace(first, text="{"), *argument, replace(first, text="}")]
+        if "_" in scripts:
+            self.emit("BASE", "_", scripts["_"].pop(0).at)
+            if not scripts["_"] and "^" in scripts:
+                raise self.source.error(cursor.peek().at, "put the base before the power, as in log_2^3(x)")
+        cursor.put_back([*scripts.get("_", ()), *scripts.get("^", ())])
 
     def order(self, stem: Stem, at: int) -> bool:
         """Read O, Omega and the rest, if a bracket follows. On their own they are variables."""
@@ -151,15 +167,31 @@ class _Scanner:
 
     def variable(self, stem: Stem, at: int) -> None:
         name = stem.name + read_scripts(self.cursor, indexed=stem.name != "e")
-        is_base = [token.type for token in self.tokens[-1:]] in (["BASE"], ["POWER"])
-        if self.cursor.peek().text in ("(", "[") and not is_base:
-            role: Literal["before-sum", "before-bracket"] = (
-                "before-sum" if self.at_sum() else "before-bracket"
+        role: Role = "declared" if stem.fonts else "variable"
+        following = self.cursor.peek().text
+        if following == "^" and len(name) == 2 and name[1] == "e" and not stem.fonts:
+            raise self.source.error(at, f"{name} is ambiguous; write {name[0]}*e, or use another name")
+        if following in ("(", "[") and self.at_sum():
+            role = "before-sum"
+        elif following == "[":
+            raise self.source.error(
+                at, f"{name}[...] is not read; write {name}_i, {name}*(...) or a new name"
             )
-            self.uses.append(Use(role, name, self.source, at))
-        else:
-            self.uses.append(Use("declared" if stem.fonts else "variable", name, self.source, at))
+        elif following == "(" or (stem.word in FUNCTION_LETTERS - {"sigma"} and self.at_power_then_bracket()):
+            role = "before-bracket"
+        self.uses.append(Use(role, name, self.source, at))
         self.emit("NAME", name, at)
+
+    def at_power_then_bracket(self) -> bool:
+        """As in f^{-1}(x)."""
+        if self.cursor.peek().text != "^" or not self.cursor.peek(2).text:
+            return False
+        taken = [self.cursor.take()]
+        taken += [self.cursor.take()] if self.cursor.peek().text == "-" else []
+        taken += self.cursor.take_argument()
+        found = self.cursor.peek().text == "(" and taken[-1].text != "("
+        self.cursor.put_back(taken)
+        return found
 
     def at_sum(self) -> bool:
         """Whether the bracket that comes next holds a sum, as in p(1 - p)."""

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from theorycheck.symbolic.parsing.tokens import Use
 from theorycheck.symbolic.parsing.vocabulary import FUNCTION_LETTERS, FUNCTIONS, LETTERS
 
+_GLYPHS = {"epsilon": "ϵε", "theta": "θϑ", "phi": "ϕφ", "rho": "ρϱ", "kappa": "κϰ"}
 _CONSTANT_NOTES = {"e": "e is Euler's number", "pi": "pi is 3.14159..."}
 
 
@@ -31,12 +32,20 @@ def review(uses: Sequence[Use]) -> tuple[str, ...]:
                 notes.append(_before_bracket(use, alone))
             _check_spelling(use, names)
             notes.append(_CONSTANT_NOTES.get(use.name) if use.name in declared else _word(use, names))
+    texts = " ".join(source.text for source in dict.fromkeys(use.source for use in uses))
+    notes += [f"both shapes of {name} are one variable" for name in _GLYPHS if _has_both_shapes(name, texts)]
     return tuple(dict.fromkeys(note for note in notes if note))
+
+
+def _has_both_shapes(letter: str, text: str) -> bool:
+    usual, variant = _GLYPHS[letter]
+    return (f"\\{letter}" in text or usual in text) and (f"\\var{letter}" in text or variant in text)
 
 
 def _letters(use: Use, names: Collection[str], uses: Sequence[Use]) -> str:
     word, product = use.name, "*".join(use.name)
     looks_like_a_word = len(word) > 3 or len(set(word)) < len(word) or (len(word) == 3 and word.isupper())
+    looks_like_a_word |= any(function in word for function in FUNCTIONS)
     inside = {(other.source, other.at + i) for other in uses if other.name == word for i in range(len(word))}
     elsewhere = {other.name for other in uses if (other.source, other.at) not in inside}
     if word in names or (looks_like_a_word and not set(word) <= elsewhere):
@@ -86,14 +95,16 @@ def _word(use: Use, names: Collection[str]) -> str | None:
         return _CONSTANT_NOTES.get(name)
     others = {other for other in names if other != name}
     parts = _split(name, others | FUNCTIONS | {"e", "pi"})
-    if parts and any(part in FUNCTIONS for part in parts) or re.fullmatch("(log|ln|sqrt|exp)[0-9]+", name):
+    if any(part in FUNCTIONS for part in parts) or re.fullmatch("(log|ln|sqrt|exp)[0-9]+", name):
         raise use.source.error(use.at, f"{name} is ambiguous; put the function's argument in brackets")
     if parts:
         raise use.source.error(use.at, f"{name} is ambiguous; write {'*'.join(parts)}, or use another name")
     if "^" in name:
+        if name.partition("^")[0] in names:
+            raise use.source.error(use.at, "this may be an iterate or a power; write x_t or x^t")
         return f"{name} is one variable, not a power"
     stem = re.split("[_']", name)[0]
-    return f"{name} is one variable" if len(stem) > 1 and stem.isalpha() and stem not in LETTERS else None
+    return f"{name} is one variable" if len(stem) > 1 and stem not in LETTERS else None
 
 
 def _split(name: str, known: Collection[str]) -> tuple[str, ...]:

@@ -18,13 +18,18 @@ _GREEK = _words(
 LETTERS = _GREEK | {letter.capitalize() for letter in _GREEK} | {"ell", "eps"}
 """Words that name one letter, so that they are never a product."""
 
-VARIANTS = {f"var{letter}": letter for letter in ("epsilon", "theta", "phi", "rho", "sigma", "kappa")}
+VARIANTS = {f"var{letter}": letter for letter in ("epsilon", "theta", "phi", "rho", "kappa")}
 
 FUNCTIONS = _words(
     "exp log ln log2 log10 log1p expm1 sqrt cbrt root erf erfc abs max min tanh sinh cosh "
     "logistic sigmoid relu softplus"
 )
-"""In any letter case: ReLU, Max."""
+
+
+def is_function(word: str) -> bool:
+    """In any letter case, as in ReLU and Max; but Ln is more likely L times n."""
+    return word in FUNCTIONS or (len(word) > 2 and word.lower() in FUNCTIONS)
+
 
 UNSUPPORTED_FUNCTIONS = _words(
     "sin cos tan cot sec csc arcsin arccos arctan atan arctanh atanh floor ceil sign sgn lg "
@@ -42,28 +47,28 @@ SYNONYMS = _spellings(
         ">=": r"≥ ⩾ ≧ \ge \geq \geqslant \geqq",
         "<": r"\lt",
         ">": r"\gt",
-        "=": "==",
+        "=": r"== := ≔ ≡ \coloneqq \triangleq \equiv",
         "!=": r"≠ \ne \neq",
         "≲": r"\lesssim <~",
         "≳": r"\gtrsim >~",
         "≍": r"\asymp",
-        "∈": r"\in in",
-        "∧": r"and &&",
+        "∈": r"\in",
+        "∧": r"&& \land \wedge",
         "-": "− – ‐ ‑ ‒",
         "*": r"· ⋅ ∙ × ∗ ⋆ \cdot \times \ast \star",
         "/": r"÷ ∕ ⁄ \div",
         "^": "** ˆ",
         "'": r"′ ’ \prime",
-        "~": "˜ ∼",
+        "~": "˜",
         "|": r"∣ \vert",
         "‖": r"∥ \| \Vert \lVert \rVert",
-        "∞": r"\infty inf infinity oo",
+        "∞": r"\infty",
         "[": r"\lbrack",
         "]": r"\rbrack",
         r"\{": r"\lbrace",
         r"\}": r"\rbrace",
         r"\frac": r"\dfrac \tfrac \cfrac \nicefrac",
-        r"\tilde": r"\widetilde",
+        r"\tilde": r"\widetilde \Tilde \~",
         r"\hat": r"\widehat",
         r"\bar": r"\overline",
         r"\mathrm": r"\text \textrm \textnormal \textit \mathit \mathsf \texttt \mathtt \operatorname",
@@ -71,30 +76,35 @@ SYNONYMS = _spellings(
     }
 )
 
+KEYWORDS = _spellings({"∈": "in", "∧": "and", "∞": "inf infinity oo"})
+"""Words that are signs, except in a subscript: d_in is a name."""
+
 RELATIONS = _words("< <= > >= = != ≲ ≳ ≍")
 BRACKETS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\lvert": r"\rvert"}
 ACCENTS = {r"\tilde": "tilde", r"\hat": "hat", r"\bar": "bar", r"\underline": "under", r"\dot": "dot"}
 
 LAYOUT = _words(
-    r"$ \( \) \[ \] & \, \; \: \! \> \displaystyle \textstyle \nonumber \notag "
+    r"$ \( \) \[ \] & \, \; \: \! \> \displaystyle \textstyle \rm \nonumber \notag "
     r"\big \Big \bigg \Bigg \bigl \Bigl \biggl \Biggl \bigr \Bigr \biggr \Biggr \quad \qquad"
 )
 """What changes only the look of a formula."""
 
 ADVICE = _spellings(
     {
-        "is not precise enough to decide; write an inequality, or x = Theta(y)": r"≈ ≃ ~ \approx \sim \simeq",
+        "is not precise enough to decide; write an inequality, or x = Theta(y)": r"≈ ≃ ∼ ~ \approx \sim \simeq",
         "has several meanings; write x = o(y) or x = O(y)": r"≪ ≫ << >> \ll \gg",
         "is not a relation; write <= or >=, and put hypotheses after --given": "=< =>",
         "is not read; put the hypotheses after --given": r"⇒ ⟹ → \Rightarrow \implies \to",
         "is not supported; state each sign on its own": r"± ∓ \pm \mp",
         "is not supported; give the whole term a name": r"∑ ∏ ∫ ⟨ ⌊ ⌈ ! \sum \prod \int \langle \lfloor "
-        r"\lceil \nabla \partial \mathbb \Pr \binom",
+        r"\lceil \nabla \partial \binom",
         "is not supported; write a fraction or a decimal": "%",
-        "is not supported; prove one case at a time, and write max or min for a lattice sign": r"or ∨ \lor "
-        r"\vee \land \wedge",
-        "is not read; every variable ranges over all that the hypotheses allow": r"∀ ∃ \forall \exists for "
-        "if where when not",
+        "is not supported; take one case at a time, or write max(a, b)": r"or ∨ \lor \vee",
+        "is not read; give only the formula, and put its conditions after --given": r"∀ ∃ \forall \exists "
+        "for all any let if iff is then where when with not",
+        "is not supported; variables are real already, and a probability or a mean needs a name": r"\mathbb "
+        r"\mathds \Pr",
+        "breaks a line; a command has one backslash, and 'and' joins statements": "\\\\",
         "is read only as the end of an interval, as in x in [0, inf)": "∞",
         "is not read here; give each hypothesis its own --given, or join statements with 'and'": ";",
         "is not read; write \\frac{a}{b}": r"\over",

@@ -1,6 +1,7 @@
 """Write expressions and statements as plain text that reads back the same."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import sympy
 from sympy import Basic, Expr, S
@@ -45,7 +46,7 @@ def _sign(relation: Relational) -> str:
 def _conjunction(parts: Sequence[Basic]) -> str:
     """Inequalities that share a side and run one way are written as a chain."""
     text = write(parts[0])
-    for previous, part in zip(parts, parts[1:], strict=False):
+    for previous, part in pairwise(parts):
         ways = {p.rel_op[0] if isinstance(p, Relational) else "" for p in (previous, part)}
         if ways in ({"<"}, {">"}) and previous.rhs == part.lhs:
             text += f" {_sign(part)} {write(part.rhs)}"

@@ -1,0 +1,139 @@
+"""`theorycheck prove`: decide one inequality, identity or order statement."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from theorycheck.errors import InputError, unknown
+from theorycheck.symbolic.decision import Decision
+
+if TYPE_CHECKING:
+    from theorycheck.symbolic.parsing.read import Problem
+
+_RESULTS = {
+    "proved": ("pass", "proof", 0),
+    "refuted": ("fail", "counterexample", 1),
+    "undecided": ("inconclusive", None, 4),
+    "contradictory": ("inconclusive", None, 2),
+}
+"""The verdict, the basis and the exit status of each outcome."""
+_OWN_FAULT = 3
+
+
+def prove(
+    words: Annotated[
+        list[str],
+        typer.Argument(metavar="GOAL", help="The statement, in quotes: plain text, Unicode or LaTeX."),
+    ],
+    given: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--given",
+            metavar="HYPOTHESIS",
+            help="A hypothesis; -g for short. Repeat the option, or put ';' between hypotheses.",
+        ),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Prove or refute one inequality, identity or order statement.
+
+    Example: theorycheck prove "1 + x >= exp(x/2)" --given "0 <= x <= 2"
+
+    Variables are real; in an order statement they are positive, and large only if a hypothesis says so.
+
+    Exits 0 if proved, 1 if refuted, 2 on bad input or contradictory hypotheses, 4 if undecided.
+    """
+    from theorycheck.symbolic.parsing.read import read_problem
+
+    goal, short_given = _sort_words(words)
+    problem = read_problem(goal, [*(given or ()), *short_given])
+    result, status = _decide(problem)
+    if as_json:
+        print(json.dumps(result, indent=2))
+    else:
+        print("\n".join(_lines(result)))
+    if result["outcome"] == "contradictory":
+        conflict = "; ".join(f"{name}: {result['given'][name]}" for name in result["hypotheses"])
+        raise InputError(f"the hypotheses are contradictory, and prove nothing ({conflict})")
+    raise typer.Exit(status)
+
+
+def _sort_words(words: Sequence[str]) -> tuple[str, list[str]]:
+    """The goal, and the values of -g.
+
+    The option parser is not told of -g, since it would find that flag inside a goal such as -log(x) >= 0.
+    """
+    goals: list[str] = []
+    given: list[str] = []
+    remaining = iter(words)
+    for word in remaining:
+        if word == "-g":
+            hypothesis = next(remaining, None)
+            if hypothesis is None:
+                raise InputError("-g needs a hypothesis after it")
+            given.append(hypothesis)
+        elif re.fullmatch(r"--[A-Za-z][\w-]+(=.*)?|--?[A-Za-z]+", word):
+            raise unknown("option", word.partition("=")[0], ("--given", "--json", "--help"))
+        else:
+            goals.append(word)
+    if not goals:
+        raise InputError('give a goal, as in: theorycheck prove "1 + x <= exp(x)"')
+    if len(goals) > 1:
+        raise InputError(
+            f"expected one goal, but {goals[1][:40]!r} follows it; "
+            "put the goal in quotes, and --given before each hypothesis"
+        )
+    return goals[0], given
+
+
+def _decide(problem: "Problem") -> tuple[dict[str, Any], int]:
+    """The result as it is printed, and the exit status."""
+    from theorycheck.symbolic.parsing.write import write
+
+    reading = {
+        "read_as": write(problem.goal),
+        "given": {name: write(relation) for name, relation in problem.given.items()},
+        "notes": list(problem.notes),
+    }
+    try:
+        from theorycheck.symbolic.decide import decide
+
+        decision = decide(problem.goal, problem.given)
+        verdict, basis, status = _RESULTS[decision.outcome]
+    except InputError:
+        raise
+    except Exception as error:
+        # Python exits 1 on an uncaught exception, which scripts would take for a refutation.
+        fault = f"{type(error).__name__}: {error}"[:300]
+        print(f"internal error in the solver: {fault}", file=sys.stderr)
+        decision = Decision("undecided", f"the solver failed, which is a bug in theorycheck ({fault})")
+        verdict, basis, status = "inconclusive", None, _OWN_FAULT
+    return {
+        "verdict": verdict,
+        "basis": basis,
+        "outcome": decision.outcome,
+        **reading,
+        "witness": None if decision.witness is None else dict(decision.witness),
+        "summary": decision.summary,
+        "certificate": list(decision.certificate),
+        "hypotheses": list(decision.hypotheses),
+    }, status
+
+
+def _lines(result: dict[str, Any]) -> list[str]:
+    rows = [("goal", result["read_as"]), *result["given"].items()]
+    rows += [("note", note) for note in result["notes"]]
+    lines = ["read as", *(f"  {label + ':':<6}{text}" for label, text in rows), ""]
+    lines.append(f"{result['outcome']}: {result['summary']}")
+    lines += [f"  {line}" for line in result["certificate"]]
+    if result["witness"]:
+        lines.append(
+            "witness: " + ", ".join(f"{name} = {value}" for name, value in result["witness"].items())
+        )
+    if result["outcome"] == "proved" and result["hypotheses"]:
+        lines.append("uses: " + ", ".join(result["hypotheses"]))
+    return lines
