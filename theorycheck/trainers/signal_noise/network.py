@@ -48,9 +48,9 @@ def draw_vectors(setting: Setting, seed: int) -> tuple[Array, Sample, Array]:
 def output(w: Tensor, x: Tensor, q: int) -> Tensor:
     """f(W, x) = F_{+1} - F_{-1} for filters (2, m, d) and inputs (n, 2, d)."""
     _, m, d = w.shape
-    activations = torch.relu(x.reshape(-1, d) @ w.reshape(-1, d).T) ** q
-    by_class = activations.reshape(len(x), 2, 2, m).sum(dim=(1, 3)) / m
-    return by_class[:, 0] - by_class[:, 1]
+    activations = torch.relu(w.reshape(-1, d) @ x.reshape(-1, d).T) ** q
+    by_class = activations.reshape(2, m, len(x), 2).sum(dim=(1, 3)) / m
+    return by_class[0] - by_class[1]
 
 
 def loss(margins: Tensor) -> Tensor:
