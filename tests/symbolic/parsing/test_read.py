@@ -117,6 +117,7 @@ def test_an_expression_has_its_usual_meaning(text, expected):
         ("T_max", [r"T_{\max}", r"T_\text{max}", r"T_{\mathrm{max}}"]),
         ("d_in", ["d_{in}", r"d_{\text{in}}"]),
         ("x_bar_1", [r"\bar{x}_1", r"\overline{x_1}", "x̄₁"]),
+        ("e_i^{(t)}", ["e^{(t)}_i"]),
         ("w_star", ["w^*", r"w^{\ast}", r"w^\star"]),
         ("ell_i'", [r"\ell'_i", r"\ell_{i}^{\prime}", "ℓᵢ′"]),
         ("ell_i'^{(t)}", [r"\ell_{i}^{{}^{\prime}(t)}"]),

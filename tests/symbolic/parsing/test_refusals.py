@@ -44,6 +44,7 @@ REFUSED = [
     ("x^2 + y^2 >= 2▸xy", "write x*y"),
     ("▸xe^x >= x", "write x*e"),
     ("▸ne^{-x} > 0", "write n*e"),
+    (r"▸\frac{d}{dx} x^2 = 2x", "derivatives"),
     ("▸nlogn >= n", "in brackets"),
     ("▸sqrt2 > 1", "in brackets"),
     ("▸sigma0 < σ₀", "one spelling"),

@@ -3,11 +3,21 @@
 from lark import Token
 
 from theorycheck.symbolic.parsing import limits
+from theorycheck.symbolic.parsing.pieces import Piece
 from theorycheck.symbolic.parsing.source import Source
 from theorycheck.symbolic.parsing.vocabulary import BRACKETS
 
 _ENDS_A_TERM = ("NUMBER", "NAME", "CLOSE", "CLOSE_BAR")
 _STARTS_A_TERM = ("NUMBER", "NAME", "OPEN", "FUNCTION", "FRACTION", "ROOT", "INDEXED_ROOT")
+
+
+def check_depth(source: Source, pieces: list[Piece]) -> None:
+    """Refuse deep brackets before the scanner, which looks ahead once for each level."""
+    depth = 0
+    for piece in pieces:
+        depth = max(0, depth + (piece.text in BRACKETS) - (piece.text in BRACKETS.values()))
+        if depth > limits.NESTING:
+            raise source.error(piece.at, f"nested more than {limits.NESTING} deep")
 
 
 def pair_brackets(source: Source, tokens: list[Token]) -> list[Token]:

@@ -16,6 +16,7 @@ from theorycheck.symbolic.parsing.juxtaposition import (
     check_division,
     check_neighbours,
     check_signs,
+    is_derivative,
     kind_of,
     sole,
 )
@@ -129,6 +130,8 @@ class Builder:
         return MEANINGS["abs"](self.build(inner))
 
     def _fraction(self, token: Token, top: Tree, bottom: Tree) -> Expr:
+        if is_derivative(top, bottom):
+            raise self.refuse(token, "derivatives are not supported; write the derivative out")
         return divide(self.build(top), self.build(bottom))
 
     def _root(self, token: Token, *groups: Tree) -> Expr:

@@ -38,6 +38,14 @@ def _is_numeric_fraction(factor: Any) -> bool:
     return all(kind_of(sole(group.children[1])) == "NUMBER" for group in factor.children[1:])
 
 
+def is_derivative(top: Any, bottom: Any) -> bool:
+    """Whether a fraction looks like d/dx or dy/dx."""
+    above, below = (sole(group.children[1]) for group in (top, bottom))
+    if kind_of(below) != "run" or len(below.children) != 2 or below.children[0] != "d":
+        return False
+    return bool(_base(above.children[0] if kind_of(above) == "run" else above) == "d")
+
+
 def check_neighbours(source: Source, left: Any, right: Any) -> None:
     """Two factors with no sign between them."""
     at = start_of(right)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from lark import Token
 
-from theorycheck.symbolic.parsing.brackets import pair_brackets
+from theorycheck.symbolic.parsing.brackets import check_depth, pair_brackets
 from theorycheck.symbolic.parsing.names import FONTS, Cursor, Stem, read_scripts, read_stem
 from theorycheck.symbolic.parsing.pieces import Piece, cut, word_of
 from theorycheck.symbolic.parsing.source import Source
@@ -48,16 +48,18 @@ class Use:
 
 
 def scan(source: Source) -> tuple[list[Token], list[Use]]:
-    scanner = _Scanner(source)
+    pieces = cut(source)
+    check_depth(source, pieces)
+    scanner = _Scanner(source, pieces)
     while scanner.cursor.rest:
         scanner.step()
     return pair_brackets(source, scanner.tokens), scanner.uses
 
 
 class _Scanner:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, pieces: list[Piece]) -> None:
         self.source = source
-        self.cursor = Cursor(source, cut(source))
+        self.cursor = Cursor(source, pieces)
         self.tokens: list[Token] = []
         self.uses: list[Use] = []
 
@@ -166,7 +168,8 @@ class _Scanner:
         return True
 
     def variable(self, stem: Stem, at: int) -> None:
-        name = stem.name + read_scripts(self.cursor, indexed=stem.name != "e")
+        is_constant = stem.name == "e" and not self.has_subscript()
+        name = stem.name + read_scripts(self.cursor, indexed=not is_constant)
         role: Role = "declared" if stem.fonts else "variable"
         following = self.cursor.peek().text
         if following == "^" and len(name) == 2 and name[1] == "e" and not stem.fonts:
@@ -177,21 +180,27 @@ class _Scanner:
             raise self.source.error(
                 at, f"{name}[...] is not read; write {name}_i, {name}*(...) or a new name"
             )
-        elif following == "(" or (stem.word in FUNCTION_LETTERS - {"sigma"} and self.at_power_then_bracket()):
+        elif following == "(" or (stem.word in FUNCTION_LETTERS - {"sigma"} and self.after_power() == "("):
             role = "before-bracket"
         self.uses.append(Use(role, name, self.source, at))
         self.emit("NAME", name, at)
 
-    def at_power_then_bracket(self) -> bool:
-        """As in f^{-1}(x)."""
-        if self.cursor.peek().text != "^" or not self.cursor.peek(2).text:
-            return False
-        taken = [self.cursor.take()]
-        taken += [self.cursor.take()] if self.cursor.peek().text == "-" else []
-        taken += self.cursor.take_argument()
-        found = self.cursor.peek().text == "(" and taken[-1].text != "("
-        self.cursor.put_back(taken)
-        return found
+    def has_subscript(self) -> bool:
+        """Of e, where it matters: the subscript in e^x_1 is that of x."""
+        is_braced = self.cursor.peek(1).text == "{"
+        return self.cursor.peek().text == "_" or (is_braced and self.after_power() == "_")
+
+    def after_power(self) -> str:
+        """What comes next, past a superscript if there is one: the bracket of f^{-1}(x)."""
+        cursor = self.cursor
+        if cursor.peek().text != "^" or cursor.peek(1).text == "(" or not cursor.peek(2).text:
+            return cursor.peek().text
+        taken = [cursor.take()]
+        taken += [cursor.take()] if cursor.peek().text == "-" else []
+        taken += cursor.take_argument()
+        following = cursor.peek().text
+        cursor.put_back(taken)
+        return following if taken[-1].text != "(" else ""
 
     def at_sum(self) -> bool:
         """Whether the bracket that comes next holds a sum, as in p(1 - p)."""

@@ -91,7 +91,7 @@ LAYOUT = _words(
 
 ADVICE = _spellings(
     {
-        "is not precise enough to decide; write an inequality, or x = Theta(y)": r"≈ ≃ ∼ ~ \approx \sim \simeq",
+        "is not precise enough; write an inequality, or x = Theta(y)": r"≈ ≃ ∼ ~ \approx \sim \simeq",
         "has several meanings; write x = o(y) or x = O(y)": r"≪ ≫ << >> \ll \gg",
         "is not a relation; write <= or >=, and put hypotheses after --given": "=< =>",
         "is not read; put the hypotheses after --given": r"⇒ ⟹ → \Rightarrow \implies \to",
