@@ -1,0 +1,43 @@
+"""Whether a goal follows from named hypotheses."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+import sympy
+from sympy.logic.boolalg import Boolean
+
+from theorycheck.errors import InputError
+from theorycheck.symbolic.asymptotic import OrderRelation
+from theorycheck.symbolic.decision import Decision
+
+
+def decide(goal: Boolean, given: Mapping[str, Boolean] = MappingProxyType({})) -> Decision:
+    """Prove or refute `goal` for all real values that satisfy `given`, or say why neither was done.
+
+    A hypothesis holds only where it is defined. A goal is proved only if it is defined wherever the hypotheses
+    hold, and they can hold. The same problem always gets the same answer.
+    """
+    goal = _relation(goal, "the goal")
+    given = {name: _relation(relation, f"hypothesis {name}") for name, relation in given.items()}
+    # Each solver is imported only when it is needed, to keep start-up short.
+    if any(relation.has(OrderRelation) for relation in (goal, *given.values())):
+        from theorycheck.symbolic.orders.decide import decide_order
+
+        return decide_order(goal, given)
+    from theorycheck.symbolic.inequalities.verdict import decide_inequality
+
+    return decide_inequality(goal, given)
+
+
+def _relation(candidate: Any, role: str) -> Boolean:
+    if isinstance(candidate, bool):
+        return sympy.true if candidate else sympy.false
+    if not isinstance(candidate, Boolean) or isinstance(candidate, sympy.Symbol):
+        raise InputError(f"{role} must be a relation such as x <= 1, not {candidate!r}")
+    if floats := candidate.atoms(sympy.Float):
+        number = float(min(floats))
+        raise InputError(
+            f"{role} has the float {number}, which is rounded: use exact('{number}') or a Rational"
+        )
+    return candidate

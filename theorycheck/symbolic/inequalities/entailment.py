@@ -1,0 +1,95 @@
+"""Whether one formula follows from another, by breaking both down to single sign conditions."""
+
+from contextlib import suppress
+
+from theorycheck.symbolic.inequalities.abstraction import by_arithmetic
+from theorycheck.symbolic.inequalities.budget import Budget, OutOfSteps, TooLarge
+from theorycheck.symbolic.inequalities.facts import Facts
+from theorycheck.symbolic.inequalities.formulas import (
+    FALSE,
+    TRUE,
+    AllOf,
+    AnyOf,
+    Constraint,
+    Formula,
+    all_of,
+    conjuncts,
+    domain,
+    negation,
+)
+from theorycheck.symbolic.inequalities.polynomial import Polynomials
+from theorycheck.symbolic.inequalities.printing import stated
+from theorycheck.symbolic.inequalities.proof import Proof
+from theorycheck.symbolic.inequalities.prover import Prover
+
+_DEPTH = 4
+_RLIMIT = 30_000
+
+
+def entailed(known: Formula, goal: Formula, polynomials: Polynomials, budget: Budget) -> Proof | None:
+    """The goal must be true or false, never undefined, wherever `known` holds. FALSE asks for a contradiction."""
+    with suppress(OutOfSteps, TooLarge):
+        proof = _entailed(Prover(polynomials, budget.share(budget.steps * 3 // 4)), known, goal)
+        if proof is not None:
+            return proof
+    with suppress(OutOfSteps, TooLarge):
+        formula = all_of([known, negation(goal)])
+        return by_arithmetic(polynomials, formula, _claim(goal), max(budget.steps, 1), budget)
+    return None
+
+
+def _claim(goal: Formula) -> str:
+    return "This is impossible" if goal == FALSE else stated(goal)
+
+
+def _entailed(prover: Prover, known: Formula, goal: Formula) -> Proof | None:
+    prover.budget.spend(100)
+    if goal == TRUE or known == FALSE:
+        return Proof("")
+    constraints = [part for part in conjuncts(known) if isinstance(part, Constraint)]
+    choices = [part for part in conjuncts(known) if isinstance(part, AnyOf)]
+    if choices or not isinstance(goal, Constraint):
+        formula = all_of([known, negation(goal)])
+        proof = by_arithmetic(prover.polynomials, formula, _claim(goal), _RLIMIT, prover.budget)
+        if proof is not None:
+            return proof
+    if isinstance(goal, AllOf):
+        parts = []
+        for part in goal.parts:
+            # An earlier part may be the guard of a later one.
+            if (proof := _entailed(prover, known, part)) is None:
+                return None
+            parts.append(proof)
+            known = all_of([known, part])
+        return Proof("", tuple(parts))
+    if choices:
+        return _by_cases(prover, known, choices[0], goal)
+    if isinstance(goal, Constraint):
+        return prover.show(Facts(constraints), goal, _DEPTH)
+    if goal == FALSE:
+        return _contradiction(prover, constraints)
+    for part in sorted(goal.parts, key=lambda part: not isinstance(part, Constraint)):
+        denied = all_of(negation(other) for other in goal.parts if other is not part)
+        if (proof := _entailed(prover, all_of([known, denied]), part)) is not None:
+            return Proof(f"Suppose {stated(denied)}. Then:", (proof,))
+    return None
+
+
+def _by_cases(prover: Prover, known: Formula, choice: AnyOf, goal: Formula) -> Proof | None:
+    rest = [part for part in conjuncts(known) if part is not choice]
+    cases = []
+    for case in choice.parts:
+        if (proof := _entailed(prover, all_of([*rest, case]), goal)) is None:
+            return None
+        cases.append(Proof(f"Case {stated(case)}:", (proof,)))
+    return Proof("", tuple(cases))
+
+
+def _contradiction(prover: Prover, constraints: list[Constraint]) -> Proof | None:
+    for target in sorted(constraints, key=lambda c: -c.term.size)[:3]:
+        denial = negation(target)
+        if isinstance(denial, Constraint):
+            facts = Facts([*(c for c in constraints if c is not target), *domain(target.term)])
+            if (proof := prover.show(facts, denial, _DEPTH)) is not None:
+                return Proof(f"{stated(target)} cannot hold, since the rest gives the opposite:", (proof,))
+    return None
