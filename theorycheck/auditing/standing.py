@@ -1,0 +1,91 @@
+"""From the verdicts of checks to the impact of each failure, and each claim's verdict and proof."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from theorycheck.checks.check import Judgement
+from theorycheck.probes.ruling import all_of
+from theorycheck.suite.claim import Claim, Entry
+from theorycheck.suite.suite import Suite
+from theorycheck.verdicts import Impact, Proof, Verdict
+
+
+def _role(claim: Claim, role: str) -> list[Entry]:
+    return [entry for entry in claim.entries() if entry.role == role]
+
+
+def rested_on(suite: Suite, claim: Claim) -> Iterator[Entry]:
+    """The statements that a claim uses, at any depth, and the steps of their proofs."""
+    seen, waiting = set(), list(claim.uses)
+    while waiting:
+        name = waiting.pop()
+        if name in seen:
+            continue
+        seen.add(name)
+        used = suite.owner(name)
+        waiting += used.uses
+        yield from [suite.entry(name)] if "/" in name else _role(used, "statement")
+        for step in _role(used, "step"):
+            if "/" not in name or not step.check.supports or step.sibling(step.check.supports) == name:
+                yield step
+
+
+def impact_needs(suite: Suite, entry: Entry) -> Iterator[Entry]:
+    """A check, and those that the impact of its failure depends on."""
+    yield entry
+    for repair in entry.check.repairs:
+        yield from impact_needs(suite, suite.entry(entry.sibling(repair.id)))
+    if entry.role == "step" and entry.check.supports:
+        yield from impact_needs(suite, suite.entry(entry.sibling(entry.check.supports)))
+
+
+@dataclass(frozen=True)
+class Standing:
+    suite: Suite
+    judgements: Mapping[str, Judgement]
+
+    def _counted(self, entry: Entry) -> Verdict:
+        """A run outside the assumptions neither refutes nor supports."""
+        judgement = self.judgements[entry.id]
+        return "inconclusive" if judgement.regime == "outside" else judgement.verdict
+
+    def _inside(self, entries: list[Entry]) -> list[Entry]:
+        return [each for each in entries if self.judgements[each.id].regime != "outside"]
+
+    def impact(self, entry: Entry) -> Impact | None:
+        if self._counted(entry) != "fail":
+            return None
+        repairs = [self._counted(self.suite.entry(entry.sibling(each.id))) for each in entry.check.repairs]
+        if all_of(repairs) == "pass":
+            return "slip"
+        if entry.role == "statement":
+            # While a repair is undecided, the statement is not known to be wrong in substance.
+            return "result" if not repairs or "fail" in repairs else "gap"
+        supported = entry.role == "step" and entry.check.supports
+        return "result" if supported and self.impact(self.suite.entry(entry.sibling(supported))) == "result" else "gap"
+
+    def finding(self, entry: Entry) -> str | None:
+        """The id of the root cause."""
+        return entry.sibling(entry.check.finding or entry.id) if self.impact(entry) else None
+
+    def verdict(self, claim: Claim) -> Verdict:
+        return all_of(self._counted(entry) for entry in self._inside(_role(claim, "statement")))
+
+    def claim_impact(self, claim: Claim) -> Impact | None:
+        impacts = {self.impact(entry) for entry in _role(claim, "statement")}
+        worst_first: tuple[Impact, ...] = ("result", "gap", "slip")
+        return next((impact for impact in worst_first if impact in impacts), None)
+
+    def proof(self, claim: Claim) -> Proof:
+        steps = _role(claim, "step")
+        own = {self.impact(entry) for entry in steps} - {None}
+        inherited = {self.impact(entry) for entry in rested_on(self.suite, claim)} - {None}
+        if own - {"slip"}:
+            return "broken"
+        if inherited - {"slip"}:
+            return "unsupported"
+        if own or inherited:
+            return "repaired"
+        if not steps:
+            return "unchecked"
+        return "holds" if all_of(map(self._counted, self._inside(steps))) == "pass" else "incomplete"

@@ -1,0 +1,94 @@
+"""What every kind of check has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from theorycheck.profiles import Profile
+from theorycheck.runs.request import Measured, Request
+from theorycheck.settings.assumption import Assumption
+from theorycheck.symbolic.decision import Decision
+from theorycheck.verdicts import Basis, Leaning, Regime, Verdict
+
+T = TypeVar("T")
+Asking = Generator[list[Request], list[Measured], T]
+"""Yields the runs that it wants, any number of times, is sent their results, and returns a T."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """All that a verdict may depend on, apart from the check itself."""
+
+    profile: Profile
+    seed: int
+    decide: Callable[[Any, Mapping[str, Any]], Decision]
+    assumption: Assumption | None = None
+    constants: Mapping[str, Fraction] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    summary: str
+    _: KW_ONLY
+    basis: Basis | None = None
+    measured: str = ""
+    """A few words for a table cell."""
+    regime: Regime | None = None
+    vacuous: bool = False
+    leans: Leaning | None = None
+    evidence: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Check(ABC):
+    """One part of a statement, one line of a proof, or a repair of either.
+
+    A failure is a slip if it has a `repair` and that passes; where there are several, say the corrected form
+    and what must still follow from it, all must. A step names the part of the statement that it `supports`.
+    Failures with one root cause name the same check as their `finding`. Under a profile smaller than `needs`
+    the check is skipped.
+    """
+
+    id: str
+    _: KW_ONLY
+    where: str = ""
+    note: str = ""
+    repair: "Check | Sequence[Check]" = ()
+    supports: str | None = None
+    finding: str | None = None
+    needs: str = "quick"
+
+    @property
+    def repairs(self) -> tuple["Check", ...]:
+        return (self.repair,) if isinstance(self.repair, Check) else tuple(self.repair)
+
+    @abstractmethod
+    def formula(self) -> str:
+        """The statement, printed from the objects that `judge` evaluates."""
+
+    @abstractmethod
+    def judge(self, context: Context) -> Asking[Judgement]: ...
+
+
+def together(askers: Sequence[Asking[T]]) -> Asking[list[T]]:
+    """Pool the requests of several askers, round by round, so that they share runs."""
+    results: dict[int, T] = {}
+    replies: dict[int, Any] = dict.fromkeys(range(len(askers)))
+    while replies:
+        wanted: dict[int, list[Request]] = {}
+        for index, reply in replies.items():
+            try:
+                wanted[index] = askers[index].send(reply)
+            except StopIteration as finished:
+                results[index] = finished.value
+        answers = iter((yield [request for each in wanted.values() for request in each]) if wanted else [])
+        replies = {index: [next(answers) for _ in requests] for index, requests in wanted.items()}
+    return [results[index] for index in range(len(askers))]
+
+
+def sentence(*clauses: str) -> str:
+    """Each clause that is not empty, as a sentence."""
+    return " ".join(clause[0].upper() + clause[1:] + "." for clause in clauses if clause)

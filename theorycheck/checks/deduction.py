@@ -1,0 +1,173 @@
+"""Steps that a solver decides: inequalities, identities and orders of magnitude."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from theorycheck.checks.check import Asking, Check, Context, Judgement, sentence
+from theorycheck.checks.sampling import describe, regime_of, samples
+from theorycheck.errors import InputError
+from theorycheck.language.operators import expanded, term
+from theorycheck.language.printing import definitions, figure, text
+from theorycheck.language.symbols import Parameter
+from theorycheck.language.values import holds, value
+from theorycheck.probes.depth import DEPTHS_NEEDED
+from theorycheck.settings.setting import Family
+from theorycheck.symbolic.asymptotic import OrderRelation
+from theorycheck.symbolic.decision import Decision
+
+
+def _domain(parameter: Parameter) -> Any:
+    if parameter.between is None:
+        return parameter >= 1 if parameter.whole else parameter > 0
+    low, high = (sympy.nsimplify(end, rational=True) for end in parameter.between)
+    return sympy.And(parameter >= low, parameter <= high) if high.is_finite else parameter >= low
+
+
+def _judgement(decision: Decision, context: Context) -> Judgement:
+    evidence = {"certificate": decision.certificate, "witness": decision.witness, "hypotheses": decision.hypotheses}
+    undecided = Judgement(
+        "inconclusive",
+        decision.summary,
+        measured=decision.outcome,
+        regime="inside" if context.assumption else None,
+        evidence=evidence,
+    )
+    if decision.outcome == "proved":
+        return replace(undecided, verdict="pass", basis="proof")
+    if decision.outcome == "refuted":
+        witness = ", ".join(f"{name} = {number}" for name, number in (decision.witness or {}).items())
+        measured = f"false at {witness}" if witness else "false"
+        return replace(undecided, verdict="fail", basis="counterexample", measured=measured)
+    return undecided
+
+
+@dataclass(frozen=True, eq=False)
+class _Deduction(Check):
+    """Does `goal` follow from `given`? A `Parameter` also keeps to its own range."""
+
+    goal: Any
+    _: KW_ONLY
+    given: Mapping[str, Any] | Sequence[Any] = ()
+
+    def __post_init__(self) -> None:
+        for relation in (self.goal, *self._hypotheses().values()):
+            if isinstance(term(relation), sympy.Expr):
+                raise InputError(f"{self.id} needs relations, and {relation} is a quantity")
+
+    def _hypotheses(self) -> dict[str, Any]:
+        if isinstance(self.given, Mapping):
+            return dict(self.given)
+        return {f"H{number}": relation for number, relation in enumerate(self.given, start=1)}
+
+    def formula(self) -> str:
+        given = self._hypotheses().values()
+        clause = f", given {'; '.join(map(text, given))}" if given else ""
+        return text(self.goal) + clause + definitions(self.goal, *given)
+
+    def _parameters(self) -> list[Parameter]:
+        return sorted(sympy.Tuple(self.goal, *self._hypotheses().values()).atoms(Parameter), key=str)
+
+    def _in_force(self) -> dict[str, Any]:
+        ranges = {f"range of {parameter}": _domain(parameter) for parameter in self._parameters()}
+        return {name: expanded(relation) for name, relation in self._hypotheses().items()} | ranges
+
+    def _decide(self, context: Context) -> Judgement:
+        decision = context.decide(expanded(self.goal), self._in_force())
+        if decision.witness and not self.goal.has(OrderRelation):
+            # The solver's variables are real, and half a neuron refutes nothing.
+            whole = (decision.witness.get(each.name, "1") for each in self._parameters() if each.whole)
+            if not all(_is_whole(number) for number in whole):
+                decision = Decision("undecided", f"The counterexample is not in whole numbers. {decision.summary}")
+        return _judgement(decision, context)
+
+    def judge(self, context: Context) -> Asking[Judgement]:
+        yield []
+        return self._decide(context)
+
+
+def _is_whole(number: str) -> bool:
+    try:
+        return Fraction(number).denominator == 1
+    except ValueError:
+        return False
+
+
+@dataclass(frozen=True, eq=False)
+class Identity(_Deduction):
+    """An equation, written `Eq(lhs, rhs)`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Asymptotic(_Deduction):
+    """A statement such as `O(n**2).contains(d)`, over the whole range that the hypotheses allow."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.goal.has(OrderRelation):
+            raise InputError(f"{self.id} needs a statement of order, such as O(n).contains(d)")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Inequality(_Deduction):
+    """An inequality with explicit constants.
+
+    One in the parameters, claimed under the assumption, names a family as `on`: it fails only if it is false
+    at the family's point at every depth. If the paper is free to choose the constants in `for_some`, it fails
+    only if the values in `against` meet the hypotheses and break the goal for every such choice.
+    """
+
+    on: Family | None = None
+    for_some: Mapping[sympy.Symbol, Any] = field(default_factory=dict)
+    """Each free constant, with the relation that gives its range."""
+    against: Mapping[sympy.Symbol, Any] = field(default_factory=dict)
+
+    def formula(self) -> str:
+        choices = "".join(f"there is {text(allowed)} such that " for allowed in self.for_some.values())
+        return choices + super().formula()
+
+    def _decide(self, context: Context) -> Judgement:
+        if self.on is not None:
+            return self._under_assumption(self.on, context)
+        return self._for_every_choice(context) if self.for_some else super()._decide(context)
+
+    def _under_assumption(self, family: Family, context: Context) -> Judgement:
+        planned = samples(family, context)
+        settings = [sample.setting for sample in planned]
+        admitted = all(holds(each, setting.point) for each in self._hypotheses().values() for setting in settings)
+        if admitted and len(settings) >= DEPTHS_NEEDED and all(holds(self.goal, s.point) is False for s in settings):
+            sides = [[value(side, setting.point) for side in self.goal.args] for setting in settings]
+            found = ", ".join(figure(lhs) for lhs, _ in sides)
+            measured = f"{text(self.goal.lhs)} = {found} at depths {', '.join(str(each.depth) for each in planned)}"
+            points = [describe(s, context) | {"lhs": a, "rhs": b} for s, (a, b) in zip(settings, sides, strict=True)]
+            return Judgement(
+                "fail",
+                sentence(f"false, in exact arithmetic, on {family.name}: {measured}"),
+                basis="counterexample",
+                measured=measured,
+                regime=regime_of(settings, context),
+                evidence={"points": points},
+            )
+        judgement = super()._decide(context)
+        if judgement.verdict == "fail" or (judgement.verdict == "pass" and not admitted):
+            reason = "The hypotheses, or a counterexample, were not shown to hold inside the assumption at every depth."
+            return Judgement("inconclusive", f"{reason} {judgement.summary}", evidence=judgement.evidence)
+        return judgement
+
+    def _for_every_choice(self, context: Context) -> Judgement:
+        ranges = {f"range of {constant}": allowed for constant, allowed in self.for_some.items()}
+        values = {symbol: expanded(term(number)) for symbol, number in self.against.items()}
+        goals = [sympy.Not(expanded(self.goal)), *self._in_force().values()]
+        decisions = [context.decide(goal.xreplace(values), ranges) for goal in goals]
+        if failed := [each for each in decisions if each.outcome != "proved"]:
+            reason = f"No one case was shown to break it for every {', '.join(map(str, self.for_some))}."
+            return _judgement(Decision("undecided", f"{reason} {failed[0].summary}"), context)
+        witness = {str(symbol): text(number) for symbol, number in self.against.items()}
+        about = {str(symbol): f"{value(number, {}):.4g}" for symbol, number in values.items()}
+        case = ", ".join(f"{name} = {number}" for name, number in about.items())
+        measured = f"false at about {case}, for every {', '.join(map(str, self.for_some))}"
+        refuted = Decision("refuted", sentence(f"proved {measured}"), decisions[0].certificate, witness)
+        return replace(_judgement(refuted, context), measured=measured)

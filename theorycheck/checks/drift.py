@@ -1,0 +1,196 @@
+"""Is (state - centre)^2 a supermartingale on the real trainer? Exactly, and as observed along runs."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+import sympy
+
+from theorycheck.checks.check import Asking, Check, Context, Judgement, sentence, together
+from theorycheck.checks.outcomes import Batch, rule_on
+from theorycheck.checks.sampling import Sample, Undecidable, describe, doubts_of, measure, regime_of, samples, steps
+from theorycheck.language import operators as op
+from theorycheck.language.printing import definitions, text
+from theorycheck.language.symbols import t
+from theorycheck.language.values import value
+from theorycheck.probes.drift import judge_drift
+from theorycheck.probes.means import Mean
+from theorycheck.probes.ruling import PASS_LEVEL, Ruling
+from theorycheck.runs.trainer import Array
+from theorycheck.settings.setting import Family, Setting
+from theorycheck.symbolic.probability import expectation
+
+_EDGES = tuple(sympy.Rational(halves, 2) for halves in (-4, -3, -2, -1, 0, 1, 2, 3, 4))
+_BOUNDS = (-math.inf, *map(float, _EDGES), math.inf)
+_UNBOUNDED = sympy.Integer(10) ** 100
+
+
+@dataclass(frozen=True, eq=False)
+class _Drift(Check):
+    """Both kinds bin the drift by the state's distance from `rest`, in multiples of `unit`.
+
+    `rest` must be known when the window opens. The window's ends are formulas in the parameters.
+    """
+
+    state: Any
+    _: KW_ONLY
+    on: Setting | Family
+    during: op.Window
+    rest: Any
+    unit: Any
+    horizon: Any = None
+
+    def _window(self, setting: Setting) -> op.Window:
+        """The part of the window that the runs reach."""
+        end = min(math.floor(value(self.during[1], setting.point)), steps(self.horizon, setting))
+        return self.during[0], sympy.Integer(end)
+
+    def _covers(self, setting: Setting) -> bool:
+        return math.floor(value(self.during[1], setting.point)) <= steps(self.horizon, setting)
+
+    def _increment(self, change: Any, centre: Any) -> Any:
+        """Of (state - centre)^2, without subtracting two squares."""
+        return change * (2 * (self.state - centre) + change)
+
+    def _bins(self, increment: Any, sample: Sample) -> Asking[Array]:
+        """Seeds by (count, sum) by bins."""
+        body = sympy.Tuple((self.state - self.rest) / self.unit, sympy.Tuple(*_EDGES), sympy.Tuple(increment))
+        binned = op.Binned(body, sympy.Tuple(), sympy.Tuple(*self._window(sample.setting)))
+        results = yield from measure(binned, sample.setting, sample.seeds, self.horizon)
+        if doubts := doubts_of(results):
+            raise Undecidable(doubts)
+        return np.array([result.value for result in results])
+
+    def _profile(self, bins: Array, sample: Sample, context: Context) -> dict[str, Any]:
+        rows = []
+        for (low, high), counts, sums in zip(itertools.pairwise(_BOUNDS), bins[:, 0].T, bins[:, 1].T, strict=True):
+            mean, visits = Mean.of(sums), float(counts.mean())
+            sign = "positive" if mean.above(0, PASS_LEVEL) else "unresolved"
+            sign = "negative" if visits and mean.at_most(0, PASS_LEVEL) else sign
+            drift, reach = (each / visits if visits else math.nan for each in (mean.value, mean.reach(PASS_LEVEL)))
+            rows.append({"from": low, "to": high, "visits": counts.sum(), "drift": drift, "reach": reach, "sign": sign})
+        window = [math.ceil(value(end, sample.setting.point)) for end in self._window(sample.setting)]
+        sizes = {"runs": len(bins), "window": window, "unit": value(self.unit, sample.setting.point)}
+        return describe(sample.setting, context) | sizes | {"bins": rows}
+
+    def _signs(self, profile: dict[str, Any]) -> str:
+        def ranges(sign: str) -> str:
+            groups = itertools.groupby(profile["bins"], key=lambda row: row["sign"] == sign)
+            spans = [list(rows) for matches, rows in groups if matches]
+            return " and ".join(_interval(rows[0]["from"], rows[-1]["to"], profile["unit"]) for rows in spans)
+
+        found = [f"{sign} {where}" for sign in ("positive", "negative") if (where := ranges(sign))]
+        return f"where {text(self.state)} - {text(self.rest)} is as follows, the drift is {', '.join(found) or 'unresolved'}"
+
+    def _limited(self, ruling: Ruling, planned: list[Sample]) -> Ruling:
+        if ruling.verdict == "pass" and not self._covers(planned[0].setting):
+            return Ruling("inconclusive", "the runs ended before the window did; longer runs would settle it", "pass")
+        return ruling
+
+    def _claimed(self, expected: str, centre: str) -> str:
+        state, (start, end) = text(self.state), map(text, self.during)
+        return f"for all t in [{start}, {end}]: {expected}(({state} + change - {centre})^2) <= ({state} - {centre})^2"
+
+
+def _interval(low: float, high: float, unit: float) -> str:
+    if math.isinf(low):
+        return "everywhere" if math.isinf(high) else f"below {high * unit:+.2g}"
+    return f"above {low * unit:+.2g}" if math.isinf(high) else f"from {low * unit:+.2g} to {high * unit:+.2g}"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ExpectedDrift(_Drift):
+    """Is there any centre for which the exact conditional drift is at most 0 at every state that a run visits?
+
+    `changes` pairs each change that one step can make to the state with its probability. The drift is
+    A - 2 B centre, so each state with B > 0 puts a floor under the centre and each with B < 0 a ceiling on it.
+    A run is a violation if some floor is above some ceiling.
+    """
+
+    changes: Sequence[tuple[Any, Any]]
+
+    def formula(self) -> str:
+        law = " or ".join(f"{text(change)} with probability {text(chance)}" for change, chance in self.changes)
+        return f"there is a constant c: {self._claimed('E', 'c')}, with change = {law}{definitions(*self.during)}"
+
+    def _expected(self, of_change: Any) -> Any:
+        change = sympy.Dummy("change")
+        return expectation(of_change(change), change, self.changes)
+
+    def _some_centre_works(self, window: op.Window) -> Any:
+        a, b = self._expected(lambda change: self._increment(change, 0)), self._expected(lambda change: change)
+        floor = op.max_over(op.Where(b > 0, a / (2 * b), -_UNBOUNDED), during=window)
+        ceiling = op.min_over(op.Where(b < 0, a / (2 * b), _UNBOUNDED), during=window)
+        axes = sorted(op.free_axes(self.state) - {t}, key=str)
+        return op.for_all(floor <= ceiling, *axes) if axes else floor <= ceiling
+
+    def _sample(self, sample: Sample) -> Asking[tuple[Batch, Array]]:
+        relation = self._some_centre_works(self._window(sample.setting))
+        increment = self._expected(lambda change: self._increment(change, self.rest))
+        askers: list[Asking[Any]] = [
+            measure(relation, sample.setting, sample.seeds, self.horizon),
+            self._bins(increment, sample),
+        ]
+        results, bins = yield from together(askers)
+        return Batch(sample, 0.0, results), bins
+
+    def judge(self, context: Context) -> Asking[Judgement]:
+        planned = samples(self.on, context)
+        gathered = yield from together([self._sample(sample) for sample in planned])
+        batches = [batch for batch, _ in gathered]
+        regime = regime_of([sample.setting for sample in planned], context)
+        ruling = self._limited(rule_on(batches, context, needs_depths=regime == "inside"), planned)
+        profiles = [self._profile(bins, batch.sample, context) for batch, bins in gathered]
+        runs, violations = (sum(getattr(batch.tally, name) for batch in batches) for name in ("runs", "violations"))
+        count = f"no centre works in {violations} of {runs} runs" if violations else f"a centre works in all {runs} runs"
+        if doubts := doubts_of([result for batch in batches for result in batch.results]):
+            count = f"no centre works in {violations} of {runs} runs; {doubts}"
+        reached = "followed over t = {:,} to {:,} at the first depth".format(*profiles[0]["window"])
+        signs = self._signs(profiles[0])
+        return Judgement(
+            ruling.verdict,
+            sentence(f"{count}, {reached}", f"with the centre at {text(self.rest)}, {signs}", ruling.reason),
+            basis="runs",
+            measured=f"{count}; {signs}",
+            regime=regime,
+            leans=ruling.leans,
+            evidence={"runs": [batch.evidence(context) for batch in batches], "drift": profiles},
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ObservedDrift(_Drift):
+    """Is the average increment of (state - `centre`)^2 at most 0, at every distance from rest?
+
+    `change` is what the step did to the state.
+    """
+
+    change: Any
+    centre: Any
+
+    def formula(self) -> str:
+        claimed = self._claimed("average", text(self.centre))
+        return f"{claimed}, with change = {text(self.change)}{definitions(*self.during, self.centre, self.rest)}"
+
+    def judge(self, context: Context) -> Asking[Judgement]:
+        planned = samples(self.on, context)
+        increment = self._increment(self.change, self.centre)
+        gathered = yield from together([self._bins(increment, sample) for sample in planned])
+        regime = regime_of([sample.setting for sample in planned], context)
+        sums = {sample.depth: bins[:, 1] for sample, bins in zip(planned, gathered, strict=True)}
+        ruling = self._limited(judge_drift(sums, needs_depths=regime == "inside"), planned)
+        profiles = [self._profile(bins, sample, context) for sample, bins in zip(planned, gathered, strict=True)]
+        reached = "{} runs over t = {:,} to {:,} at the first depth".format(profiles[0]["runs"], *profiles[0]["window"])
+        signs = self._signs(profiles[0])
+        return Judgement(
+            ruling.verdict,
+            sentence(reached, signs, ruling.reason),
+            basis="runs",
+            measured=signs,
+            regime=regime,
+            leans=ruling.leans,
+            evidence={"drift": profiles},
+        )

@@ -1,0 +1,121 @@
+"""A relation's outcomes on runs at one setting: counted for the verdict rules, and described as evidence."""
+
+import math
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from theorycheck.checks.check import Context
+from theorycheck.checks.sampling import Sample, describe, doubts_of
+from theorycheck.language.printing import figure
+from theorycheck.probes.frequency import Tally, judge_frequency, judge_under_assumption
+from theorycheck.probes.ruling import FAIL_LEVEL, Ruling
+from theorycheck.runs.request import Measured
+
+
+def _span(values: Sequence[float]) -> str:
+    low, high = figure(min(values)), figure(max(values))
+    return low if low == high else f"{low} to {high}"
+
+
+def _relative_margin(result: Measured) -> float:
+    return result.margin / (max(abs(result.lhs), abs(result.rhs)) or 1)
+
+
+@dataclass(frozen=True)
+class Batch:
+    sample: Sample
+    delta: float
+    results: Sequence[Measured]
+    shown: Mapping[str, Sequence[Measured]] = field(default_factory=dict)
+
+    @property
+    def tally(self) -> Tally:
+        cut_short = sum(each.doubt in ("censored", "uncovered") for each in self.results)
+        return Tally(
+            self.delta,
+            runs=len(self.results),
+            violations=sum(each.holds is False for each in self.results),
+            cut_short=cut_short,
+            spoilt=sum(each.doubt is not None for each in self.results) - cut_short,
+            depth=self.sample.depth,
+        )
+
+    def closest(self) -> tuple[int, Measured] | None:
+        """The seed with the worst violation, or else the smallest margin."""
+        pairs = [pair for pair in zip(self.sample.seeds, self.results, strict=True) if math.isfinite(pair[1].margin)]
+        return min(pairs, key=lambda pair: (pair[1].holds is not False, _relative_margin(pair[1])), default=None)
+
+    def _shown_values(self, name: str) -> list[float]:
+        return [each.value for each in self.shown[name] if each.doubt is None]
+
+    def evidence(self, context: Context) -> dict[str, Any]:
+        tally = self.tally
+        evidence = describe(self.sample.setting, context) | {
+            "seeds": [self.sample.seeds[0], self.sample.seeds[-1]],
+            "runs": tally.runs,
+            "violations": tally.violations,
+            "undecided": tally.cut_short + tally.spoilt,
+            "delta": self.delta,
+            "steps": max(each.steps for each in self.results),
+        }
+        if closest := self.closest():
+            seed, result = closest
+            fields = ("time", "lhs", "rhs", "margin", "tolerance", "window", "first_violation", "violated_for", "trace")
+            evidence["closest"] = {"seed": seed} | {name: getattr(result, name) for name in fields}
+        shown = {name: values for name in self.shown if (values := self._shown_values(name))}
+        evidence["shows"] = {
+            name: {"mean": statistics.fmean(values), "min": min(values), "max": max(values)}
+            for name, values in shown.items()
+        }
+        return evidence
+
+    @staticmethod
+    def _count(batches: Sequence["Batch"]) -> str:
+        results = [result for batch in batches for result in batch.results]
+        violations = sum(result.holds is False for result in results)
+        if not any(math.isfinite(result.margin) for result in results):
+            return f"not reached in {len(results)} runs"
+        return f"violated in {violations} of {len(results)} runs" if violations else f"0 violations in {len(results)} runs"
+
+    @staticmethod
+    def _shows(batches: Sequence["Batch"]) -> list[str]:
+        pooled = {name: [v for batch in batches for v in batch._shown_values(name)] for name in batches[0].shown}
+        return [f"{name} {_span(values)}" for name, values in pooled.items() if values]
+
+    @staticmethod
+    def headline(batches: Sequence["Batch"]) -> str:
+        return "; ".join([*Batch._shows(batches), Batch._count(batches)])
+
+    @staticmethod
+    def account(batches: Sequence["Batch"]) -> list[str]:
+        """What was run, for how long, and how close it came."""
+        results = [result for batch in batches for result in batch.results]
+        depths = ", ".join(str(batch.sample.depth) for batch in batches)
+        place = batches[0].sample.setting.name + (f", depths {depths}" if len(batches) > 1 else "")
+        clauses = [f"{Batch._count(batches)} ({place}; {_span([each.steps for each in results])} steps)"]
+        if found := [pair[1] for batch in batches if (pair := batch.closest())]:
+            worst = min(found, key=lambda each: (each.holds is not False, _relative_margin(each)))
+            when = f" at t = {worst.time:,.0f}" if math.isfinite(worst.time) else ""
+            label = "worst margin" if worst.holds is False else "smallest margin"
+            clauses.append(f"{label} {figure(worst.margin)}{when} ({figure(worst.lhs)} against {figure(worst.rhs)})")
+        if doubts := doubts_of(results):
+            ends = [each.window[1] for each in results if each.doubt == "uncovered" and each.window]
+            clauses.append(doubts + (f" (it ends at t = {_span(ends)})" if ends else ""))
+        return [*clauses, "; ".join(Batch._shows(batches))]
+
+
+def rule_on(batches: Sequence[Batch], context: Context, *, needs_depths: bool, level: float = FAIL_LEVEL) -> Ruling:
+    """No violation on part of a window leans towards a pass, and is no more than that."""
+    tallies, resolution = [batch.tally for batch in batches], context.profile.resolution
+    if needs_depths:
+        ruling = judge_under_assumption(tallies, resolution, level)
+    else:
+        pooled = [judge_frequency(tally, resolution, level / len(tallies)) for tally in tallies]
+        ruling = next((each for each in pooled if each.verdict == "fail"), pooled[0])
+    results = [result for batch in batches for result in batch.results]
+    if ruling.verdict == "inconclusive" and all(each.holds or each.doubt in ("uncovered", "censored") for each in results):
+        so_far = all(each.holds or each.margin >= -each.tolerance for each in results)
+        return replace(ruling, reason="longer runs would settle it", leans="pass" if so_far else None)
+    return ruling

@@ -1,0 +1,115 @@
+"""A relation that should hold on a run, surely or with a stated probability."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+import sympy
+
+from theorycheck.checks.check import Asking, Check, Context, Judgement, sentence, together
+from theorycheck.checks.outcomes import Batch, rule_on
+from theorycheck.checks.sampling import Sample, freeze_constants, measure, regime_of, samples
+from theorycheck.checks.vacuity import is_vacuous
+from theorycheck.errors import InputError
+from theorycheck.language.operators import closed, term
+from theorycheck.language.printing import definitions, text
+from theorycheck.language.symbols import Constant, Number, Parameter
+from theorycheck.language.values import Point, pinned, value
+from theorycheck.probes.ruling import FAIL_LEVEL, Ruling, all_of
+from theorycheck.settings.setting import Family, Setting
+
+
+@dataclass(frozen=True, eq=False)
+class Probe(Check):
+    """Does `relation` hold on runs at `on`, with at least `probability`?
+
+    A run stops at `horizon` steps (by default the setting's `steps`), or once a violation of a for-all has
+    gone on for `lasting` steps. Each case of `sweep` must pass. An equation may be off by `tolerance`. The
+    quantities in `shows` are reported beside the verdict and have no part in it.
+    """
+
+    relation: Any
+    _: KW_ONLY
+    on: Setting | Family
+    probability: Any = 1
+    horizon: Any = None
+    lasting: Any = None
+    sweep: Mapping[Parameter, Sequence[Number]] = field(default_factory=dict)
+    tolerance: Any = None
+    shows: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if isinstance(closed(self.relation, f"probe {self.id}"), sympy.Expr):
+            raise InputError(f"probe {self.id} needs a relation, not the quantity {self.relation}")
+        if not all(self.sweep.values()):
+            raise InputError(f"probe {self.id} sweeps a parameter over no values")
+        for name, quantity in self.shows.items():
+            closed(quantity, name)
+        term(self.probability)
+
+    def formula(self) -> str:
+        within = "" if self.tolerance is None else f", to within {text(self.tolerance)}"
+        likely = "" if self.probability == 1 else f", with probability >= {text(self.probability)}"
+        return f"{text(self.relation)}{within}{likely}{definitions(self.relation, self.probability)}"
+
+    def _evaluated(self) -> Any:
+        if self.tolerance is None:
+            return self.relation
+        return self.relation.replace(sympy.Eq, lambda lhs, rhs: sympy.Abs(lhs - rhs, evaluate=False) <= self.tolerance)
+
+    def _batch(self, sample: Sample, constants: Point) -> Asking[Batch]:
+        setting = sample.setting
+        formulas = [pinned(each, constants) for each in (self._evaluated(), *self.shows.values())]
+        results, *shown = yield from together(
+            [measure(each, setting, sample.seeds, self.horizon, self.lasting) for each in formulas]
+        )
+        delta = min(max(value(1 - self.probability, setting.point), 0.0), 1.0)
+        return Batch(sample, delta, results, dict(zip(self.shows, shown, strict=True)))
+
+    def _case(self, case: Mapping[Parameter, Number], context: Context) -> Asking[tuple[list[Batch], Point]]:
+        planned = samples(self.on.but(case), context)
+        constants = yield from freeze_constants(self.relation, planned[0].setting, self.horizon, context)
+        return (yield from together([self._batch(sample, constants) for sample in planned])), constants
+
+    def judge(self, context: Context) -> Asking[Judgement]:
+        cases = [dict(zip(self.sweep, values, strict=True)) for values in itertools.product(*self.sweep.values())]
+        gathered = yield from together([self._case(case, context) for case in cases])
+        batches = [batch for of_case, _ in gathered for batch in of_case]
+        regime = regime_of([batch.sample.setting for batch in batches], context)
+        rulings = [self._rule(of_case, regime == "inside", context, len(cases)) for of_case, _ in gathered]
+        verdict = all_of(ruling.verdict for ruling in rulings)
+        index = min(range(len(cases)), key=lambda k: (rulings[k].verdict != verdict, rulings[k].leans is not None))
+        ruling, (deciding, constants) = rulings[index], gathered[index]
+        swept = ", ".join(f"{each} = {', '.join(map(str, values))}" for each, values in self.sweep.items())
+        quoted = ", ".join(f"{each} = {number}" for each, number in cases[index].items())
+        vacuous = self.tolerance is None and all(
+            is_vacuous(pinned(self.relation, frozen), batch) for of_case, frozen in gathered for batch in of_case
+        )
+        return Judgement(
+            verdict,
+            sentence(
+                f"swept over {swept}; at {quoted}" if swept else "",
+                *Batch.account(deciding),
+                ruling.reason,
+                "the bound is too loose to have failed here" if vacuous else "",
+            ),
+            basis="runs",
+            measured=Batch.headline(deciding),
+            regime=regime,
+            vacuous=vacuous,
+            leans=ruling.leans,
+            evidence={
+                "runs": [batch.evidence(context) for batch in batches],
+                "constants": {
+                    each.name: {"value": float(constants[each.name]), "why": each.about}
+                    for each in sorted(self.relation.atoms(Constant), key=str)
+                },
+            },
+        )
+
+    def _rule(self, batches: list[Batch], inside: bool, context: Context, cases: int) -> Ruling:
+        ruling = rule_on(batches, context, needs_depths=inside, level=FAIL_LEVEL / cases)
+        if ruling.verdict == "fail" and (ours := sorted(map(str, self.relation.atoms(Constant)))):
+            return Ruling("inconclusive", f"it is violated with our value of {', '.join(ours)}; another may do")
+        return ruling

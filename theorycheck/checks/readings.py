@@ -1,0 +1,48 @@
+"""A text with several fair readings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from theorycheck.checks.check import Asking, Check, Context, Judgement, together
+from theorycheck.checks.sampling import Undecidable
+from theorycheck.errors import InputError
+from theorycheck.probes.ruling import any_of
+
+
+def judged(check: Check, context: Context) -> Asking[Judgement]:
+    """`check.judge`, with a check that cannot reach its rule reported as inconclusive."""
+    try:
+        return (yield from check.judge(context))
+    except Undecidable as reason:
+        return Judgement("inconclusive", f"No verdict: {reason}.", measured="nothing usable")
+
+
+@dataclass(frozen=True, eq=False)
+class Readings(Check):
+    """Fails only if every reading does. Each reading is a check, whose id says how it reads the text."""
+
+    readings: Sequence[Check]
+
+    def __post_init__(self) -> None:
+        if len(self.readings) < 2:
+            raise InputError(f"{self.id} needs two or more readings")
+
+    def formula(self) -> str:
+        return "\n".join(f"[{reading.id}] {reading.formula()}" for reading in self.readings)
+
+    def judge(self, context: Context) -> Asking[Judgement]:
+        judgements = yield from together([judged(reading, context) for reading in self.readings])
+        verdict = any_of(each.verdict for each in judgements)
+        deciding = min(judgements, key=lambda each: (each.verdict != verdict, each.leans != "pass"))
+        pairs = list(zip(self.readings, judgements, strict=True))
+        details = [
+            {"reading": reading.id, "verdict": each.verdict, "summary": each.summary, "evidence": each.evidence}
+            for reading, each in pairs
+        ]
+        return replace(
+            deciding,
+            verdict=verdict,
+            summary="\n".join(f"[{reading.id}: {each.verdict}] {each.summary}" for reading, each in pairs),
+            regime="outside" if any(each.regime == "outside" for each in judgements) else deciding.regime,
+            evidence={"readings": details},
+        )

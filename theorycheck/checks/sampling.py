@@ -1,0 +1,106 @@
+"""Which runs a check gets: settings by depth, seeds, and the constants frozen beforehand."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from theorycheck.checks.check import Asking, Context
+from theorycheck.errors import InputError
+from theorycheck.language.operators import expanded
+from theorycheck.language.printing import text
+from theorycheck.language.symbols import Constant
+from theorycheck.language.values import Point, pinned, value
+from theorycheck.runs.request import DOUBTS, Measured, Measurement, Request
+from theorycheck.settings.setting import Family, Setting
+from theorycheck.verdicts import Regime
+
+_SEEDS_PER_AUDIT = 100_000
+_FIRST_CALIBRATION_SEED = 50_000
+_CALIBRATION_MARGIN = 2
+
+
+class Undecidable(Exception):
+    """The check cannot get as far as a verdict rule. It is inconclusive, for the reason given."""
+
+
+def seeds(context: Context, count: int, start: int = 0) -> range:
+    """Audits with different seeds share no run."""
+    first = context.seed * _SEEDS_PER_AUDIT + start
+    return range(first, first + count)
+
+
+@dataclass(frozen=True)
+class Sample:
+    setting: Setting
+    depth: int
+    seeds: range
+
+
+def samples(on: Setting | Family, context: Context) -> list[Sample]:
+    """The full count of runs at the first depth, and a few at each deeper one."""
+    profile = context.profile
+    if isinstance(on, Setting):
+        return [Sample(on, 1, seeds(context, profile.runs))]
+    family = on.with_constants(context.constants)
+    counts = [profile.runs] + [profile.deep_runs] * (len(profile.depths) - 1)
+    return [
+        Sample(family.at(depth), depth, seeds(context, count))
+        for depth, count in zip(profile.depths, counts, strict=True)
+    ]
+
+
+def steps(horizon: Any, setting: Setting) -> int:
+    """The cap on a run's steps: `horizon`, or else the setting's `steps`."""
+    if horizon is None and "steps" not in setting.point:
+        raise InputError(f"setting {setting.name} has no `steps`, so the check needs a horizon")
+    cap = float(setting.point["steps"]) if horizon is None else value(horizon, setting.point)
+    if not 0 <= cap < math.inf:
+        raise Undecidable(f"the horizon {text(horizon)} is not a number of steps at {setting.name}")
+    return math.ceil(cap)
+
+
+def measure(
+    formula: Any, setting: Setting, run_seeds: Sequence[int], horizon: Any, lasting: Any = None
+) -> Asking[list[Measured]]:
+    """Parameters that the trainer does not read go into the formula, so settings that differ in them share runs."""
+    others = {name: number for name, number in setting.point.items() if name not in setting.trainer.parameters}
+    patience = None if lasting is None else steps(lasting, setting)
+    measurement = Measurement(pinned(expanded(formula), others), steps(horizon, setting), patience)
+    return (yield [Request(setting.run(seed), measurement) for seed in run_seeds])
+
+
+def freeze_constants(formula: Any, setting: Setting, horizon: Any, context: Context) -> Asking[Point]:
+    """One value for each constant. A calibrated one comes from seeds that no verdict uses."""
+    frozen: Point = {}
+    for constant in sorted(formula.atoms(Constant), key=str):
+        if constant.calibrate is None:
+            frozen[constant.name] = Fraction(f"{value(constant.value, setting.point):.15g}")
+            continue
+        apart = seeds(context, context.profile.calibration_runs, _FIRST_CALIBRATION_SEED)
+        results = yield from measure(constant.calibrate, setting, apart, horizon)
+        if doubts := doubts_of(results):
+            raise Undecidable(f"{constant.name} could not be calibrated: {doubts}")
+        frozen[constant.name] = Fraction(f"{_CALIBRATION_MARGIN * max(each.value for each in results):.2g}")
+    return frozen
+
+
+def doubts_of(results: Sequence[Measured]) -> str:
+    counts = {reason: sum(each.doubt == doubt for each in results) for doubt, reason in DOUBTS.items()}
+    return "; ".join(f"{count} of {len(results)} runs {reason}" for reason, count in counts.items() if count)
+
+
+def regime_of(settings: Sequence[Setting], context: Context) -> Regime | None:
+    if context.assumption is None:
+        return None
+    return "inside" if all(context.assumption.place(each.point).inside for each in settings) else "outside"
+
+
+def describe(setting: Setting, context: Context) -> dict[str, Any]:
+    """The setting as evidence: its exact values, and the items of the assumption that it misses."""
+    description: dict[str, Any] = {"setting": setting.name, "parameters": setting.written()}
+    if context.assumption is not None:
+        placement = context.assumption.place(setting.point)
+        description |= {"inside": placement.inside, "depth": placement.depth, "misses": placement.misses}
+    return description

@@ -1,0 +1,47 @@
+"""An assumption that nothing satisfies would make every theorem under it true."""
+
+from dataclasses import KW_ONLY, dataclass
+
+from theorycheck.checks.check import Asking, Check, Context, Judgement, sentence
+from theorycheck.language.printing import definitions, text
+from theorycheck.settings.setting import Family, NoPoint
+
+
+@dataclass(frozen=True, eq=False)
+class Satisfiable(Check):
+    """Has the family's assumption a point at every depth of the profile?"""
+
+    _: KW_ONLY
+    on: Family
+
+    def formula(self) -> str:
+        relations = [item.relation for item in self.on.inside.items if item.applies(self.on.point)]
+        return f"there is a point with {'; '.join(map(text, relations))}{definitions(*relations)}"
+
+    def judge(self, context: Context) -> Asking[Judgement]:
+        yield []
+        family = self.on.with_constants(context.constants)
+        try:
+            points = {depth: family.at(depth) for depth in context.profile.depths}
+        except NoPoint as none:
+            return self._without_a_point(family, none, context)
+        if not all(family.inside.has_depth(setting.point, depth) for depth, setting in points.items()):
+            raise AssertionError("the solver's point does not have the depth that it was asked for")
+        first = ", ".join(f"{name} = {number}" for name, number in next(iter(points.values())).written().items())
+        measured = f"points at depths {', '.join(map(str, points))}"
+        return Judgement(
+            "pass",
+            sentence(f"there are {measured}, checked in exact arithmetic", f"the first is {first}"),
+            basis="proof",
+            measured=measured,
+            evidence={"points": [{"depth": depth, "parameters": each.written()} for depth, each in points.items()]},
+        )
+
+    def _without_a_point(self, family: Family, none: NoPoint, context: Context) -> Judgement:
+        """Our own conventions may be the obstacle, so only a conflict among the paper's items is a failure."""
+        items = {item.id: item.as_order() for item in family.inside.items if item.applies(family.point)}
+        decision = context.decide(next(iter(items.values())), items)
+        if decision.outcome == "contradictory":
+            evidence = {"hypotheses": decision.hypotheses, "certificate": decision.certificate}
+            return Judgement("fail", decision.summary, basis="proof", measured="contradictory", evidence=evidence)
+        return Judgement("inconclusive", f"No point was found under our conventions. {none}", measured="no point found")

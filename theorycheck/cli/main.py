@@ -1,0 +1,69 @@
+"""The entry point, and the exit statuses. Commands import the engine only when they run, so help is quick."""
+
+import io
+import logging
+import sys
+import traceback
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from theorycheck.cli.verdicts import check, explain, report
+from theorycheck.cli.listing import list_claims
+from theorycheck.cli.prove import prove
+from theorycheck.cli.regime import regime
+from theorycheck.cli.run import run
+from theorycheck.errors import InputError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(check)
+app.command()(report)
+app.command()(explain)
+app.command("list")(list_claims)
+app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})(prove)
+app.command()(regime)
+app.command()(run)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"theorycheck {version('theorycheck')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Audit the theorems of a machine-learning paper, with solvers and real training runs."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    logging.basicConfig(format="warning: %(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="theorycheck")
+    except SystemExit as ended:
+        if ended.code == 130:
+            print("Interrupted. Finished runs are kept, and the same command goes on from them.", file=sys.stderr)
+        return ended.code if isinstance(ended.code, int) else int(ended.code is not None)
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    except Exception:
+        # Status 1 means a verdict, so our own fault must not end in it.
+        traceback.print_exc()
+        return 3
+    return 0

@@ -1,0 +1,47 @@
+"""Where a result goes: standard output, or a file that is written whole or not at all."""
+
+import sys
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from theorycheck.errors import InputError
+from theorycheck.files import write_whole
+
+
+def _unwritable(path: Path | str, error: OSError) -> InputError:
+    return InputError(f"cannot write {path}: {error.strerror}")
+
+
+def _is_stream(path: Path) -> bool:
+    """A device or a pipe, such as /dev/stdout, must be written to and not replaced."""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
+def require_writable(path: Path, *, make_folder: bool = False) -> None:
+    """Say so now, rather than after the audit."""
+    try:
+        if make_folder:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_dir():
+            raise InputError(f"cannot write {path}: it is a folder")
+        if not _is_stream(path):
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+            if path.exists():
+                path.open("a").close()
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+
+def write_files(files: Mapping[Path, str]) -> None:
+    try:
+        for path in filter(_is_stream, files):
+            path.write_text(files[path], encoding="utf-8")
+        write_whole({path.resolve(): text for path, text in files.items() if not _is_stream(path)})
+    except OSError as error:
+        raise _unwritable(" and ".join(map(str, files)), error) from None
+
+
+def emit(text: str) -> None:
+    sys.stdout.write(text)
+    sys.stdout.flush()

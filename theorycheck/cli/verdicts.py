@@ -1,0 +1,158 @@
+"""The commands that give verdicts: check, report and explain."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from theorycheck.cli import options as option
+from theorycheck.cli.output import emit, require_writable, write_files
+from theorycheck.cli.progress import progress
+from theorycheck.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from theorycheck.auditing.audit import Options
+    from theorycheck.report.model import CheckResult, Report
+
+_FORMATS = {"md": "md", "markdown": "md", "json": "json"}
+
+Strict = Annotated[bool, typer.Option("--strict", help="Exit 1 if a check fails inside its assumptions.")]
+Baseline = Annotated[
+    Path | None, typer.Option("--baseline", metavar="FILE", help="Exit 1 if a verdict differs from this JSON report.")
+]
+
+
+@contextmanager
+def _options(profile: str, seed: int, jobs: int | None, constants: list[str] | None) -> Iterator["Options"]:
+    from theorycheck.auditing.audit import Options
+
+    with progress() as show:
+        values = option.pairs("--constant", constants)
+        yield Options(profile=profile, seed=seed, constants=values, jobs=jobs, progress=show)
+
+
+def _baseline(path: Path | None, suite: str) -> "Report | None":
+    from theorycheck.report.saved import read_report
+
+    saved = read_report(path) if path else None
+    if saved and saved.suite != suite.lower():
+        raise InputError(f"{path} is a report on the suite {saved.suite}, not {suite}")
+    return saved
+
+
+def _status(checks: Iterable["CheckResult"], *, strict: bool = False, changed: bool = False) -> typer.Exit:
+    results = list(checks)
+    if any(check.verdict == "error" for check in results):
+        return typer.Exit(3)
+    failed = any(check.verdict == "fail" and check.regime != "outside" for check in results)
+    return typer.Exit(int(changed or (strict and failed)))
+
+
+def _compare(baseline: "Report | None", report: "Report", *, whole: bool) -> bool:
+    from theorycheck.report.saved import changes
+
+    if baseline is None:
+        return False
+    found = changes(baseline, report, whole=whole)
+    lines = [f"changed: {change.check}: {change.before} -> {change.after}" for change in found]
+    print("\n".join(lines) or "No verdict differs from the baseline.", file=sys.stderr)
+    return bool(found)
+
+
+def check(
+    ids: option.Ids = None,
+    suite: option.SuiteName = option.DEFAULT_SUITE,
+    profile: option.ProfileName = "standard",
+    seed: option.Seed = 0,
+    jobs: option.Jobs = None,
+    constant: option.Constants = None,
+    strict: Strict = False,
+    baseline: Baseline = None,
+    json: option.Json = False,
+    save: Annotated[
+        Path | None, typer.Option("--save", metavar="DIR", help="Also write report.md and report.json here.")
+    ] = None,
+) -> None:
+    """Audit claims and print the table of verdicts."""
+    from theorycheck.auditing.audit import audit
+    from theorycheck.report.markdown import render_markdown
+    from theorycheck.report.model import to_json
+    from theorycheck.report.terminal import render_table
+    from theorycheck.suite.loading import load_suite
+
+    loaded, saved = load_suite(suite), _baseline(baseline, suite)
+    files = {save / "report.md": render_markdown, save / "report.json": to_json} if save else {}
+    for path in files:
+        require_writable(path, make_folder=True)
+    with _options(profile, seed, jobs, constant) as options:
+        result = audit(loaded, ids or (), options)
+    write_files({path: render(result) for path, render in files.items()})
+    emit(to_json(result) if json else render_table(result))
+    raise _status(result.checks(), strict=strict, changed=_compare(saved, result, whole=not ids))
+
+
+def report(
+    ids: option.Ids = None,
+    format: Annotated[str, typer.Option("--format", "-f", metavar="NAME", help="md or json.")] = "md",
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here.")] = None,
+    suite: option.SuiteName = option.DEFAULT_SUITE,
+    profile: option.ProfileName = "standard",
+    seed: option.Seed = 0,
+    jobs: option.Jobs = None,
+    constant: option.Constants = None,
+    strict: Strict = False,
+    baseline: Baseline = None,
+    json: Annotated[bool, typer.Option("--json", help="The same as --format json.")] = False,
+) -> None:
+    """Audit claims and print the full report."""
+    from theorycheck.auditing.audit import audit
+    from theorycheck.report.markdown import render_markdown
+    from theorycheck.report.model import to_json
+    from theorycheck.suite.loading import load_suite
+
+    if format.lower() not in _FORMATS:
+        raise unknown("format", format, _FORMATS)
+    loaded, saved = load_suite(suite), _baseline(baseline, suite)
+    if output:
+        require_writable(output)
+    with _options(profile, seed, jobs, constant) as options:
+        result = audit(loaded, ids or (), options)
+    text = to_json(result) if json or _FORMATS[format.lower()] == "json" else render_markdown(result)
+    if output:
+        write_files({output: text})
+    else:
+        emit(text)
+    raise _status(result.checks(), strict=strict, changed=_compare(saved, result, whole=not ids))
+
+
+def explain(
+    id: Annotated[str, typer.Argument(help="A claim, or one check such as thm-3.2/test-error for all its numbers.")],
+    suite: option.SuiteName = option.DEFAULT_SUITE,
+    profile: option.ProfileName = "standard",
+    seed: option.Seed = 0,
+    jobs: option.Jobs = None,
+    constant: option.Constants = None,
+    json: option.Json = False,
+) -> None:
+    """Everything about one claim, with a command that replays each piece of evidence."""
+    from theorycheck.auditing.audit import audit, audit_check
+    from theorycheck.report.model import to_json
+    from theorycheck.report.terminal import render_check, render_claim
+    from theorycheck.suite.loading import load_suite
+
+    loaded = load_suite(suite)
+    name, *others = loaded.select([id])
+    if others:
+        raise InputError(f"explain takes one id, and {id!r} matches {', '.join([name, *others])}")
+    with _options(profile, seed, jobs, constant) as options:
+        if "/" in name:
+            checks = audit_check(loaded, name, options)
+            text = to_json({"checks": checks}) if json else "\n".join(render_check(c, in_full=True) for c in checks)
+        else:
+            (claim,) = audit(loaded, [name], options).claims
+            checks, text = claim.checks, to_json(claim) if json else render_claim(claim)
+    emit(text)
+    raise _status(checks)

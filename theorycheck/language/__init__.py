@@ -1,0 +1,1 @@
+"""The terms that claims are written in: symbols, quantifiers and times, as sympy objects."""

@@ -1,0 +1,55 @@
+"""Formulas in the parameters alone, at a point."""
+
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import sympy
+
+from theorycheck.errors import InputError
+from theorycheck.language.operators import expanded
+from theorycheck.language.symbols import write_number
+from theorycheck.symbolic.exact import Decimal, rational, undecimal
+
+DIGITS = 50
+
+Point = dict[str, Fraction]
+"""Parameters by name. Names, not symbols: sympy silently substitutes nothing for a key that it does not know."""
+
+
+def _symbols_at(formula: sympy.Basic, point: Point) -> dict[sympy.Symbol, sympy.Rational]:
+    if missing := sorted(symbol.name for symbol in formula.free_symbols if symbol.name not in point):
+        raise InputError(f"{formula} needs a value for {', '.join(missing)}")
+    return {symbol: rational(point[symbol.name]) for symbol in formula.free_symbols}
+
+
+@lru_cache(maxsize=4096)
+def _evaluated(expression: sympy.Expr, values: frozenset[tuple[sympy.Symbol, sympy.Rational]]) -> Any:
+    exact = undecimal(expanded(expression)).xreplace(dict(values))
+    if exact.is_Rational:
+        return exact
+    approximate = exact.evalf(DIGITS)
+    return approximate if approximate.is_Number and approximate.is_finite else sympy.nan
+
+
+def exact_value(expression: Any, point: Point) -> Any:
+    """A sympy number: rational if the value is, else good to `DIGITS` digits; nan where it is not real."""
+    expression = sympy.sympify(expression, strict=True)
+    return _evaluated(expression, frozenset(_symbols_at(expression, point).items()))
+
+
+def value(expression: Any, point: Point) -> float:
+    return float(exact_value(expression, point))
+
+
+def holds(relation: Any, point: Point) -> bool | None:
+    """Decided in exact or ball arithmetic; None where the relation is undefined."""
+    from theorycheck.symbolic.inequalities.witness import truth_at
+
+    return truth_at(expanded(relation), _symbols_at(relation, point))
+
+
+def pinned(formula: Any, point: Point) -> Any:
+    """`formula` with the symbols named in `point` replaced by numbers that sympy cannot simplify around."""
+    named = (symbol for symbol in formula.free_symbols if symbol.name in point)
+    return formula.xreplace({symbol: Decimal(write_number(point[symbol.name])) for symbol in named})

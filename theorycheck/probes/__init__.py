@@ -1,0 +1,1 @@
+"""The verdict rules for runs: numbers in, a ruling out."""

@@ -1,0 +1,34 @@
+"""Whether a process drifts upwards anywhere, from its increments summed by bin in each run.
+
+The bin is known before the increment is made, so under a supermartingale each sum has expectation at most 0.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from theorycheck.probes.depth import Sighting, across_depths
+from theorycheck.probes.means import Mean
+from theorycheck.probes.ruling import FAIL_LEVEL, PASS_LEVEL, Ruling
+from theorycheck.runs.trainer import Array
+
+
+def judge_drift(sums: Mapping[int, Array], *, needs_depths: bool, level: float = FAIL_LEVEL) -> Ruling:
+    """`sums[depth]` is seeds by bins. The first depth picks the bin, and the others must bear it out."""
+    first = next(iter(sums.values()))
+    if not all(np.all(np.isfinite(each)) for each in sums.values()):
+        return Ruling("inconclusive", "a run gave no finite value")
+    means = {index: Mean.of(column) for index, column in enumerate(first.T) if np.any(column)}
+    rising = [index for index, mean in means.items() if mean.above(0, level / first.shape[1])]
+    if not rising:
+        deeper_rise = any(Mean.of(column).above(0, PASS_LEVEL) for each in sums.values() for column in each.T)
+        if means and not deeper_rise and all(mean.at_most(0, PASS_LEVEL) for mean in means.values()):
+            return Ruling("pass", "at 95% the average is at most 0 in every bin that was visited")
+        return Ruling("inconclusive", "the sign of the average is not resolved in every bin")
+    worst = min(rising, key=lambda index: means[index].error / means[index].value)
+    failure = Ruling("fail", f"the average over seeds is positive at level {level:.2g}")
+    sightings = [
+        Sighting(depth, Mean.of(each[:, worst]).above(0, PASS_LEVEL), int(np.sum(each[:, worst] > 0)), len(each))
+        for depth, each in sums.items()
+    ]
+    return across_depths(sightings, failure) if needs_depths else failure

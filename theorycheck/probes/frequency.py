@@ -1,0 +1,64 @@
+"""Statements that hold "with probability at least 1 - delta", judged by exact binomial bounds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scipy import stats
+
+from theorycheck.probes.depth import Sighting, across_depths
+from theorycheck.probes.ruling import FAIL_LEVEL, PASS_LEVEL, Ruling
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Independent runs at one setting. The seed is the unit: a run counts once, however many steps it has."""
+
+    delta: float
+    runs: int
+    violations: int
+    cut_short: int = 0
+    """Runs with no violation that ended too early to show that there is none."""
+    spoilt: int = 0
+    """Runs that gave no answer for another reason, such as divergence."""
+    depth: int = 1
+
+    @property
+    def p_value(self) -> float:
+        """The chance of this many violations, or more, at a rate of delta."""
+        return float(stats.binom.sf(self.violations - 1, self.runs, self.delta))
+
+    @property
+    def rate_bound(self) -> float:
+        """The one-sided Clopper-Pearson bound on the rate, at 95%."""
+        if self.violations == self.runs:
+            return 1.0
+        return float(stats.beta.ppf(1 - PASS_LEVEL, self.violations + 1, self.runs - self.violations))
+
+
+def judge_frequency(tally: Tally, resolution: float, level: float = FAIL_LEVEL) -> Ruling:
+    if not tally.runs:
+        return Ruling("inconclusive", "there were no runs")
+    if tally.p_value <= level:
+        return Ruling("fail", f"the rate exceeds delta = {tally.delta:.2g} at level {level:.2g}")
+    if tally.spoilt or tally.cut_short:
+        return Ruling("inconclusive", f"{tally.spoilt + tally.cut_short} of {tally.runs} runs gave no answer")
+    if tally.rate_bound > max(tally.delta, resolution):
+        return Ruling("inconclusive", f"the rate could be up to {tally.rate_bound:.2g}; more runs would settle it")
+    if tally.rate_bound <= tally.delta:
+        return Ruling("pass", f"at 95% the rate is at most delta = {tally.delta:.2g}")
+    unresolved = f"; delta = {tally.delta:.2g} is finer than these runs resolve" if tally.delta else ""
+    return Ruling("pass", f"at 95% the rate is at most {resolution:g}{unresolved}")
+
+
+def judge_under_assumption(tallies: Sequence[Tally], resolution: float, level: float = FAIL_LEVEL) -> Ruling:
+    """The first tally has the full count of runs. Deeper ones can confirm a failure, or withhold a pass."""
+    first, *deeper = tallies
+    ruling = judge_frequency(first, resolution, level)
+    sightings = [Sighting(each.depth, each.p_value <= PASS_LEVEL, each.violations, each.runs) for each in tallies]
+    if ruling.verdict == "fail":
+        return across_depths(sightings, ruling)
+    if seen := [each for each in sightings[1:] if each.violated]:
+        return Ruling("inconclusive", f"violations appear at depth {seen[0].depth}, but not at three depths")
+    if ruling.verdict == "pass" and (spoilt := [each for each in deeper if each.spoilt]):
+        return Ruling("inconclusive", f"{spoilt[0].spoilt} runs at depth {spoilt[0].depth} gave no answer")
+    return ruling

@@ -1,0 +1,36 @@
+"""Bounds on a mean over seeds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+
+RESAMPLES = 4000
+
+
+@dataclass(frozen=True)
+class Mean:
+    value: float
+    error: float
+    seeds: int
+
+    @classmethod
+    def of(cls, samples: Sequence[float] | np.ndarray) -> "Mean":
+        """The standard error is bootstrapped over seeds, and corrected for their small number."""
+        values = np.asarray(samples, dtype=float)
+        seeds = len(values)
+        if seeds < 2:
+            return cls(float(values.mean()) if seeds else np.nan, np.inf, seeds)
+        resampled = np.random.default_rng(0).choice(values, (RESAMPLES, seeds)).mean(axis=1)
+        return cls(float(values.mean()), float(resampled.std() * np.sqrt(seeds / (seeds - 1))), seeds)
+
+    def reach(self, level: float) -> float:
+        """Student's quantile, not the bootstrap's own: a few seeds have no tail at 1e-4 to resample."""
+        return float(self.error * stats.t.isf(level, max(self.seeds - 1, 1)))
+
+    def above(self, threshold: float, level: float) -> bool:
+        return self.value - self.reach(level) > threshold
+
+    def at_most(self, threshold: float, level: float) -> bool:
+        return self.value + self.reach(level) <= threshold

@@ -1,0 +1,112 @@
+"""O, Omega and Theta, judged by how measured / printed moves along a ladder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from theorycheck.probes.means import Mean
+from theorycheck.probes.ruling import FAIL_LEVEL, PASS_LEVEL, Ruling
+from theorycheck.runs.trainer import Array
+
+RATIO_BOUND = 4.0
+"""How far the ratio may move along a ladder in a parameter that the formula has in a log alone."""
+
+_SIDES = {"O": (1,), "Omega": (-1,), "Theta": (1, -1)}
+
+
+@dataclass(frozen=True)
+class Climb:
+    """One ladder's numbers, with rungs in order towards the limit. `measured` is rungs by seeds."""
+
+    parameter: Array
+    measured: Array
+    printed: Array
+    printed_powers: Array
+    """The printed formula with its logs held at their values on the first rung."""
+    log_arguments: Sequence[Array] = ()
+
+    @property
+    def _distance(self) -> Array:
+        return np.abs(np.log(self.parameter / self.parameter[0]))
+
+    def _slope(self, values: Array, start: int = 0) -> Array:
+        return np.polyfit(self._distance[start:], np.log(values[start:]), 1)[0]
+
+    @property
+    def direction(self) -> int:
+        return 1 if self.parameter[-1] > self.parameter[0] else -1
+
+    @property
+    def ratios(self) -> Array:
+        return self.measured / self.printed[:, None]
+
+    def growth(self, start: int = 0) -> Mean:
+        """The exponent with which measured / printed grows towards the limit, fitted for each seed."""
+        return Mean.of(self._slope(self.ratios, start))
+
+    @property
+    def printed_exponent(self) -> float:
+        return round(self.direction * float(self._slope(self.printed_powers)), 9) + 0.0
+
+    @property
+    def log_only(self) -> bool:
+        return not self.printed_exponent and not np.allclose(self.printed, self.printed[0], rtol=1e-9, atol=0)
+
+    def forgiven(self, log_power: int, argument: Array) -> float:
+        """The exponent that log^power of `argument` mimics on this ladder."""
+        return log_power * abs(float(self._slope(np.maximum(np.abs(np.log(argument)), 1))))
+
+
+def _unusable(climb: Climb) -> str | None:
+    if not climb.measured.size or climb.measured.shape[1] < 2:
+        return "a ladder needs two or more seeds"
+    if not np.all(np.isfinite(climb.measured)):
+        return "a run gave no finite value"
+    if not (np.all(climb.printed > 0) and np.all(np.isfinite(climb.printed))):
+        return "the printed formula is not positive on every rung"
+    return None if np.all(climb.measured > 0) else "a measured value is not positive, so it has no exponent"
+
+
+def _signed(mean: Mean, side: int) -> Mean:
+    return Mean(side * mean.value, mean.error, mean.seeds)
+
+
+def _judge_ratio(climb: Climb, sides: tuple[int, ...], tolerance: float, level: float) -> Ruling:
+    """A bounded ratio can climb steeply before it levels off, so only a power law to the end fails."""
+    moves = [Mean.of(np.log(rung / climb.ratios[0])) for rung in climb.ratios[1:]]
+    bound = float(np.log(RATIO_BOUND))
+    worst = max(side * move.value for side in sides for move in moves)
+    moved = f"measured/printed moves against the claim by {np.exp(max(worst, 0)):.2f}x"
+    if all(_signed(move, side).at_most(bound, PASS_LEVEL) for side in sides for move in moves):
+        return Ruling("pass", f"{moved}, within {RATIO_BOUND:g}x")
+    late = climb.growth(start=-2)
+    if any(
+        _signed(moves[-1], side).above(bound, level) and _signed(late, side).above(tolerance, level) for side in sides
+    ):
+        return Ruling("fail", f"{moved}, and still as a power at the last rung")
+    return Ruling("inconclusive", f"{moved}; a longer ladder would show whether it levels off")
+
+
+def judge_scaling(
+    climb: Climb, kind: str, *, tolerance: float, log_power: int = 0, level: float = FAIL_LEVEL
+) -> Ruling:
+    """`log_power` is what a tilde forgives: logs of the parameter for a pass, of anything that moves for a fail."""
+    if reason := _unusable(climb):
+        return Ruling("inconclusive", reason)
+    sides = _SIDES[kind]
+    level /= len(sides)
+    if climb.log_only and not log_power:
+        return _judge_ratio(climb, sides, tolerance, level)
+    forgiven = climb.forgiven(log_power, climb.parameter)
+    if log_power and forgiven >= abs(climb.printed_exponent) / 2:
+        return Ruling("inconclusive", "the ladder is too short to tell the hidden logs from the printed power")
+    growth = climb.growth()
+    allowed = f"tolerance {tolerance:g}" + (f" + {forgiven:.2f} for logs" if log_power else "")
+    fitted = f"measured/printed grows with exponent {growth.value:+.2f} ± {growth.reach(PASS_LEVEL):.2f} ({allowed})"
+    generous = max(climb.forgiven(log_power, argument) for argument in (climb.parameter, *climb.log_arguments))
+    if any(_signed(growth, side).above(tolerance + generous, level) for side in sides):
+        return Ruling("fail", fitted)
+    if all(_signed(growth, side).at_most(tolerance + forgiven, PASS_LEVEL) for side in sides):
+        return Ruling("pass", fitted)
+    return Ruling("inconclusive", f"{fitted}; more seeds or a longer ladder would settle it")

@@ -1,0 +1,1 @@
+"""The result model, and one renderer for each format."""

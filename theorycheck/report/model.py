@@ -1,0 +1,119 @@
+"""A report as data. Renderers read this and nothing else."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from theorycheck.verdicts import Basis, Impact, Leaning, Proof, Regime, Role, Verdict
+
+SCHEMA = 1
+
+
+def strict(data: Any) -> Any:
+    """Plain JSON data, in which a number that is not finite is "inf", "-inf" or "nan"."""
+    if isinstance(data, BaseModel):
+        return strict(data.model_dump(by_alias=True))
+    if isinstance(data, Mapping):
+        return {str(key): strict(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [strict(value) for value in data]
+    if isinstance(data, float):
+        return float(data) if math.isfinite(data) else str(data)
+    return data
+
+
+def to_json(data: Any) -> str:
+    return json.dumps(strict(data), indent=1, allow_nan=False) + "\n"
+
+
+class _Result(BaseModel):
+    model_config = ConfigDict(frozen=True, populate_by_name=True)
+
+
+class CheckResult(_Result):
+    id: str
+    role: Role
+    verdict: Verdict
+    basis: Basis | None
+    regime: Regime | None
+    vacuous: bool
+    leans: Leaning | None
+    impact: Impact | None
+    repairs: str | None
+    finding: str | None
+    formula: str
+    where: str
+    note: str
+    measured: str
+    summary: str
+    replay: str
+    evidence: Annotated[dict[str, Any], AfterValidator(strict)]
+
+
+class ClaimResult(_Result):
+    id: str
+    title: str
+    verdict: Verdict
+    impact: Impact | None
+    proof: Proof
+    uses: list[str]
+    cites: list[str]
+    note: str
+    checks: list[CheckResult]
+
+
+class HeadlineResult(_Result):
+    title: str
+    check: str
+    claimed: str
+    measured: str
+    regime: Regime | None
+    verdict: Verdict
+    impact: Impact | None
+    leans: Leaning | None
+    vacuous: bool
+
+
+class ItemResult(_Result):
+    id: str
+    formula: str
+    applies: bool
+    holds: bool
+    slack: float
+
+
+class SettingResult(_Result):
+    name: str
+    about: str
+    inside: bool
+    depth: int | None
+    parameters: dict[str, int | float]
+    exact: dict[str, str]
+    items: list[ItemResult]
+
+
+class AssumptionResult(_Result):
+    id: str
+    convention: str
+    definitions: str
+    settings: list[SettingResult]
+
+
+class Report(_Result):
+    schema_version: Literal[1] = Field(default=1, alias="schema")
+    suite: str
+    title: str
+    profile: str
+    seed: int
+    constants: dict[str, str]
+    environment: dict[str, str]
+    headlines: list[HeadlineResult]
+    claims: list[ClaimResult]
+    assumption: AssumptionResult | None
+    choices: dict[str, str]
+
+    def checks(self) -> Iterator[CheckResult]:
+        return (check for claim in self.claims for check in claim.checks)

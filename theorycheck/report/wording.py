@@ -1,0 +1,57 @@
+"""Phrases that every renderer words alike."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import get_args
+
+from theorycheck.report.model import CheckResult, ClaimResult, HeadlineResult, ItemResult, Report, SettingResult
+from theorycheck.verdicts import Verdict
+
+
+def verdict(result: CheckResult | ClaimResult | HeadlineResult) -> str:
+    """Such as "fail (slip)" or "inconclusive (leans pass)"."""
+    remarks: list[str] = [result.impact] if result.impact else []
+    if not isinstance(result, ClaimResult):
+        remarks += [f"leans {result.leans}"] * bool(result.leans) + ["vacuous"] * result.vacuous
+        remarks += ["outside"] * (isinstance(result, CheckResult) and result.regime == "outside")
+    return f"{result.verdict} ({', '.join(remarks)})" if remarks else result.verdict
+
+
+def counts(checks: Iterable[CheckResult]) -> str:
+    """Every check is counted, those that did not run among them."""
+    found = Counter("outside" if check.regime == "outside" else check.verdict for check in checks)
+    return ", ".join(f"{found[word]} {word}" for word in (*get_args(Verdict), "outside") if found[word]) or "none"
+
+
+def counts_in_role(claim: ClaimResult, role: str) -> str:
+    return counts(check for check in claim.checks if check.role == role)
+
+
+def overview(report: Report) -> str:
+    constants = "".join(f", {name} = {number}" for name, number in report.constants.items())
+    checks = list(report.checks())
+    return f"Profile {report.profile}, seed {report.seed}{constants}. {len(checks)} checks: {counts(checks)}."
+
+
+def item(result: ItemResult) -> str:
+    if not result.applies:
+        return "not needed"
+    if result.holds:
+        return f"holds, {result.slack:.3g}x" if math.isfinite(result.slack) else "holds"
+    if 0.999 < result.slack < 1.001:
+        return "misses, barely"
+    return f"misses by {1 / result.slack:.3g}x" if result.slack > 0 else "misses"
+
+
+def regime(setting: SettingResult) -> str:
+    if not setting.inside:
+        return "outside"
+    return "inside, no depth" if setting.depth is None else f"inside, depth {setting.depth}"
+
+
+KEY = (
+    "A failure is a slip if a small repair passes, a gap if none is known and the result is not refuted, and a "
+    "result if the claim is wrong in substance. Runs support a claim, and never prove it. A proof's status "
+    "covers only the steps that are encoded."
+)

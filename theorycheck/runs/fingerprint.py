@@ -1,0 +1,81 @@
+"""Hashes of source code, so that an edit to a trainer, or to anything it imports, retires its stored runs."""
+
+import ast
+import dataclasses
+import hashlib
+import importlib.util
+import sys
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
+
+_INSTALLED = tuple(sysconfig.get_paths()[name] for name in ("stdlib", "platstdlib", "purelib", "platlib"))
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
+
+
+def _source_file(module: str) -> Path | None:
+    origin = getattr(sys.modules.get(module), "__file__", None)
+    if origin is None and "." in module:
+        # Found by hand: find_spec would import the parent, which may be slow.
+        parent, _, name = module.rpartition(".")
+        package = _source_file(parent)
+        if package is None or package.name != "__init__.py":
+            return None
+        candidates = (package.with_name(f"{name}.py"), package.parent / name / "__init__.py")
+        return next((path for path in candidates if path.is_file()), None)
+    if origin is None:
+        try:
+            spec = importlib.util.find_spec(module)
+        except (ImportError, ValueError):
+            return None
+        origin = spec.origin if spec else None
+    return Path(origin) if origin and origin.endswith(".py") else None
+
+
+def _imports(source: bytes, package: str) -> Iterator[str]:
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+            module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            yield module
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def code_fingerprint(*modules: str) -> str:
+    """Covers the modules and all that they import, even inside functions, short of other installed packages."""
+    own = {module.partition(".")[0] for module in modules} | {"theorycheck"}
+    hashes: dict[str, str] = {}
+    waiting, seen = list(modules), set()
+    while waiting:
+        module = waiting.pop()
+        if module in seen:
+            continue
+        seen.add(module)
+        path = _source_file(module)
+        if path is None or (module.partition(".")[0] not in own and str(path).startswith(_INSTALLED)):
+            continue
+        source = path.read_bytes()
+        hashes[module] = hashlib.sha256(source).hexdigest()
+        waiting += _imports(source, module if path.name == "__init__.py" else module.rpartition(".")[0])
+    return digest(*(f"{module}={hashes[module]}" for module in sorted(hashes)))
+
+
+def _modules_of(value: object) -> Iterator[str]:
+    if callable(value) and hasattr(value, "__module__"):
+        yield value.__module__
+    if dataclasses.is_dataclass(value):
+        yield from (kind.__module__ for kind in type(value).__mro__[:-1])
+        for each in dataclasses.fields(value):
+            yield from _modules_of(getattr(value, each.name))
+
+
+def trainer_fingerprint(trainer: object) -> str:
+    """Its fields, its code, the code that measures it, and the numpy whose random streams it draws on."""
+    import numpy
+
+    modules = [type(trainer).__module__, *_modules_of(trainer), "theorycheck.runs.record"]
+    return digest(repr(trainer), numpy.__version__, code_fingerprint(*modules))

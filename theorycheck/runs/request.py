@@ -1,0 +1,78 @@
+"""What a check asks of a run, and what it gets back."""
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal
+
+from theorycheck.runs.trainer import Trainer
+
+Doubt = Literal["censored", "uncovered", "empty", "diverged", "undefined", "unresolved"]
+
+DOUBTS: dict[Doubt, str] = {
+    "censored": "ended before a time that the formula needs",
+    "uncovered": "ended before the window did",
+    "empty": "had an empty time window",
+    "diverged": "diverged",
+    "undefined": "gave a value that is not a finite number",
+    "unresolved": "came closer to the bound than the estimator can resolve",
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    """One training run. `values` has the trainer's parameters and no others, so that checks share runs."""
+
+    trainer: Trainer
+    values: tuple[tuple[str, Fraction], ...]
+    seed: int
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """A closed formula, followed for at most `horizon` steps. See `QuantifierWatcher` for `lasting`."""
+
+    formula: Any
+    horizon: int
+    lasting: int | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    run: Run
+    measurement: Measurement
+
+
+@dataclass(frozen=True)
+class Measured:
+    """A quantity's `value`, or whether a relation `holds` with both sides at its deciding point.
+
+    Where there is no answer, `doubt` says why. A censored quantity has the value infinity.
+    """
+
+    steps: int
+    doubt: Doubt | None = None
+    value: Any = math.nan
+    holds: bool | None = None
+    margin: float = math.nan
+    tolerance: float = math.nan
+    lhs: float = math.nan
+    rhs: float = math.nan
+    time: float = math.nan
+    window: list[float] = field(default_factory=list)
+    first_violation: int | None = None
+    violated_for: int = 0
+    """The length of the violation that was under way at the last step."""
+    trace: list[list[float]] = field(default_factory=list)
+    """Rows (time, smallest margin, largest margin), each over every step up to the next row's time."""
+
+
+@dataclass(frozen=True)
+class Crashed:
+    """The trainer or the evaluation raised an exception. This is never stored."""
+
+    message: str
+
+    @classmethod
+    def by(cls, error: BaseException) -> "Crashed":
+        return cls(f"{type(error).__name__}: {error}")

@@ -1,0 +1,220 @@
+"""One watcher for each operator over time. It sees every step of a run once, and keeps only what it needs."""
+
+import math
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+import sympy
+
+from theorycheck.errors import InputError
+from theorycheck.language import operators as op
+from theorycheck.runs import precise, truth
+from theorycheck.runs.evaluate import Frame, Pending, reduced
+from theorycheck.runs.precise import Precise
+from theorycheck.runs.truth import UNKNOWN, Truth
+
+NO_VALUE = precise.exactly(np.float64("nan"))
+
+
+def _time(frame: Frame, expression: sympy.Expr) -> float | None:
+    """None while it waits for a first time. A time within rounding of a whole step is that step."""
+    try:
+        time = frame(expression)
+    except Pending:
+        return None
+    steps = float(np.asarray(time.high).item())
+    if math.isfinite(steps) and abs(steps - round(steps)) <= np.asarray(time.error).item():
+        return float(round(steps))
+    return steps
+
+
+class Watcher(ABC):
+    def __init__(self, formula: Any) -> None:
+        self.formula = formula
+        self.settled = False
+        self.doubt: str | None = None
+        """Why there is no full answer: `censored`, `uncovered` or `empty`."""
+
+    @abstractmethod
+    def watch(self, frame: Frame) -> None: ...
+
+    @abstractmethod
+    def result(self) -> Any: ...
+
+    def _evaluate(self, frame: Frame, body: Any) -> Any:
+        try:
+            return frame(body)
+        except Pending as pending:
+            raise InputError(f"{self.formula} needs {pending} before the run has reached it") from None
+
+    def _refuse_the_past(self) -> None:
+        raise InputError(f"{self.formula} refers to a time that is known only after it has passed")
+
+
+class AtWatcher(Watcher):
+    def __init__(self, formula: op.At) -> None:
+        super().__init__(formula)
+        self.value, self.doubt = NO_VALUE, "censored"
+
+    def watch(self, frame: Frame) -> None:
+        time = _time(frame, self.formula.args[1])
+        if time is None or time > frame.stop - 1:
+            return
+        self.settled = True
+        if not time >= 0:
+            self.doubt = "empty"
+            return
+        step = math.ceil(time)
+        if step < frame.start:
+            self._refuse_the_past()
+        moment = Frame(frame.scope, frame.stretch, step, step + 1, single=True)
+        self.value, self.doubt = self._evaluate(moment, self.formula.args[0]), None
+
+    def result(self) -> Precise:
+        return self.value
+
+
+class FirstWatcher(Watcher):
+    def __init__(self, formula: op.First) -> None:
+        super().__init__(formula)
+        self.value, self.doubt = NO_VALUE, "censored"
+
+    def watch(self, frame: Frame) -> None:
+        holding = np.flatnonzero(self._evaluate(frame, self.formula.args[0]).score >= 0)
+        if holding.size:
+            self.value = precise.exactly(np.float64(frame.start + holding[0]))
+            self.settled, self.doubt = True, None
+
+    def result(self) -> Precise:
+        return self.value
+
+
+class WindowWatcher(Watcher):
+    """Passes on the part of each stretch that lies in the window."""
+
+    def __init__(self, formula: Any) -> None:
+        super().__init__(formula)
+        self.doubt = "censored"
+        self.begin = 0
+        self.steps = 0
+        self.end: float | None = None
+
+    @abstractmethod
+    def take(self, frame: Frame) -> None: ...
+
+    def watch(self, frame: Frame) -> None:
+        begin, self.end = (_time(frame, end) for end in self.formula.window)
+        if begin is None:
+            return
+        end = math.inf if self.end is None else self.end
+        if not (math.isfinite(begin) and max(math.ceil(begin), 0) <= end):
+            self.settled, self.doubt = True, "empty"
+            return
+        self.begin = max(math.ceil(begin), 0)
+        start, stop = max(self.begin, frame.start), int(min(end + 1, frame.stop))
+        if start != self.begin + self.steps or stop < frame.start:
+            self._refuse_the_past()
+        if start < stop:
+            self.doubt = "uncovered"
+            self.take(Frame(frame.scope, frame.stretch, start, stop))
+            self.steps += stop - start
+        if end < frame.stop:
+            self.settled, self.doubt = True, None
+
+
+class ReductionWatcher(WindowWatcher):
+    value: Precise | None = None
+
+    def take(self, frame: Frame) -> None:
+        values = self._evaluate(frame, self.formula.body)
+        if isinstance(self.formula, op.MaxOver | op.MinOver):
+            part = reduced(self.formula, values, (0,))
+            if self.value is not None and isinstance(self.formula, op.MaxOver):
+                part = precise.larger(self.value, part)
+            elif self.value is not None:
+                part = -precise.larger(-self.value, -part)
+        else:
+            part = precise.total(values, (0,))
+            part = part if self.value is None else self.value + part
+        self.value = part
+
+    def result(self) -> Precise:
+        if self.doubt or self.value is None:
+            return NO_VALUE
+        if isinstance(self.formula, op.MeanOver):
+            return self.value * precise.reciprocal(precise.exactly(np.float64(self.steps)))
+        return self.value
+
+
+class BinWatcher(WindowWatcher):
+    """Row 0 counts the elements in each bin; the other rows sum a term each."""
+
+    sums: Any = 0.0
+
+    def take(self, frame: Frame) -> None:
+        by, edges, terms = self.formula.body
+        place, *weights = np.broadcast_arrays(*(self._evaluate(frame, part).high for part in (by, *terms)))
+        bins = np.searchsorted([float(frame(edge).high) for edge in edges], place.ravel())
+        ones = np.where(np.isfinite(place), 1.0, np.nan)
+        rows = [np.bincount(bins, row.ravel(), len(edges) + 1) for row in (ones, *weights)]
+        self.sums = self.sums + np.array(rows)
+
+    def result(self) -> Precise:
+        return NO_VALUE if self.doubt else precise.exactly(self.sums)
+
+
+class QuantifierWatcher(WindowWatcher):
+    """Keeps the deciding point, and the range of the margin between the times of a geometric grid.
+
+    A for-all stops early once a violation has gone on for `lasting` steps in a row.
+    """
+
+    def __init__(self, formula: op.Quantifier, lasting: int | None) -> None:
+        super().__init__(formula)
+        self.every = isinstance(formula, op.ForAll)
+        self.lasting = lasting
+        self.truth: Truth | None = None
+        self.first_violation: int | None = None
+        self.streak = 0
+        self.trace: dict[int, tuple[float, float, float]] = {}
+
+    def take(self, frame: Frame) -> None:
+        series = self._evaluate(frame, self.formula.body)
+        part = truth.quantify(series, (0,), every=self.every)
+        self.truth = part if self.truth is None else truth.combine(self.truth, part, every=self.every)
+        if np.size(part.score) == 1:
+            self._follow(frame, np.ravel(series.score), np.ravel(series.margin))
+        lasted = self.every and self.lasting is not None and self.streak >= self.lasting
+        if lasted or (not self.every and np.all(self.truth.score >= 0)):
+            self.settled, self.doubt = True, None
+
+    def _follow(self, frame: Frame, scores: Any, margins: Any) -> None:
+        violated = scores < UNKNOWN
+        if self.every and self.first_violation is None and violated.any():
+            self.first_violation = frame.start + int(violated.argmax())
+        self.streak = self.streak + violated.size if violated.all() else int(violated[::-1].argmin())
+        times = np.arange(frame.start, frame.stop)
+        cells, starts = np.unique(np.frexp(times - self.begin)[1], return_index=True)
+        lows, highs = np.minimum.reduceat(margins, starts), np.maximum.reduceat(margins, starts)
+        for cell, start, low, high in zip(cells.tolist(), starts, lows.tolist(), highs.tolist(), strict=True):
+            time, old_low, old_high = self.trace.get(cell, (int(times[start]), low, high))
+            self.trace[cell] = (time, min(low, old_low), max(high, old_high))
+
+    def result(self) -> Truth:
+        if self.truth is None:
+            return truth.NOT_KNOWN
+        return self.truth.unsettled(every=self.every) if self.doubt else self.truth
+
+
+def watcher(formula: Any, lasting: int | None) -> Watcher:
+    match formula:
+        case op.At():
+            return AtWatcher(formula)
+        case op.First():
+            return FirstWatcher(formula)
+        case op.Binned():
+            return BinWatcher(formula)
+        case op.Quantifier():
+            return QuantifierWatcher(formula, lasting)
+    return ReductionWatcher(formula)

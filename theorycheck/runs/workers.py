@@ -1,0 +1,115 @@
+"""Answering requests: from the store where possible, otherwise by training, each run once."""
+
+import os
+import signal
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from dataclasses import asdict, dataclass, field
+from functools import cache
+
+import joblib
+import sympy
+from threadpoolctl import threadpool_limits
+
+from theorycheck.errors import InputError
+from theorycheck.runs.fingerprint import digest, trainer_fingerprint
+from theorycheck.runs.record import record
+from theorycheck.runs.request import Crashed, Measured, Measurement, Request, Run
+from theorycheck.runs.store import Store
+
+Progress = Callable[[int, int], None]
+"""Told how many runs of a batch are finished, and how many it has."""
+
+_Job = tuple[Run, list[Measurement]]
+
+
+def require_runnable(run: Run) -> None:
+    """Refuse, before anything is allocated, a run that is unsound or would not fit in memory."""
+    values = dict(run.values)
+    run.trainer.validate(values)
+    needed, installed = run.trainer.memory(values), _installed_memory()
+    if needed > installed:
+        raise InputError(
+            f"this setting needs about {needed / 1e9:.3g} GB of memory, and the machine has {installed / 1e9:.3g} GB"
+        )
+
+
+def _installed_memory() -> float:
+    try:
+        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    except (AttributeError, ValueError):  # Windows does not say; this still stops the absurd.
+        return 1e12
+
+
+@cache
+def _measurement_key(measurement: Measurement) -> str:
+    return digest(sympy.srepr(measurement.formula), str(measurement.horizon), str(measurement.lasting))
+
+
+def _cost(job: _Job) -> float:
+    run, measurements = job
+    return run.trainer.step_cost(dict(run.values)) * max(each.horizon for each in measurements)
+
+
+def _work(index: int, job: _Job, parent: int) -> tuple[int, list[Measured | Crashed]]:
+    if os.getpid() != parent:
+        # Ctrl-C reaches the whole process group. The parent reports it, and ends the workers.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with threadpool_limits(1):
+        return index, record(*job)
+
+
+@dataclass
+class Workers:
+    store: Store
+    jobs: int | None = None
+    """How many processes train at once; by default one for each core."""
+    progress: Progress | None = None
+    _fingerprints: dict[object, str] = field(default_factory=dict)
+
+    def _key(self, request: Request) -> str:
+        run = request.run
+        if run.trainer not in self._fingerprints:
+            self._fingerprints[run.trainer] = trainer_fingerprint(run.trainer)
+        folder = digest(self._fingerprints[run.trainer], repr(run.values), str(run.seed))
+        return f"runs/{folder}/{_measurement_key(request.measurement)}"
+
+    def answer(self, requests: Sequence[Request]) -> list[Measured | Crashed]:
+        """Each run is stored as soon as it ends, so an interruption loses only those under way."""
+        answers: dict[Request, Measured | Crashed] = {}
+        wanted: dict[Run, list[Measurement]] = {}
+        for request in dict.fromkeys(requests):
+            if (entry := self.store.get(self._key(request))) is not None:
+                answers[request] = Measured(**entry)
+            else:
+                wanted.setdefault(request.run, []).append(request.measurement)
+        jobs = sorted(wanted.items(), key=_cost, reverse=True)
+        if jobs and self.progress:
+            self.progress(0, len(jobs))
+        for done, (index, results) in enumerate(self._train(jobs), start=1):
+            run, measurements = jobs[index]
+            for measurement, result in zip(measurements, results, strict=True):
+                answers[Request(run, measurement)] = result
+                if isinstance(result, Measured):
+                    self.store.put(self._key(Request(run, measurement)), asdict(result))
+            if self.progress:
+                self.progress(done, len(jobs))
+        return [answers[request] for request in requests]
+
+    def _train(self, jobs: list[_Job]) -> Iterator[tuple[int, list[Measured | Crashed]]]:
+        if not jobs:
+            return
+        processes = min(self.jobs or joblib.cpu_count(), len(jobs))
+        pool = joblib.Parallel(processes, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+        unfinished = dict(enumerate(jobs))
+        try:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", module="joblib")  # It lists the tasks that Ctrl-C cancelled.
+                for index, results in pool(joblib.delayed(_work)(*job, os.getpid()) for job in enumerate(jobs)):
+                    del unfinished[index]
+                    yield index, results
+        except BrokenExecutor:
+            died = Crashed("a worker died, perhaps for lack of memory; finished runs are kept, so try again")
+            for index, (_, measurements) in unfinished.items():
+                yield index, [died] * len(measurements)

@@ -1,0 +1,1 @@
+"""Assumptions, and the parameter values that runs are made at."""

@@ -1,0 +1,146 @@
+"""An assumption as a list of items, and where a point lies with respect to it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from fractions import Fraction
+from typing import Any
+
+import sympy
+from sympy.core.relational import Relational
+
+from theorycheck.errors import InputError
+from theorycheck.language.operators import expanded, term
+from theorycheck.language.printing import definitions, text
+from theorycheck.language.values import Point, holds, value
+from theorycheck.symbolic.asymptotic import OrderRelation
+from theorycheck.symbolic.exact import rational
+
+
+@dataclass(frozen=True)
+class Item:
+    """One inequality between positive quantities.
+
+    `hidden` says that the paper has a constant, and perhaps logs, on the right-hand side. `when` limits the
+    item to the settings that it concerns.
+    """
+
+    id: str
+    relation: Any
+    _: KW_ONLY
+    hidden: bool = False
+    when: Any = None
+    constant: Fraction = Fraction(1)
+
+    def __post_init__(self) -> None:
+        if not isinstance(term(self.relation), Relational) or self.relation.rel_op in ("==", "!="):
+            raise InputError(f"item {self.id} must be one inequality, not {self.relation}")
+
+    def applies(self, point: Point) -> bool:
+        """True as well while `point` leaves it open."""
+        if self.when is None or any(symbol.name not in point for symbol in self.when.free_symbols):
+            return True
+        return holds(self.when, point) is not False
+
+    def at_depth(self, depth: int) -> Any:
+        """The relation with its constant written in, and a factor of `depth` to spare if that is hidden."""
+        spare = Fraction(depth if self.hidden else 1)
+        factor = self.constant * (spare if self.relation.rel_op.startswith(">") else 1 / spare)
+        return self.relation.func(self.relation.lhs, rational(factor) * self.relation.rhs, evaluate=False)
+
+    def as_order(self) -> Any:
+        """What the paper assumes, with the constant and the logs left hidden."""
+        if not self.hidden:
+            return expanded(self.relation)
+        kind = "Omega" if self.relation.rel_op.startswith(">") else "O"
+        return OrderRelation(*map(expanded, self.relation.args), kind, tilde=True)
+
+
+@dataclass(frozen=True)
+class PlacedItem:
+    id: str
+    formula: str
+    applies: bool
+    holds: bool
+    slack: float
+    """The large side over the small side. Below 1, the item is missed by the reciprocal."""
+
+
+@dataclass(frozen=True)
+class Placement:
+    items: tuple[PlacedItem, ...]
+    depth: int | None
+
+    @property
+    def misses(self) -> list[str]:
+        return [item.id for item in self.items if not item.holds]
+
+    @property
+    def inside(self) -> bool:
+        return not self.misses
+
+
+@dataclass(frozen=True, eq=False)
+class Assumption:
+    """A point has depth K if each item with a hidden constant has a factor K to spare and `for_depth` holds.
+
+    A point is derived from it by making each of `cheapest` as small as can be, in that order. `of_interest`
+    names quantities whose implied bounds are listed.
+    """
+
+    id: str
+    items: Sequence[Item]
+    _: KW_ONLY
+    convention: str = ""
+    for_depth: Mapping[str, Any] = field(default_factory=dict)
+    cheapest: Sequence[Any] = ()
+    of_interest: Sequence[Any] = ()
+
+    def with_constants(self, constants: Mapping[str, Fraction]) -> "Assumption":
+        """`constants` has keys such as `asm-3.1/eta`."""
+        items = [replace(item, constant=constants.get(f"{self.id}/{item.id}", item.constant)) for item in self.items]
+        return replace(self, items=items)
+
+    def relations(self, depth: int, point: Point) -> dict[str, Any]:
+        """All that a point of this depth satisfies, by name, given the values in `point`."""
+        items = {item.id: item.at_depth(depth) for item in self.items if item.applies(point)}
+        return {**items, **self.for_depth}
+
+    def as_orders(self, *ids: str) -> dict[str, Any]:
+        """The items, or those named, as hypotheses for a statement about orders of magnitude."""
+        orders = {item.id: item.as_order() for item in self.items}
+        return {name: orders[name] for name in ids or orders}
+
+    def definitions(self) -> str:
+        """The names that the items use, spelt out."""
+        return definitions(*(item.relation for item in self.items)).removeprefix(", where ")
+
+    def has_depth(self, point: Point, depth: int) -> bool:
+        return all(holds(relation, point) for relation in self.relations(depth, point).values())
+
+    def place(self, point: Point) -> Placement:
+        """Membership is decided in exact arithmetic; only the slack is rounded."""
+        placed = tuple(_place(item, point) for item in self.items)
+        slacks = [each.slack for each, item in zip(placed, self.items, strict=True) if item.hidden and each.applies]
+        nearest = round(min([*slacks, 1e9]) if slacks else 1)
+        depths = (depth for depth in (nearest, nearest - 1) if depth >= 1 and self.has_depth(point, depth))
+        return Placement(placed, next(depths, None))
+
+
+def _place(item: Item, point: Point) -> PlacedItem:
+    relation = item.at_depth(1)
+    if not item.applies(point):
+        return PlacedItem(item.id, text(relation), applies=False, holds=True, slack=math.nan)
+    small, large = value(relation.lts, point), value(relation.gts, point)
+    slack = large / small if small and math.isfinite(small) else math.inf
+    return PlacedItem(item.id, text(relation), applies=True, holds=bool(holds(relation, point)), slack=slack)
+
+
+def implied_by(assumption: Assumption, point: Point) -> list[str]:
+    """Bounds that follow from the items once other parameters are eliminated."""
+    from theorycheck.symbolic.feasible.implications import implications
+
+    items = {item.id: expanded(item.at_depth(1)) for item in assumption.items if item.applies(point)}
+    powers_only = {name: relation for name, relation in items.items() if not relation.has(sympy.log)}
+    found = implications(powers_only, keep=[expanded(each) for each in assumption.of_interest])
+    return [text(implication.relation) for implication in found]

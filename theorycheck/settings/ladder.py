@@ -1,0 +1,70 @@
+"""Settings that differ in one quantity, all of them inside the assumption."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from theorycheck.errors import InputError
+from theorycheck.language.operators import expanded
+from theorycheck.language.printing import text
+from theorycheck.language.symbols import Number, Parameter, read_number
+from theorycheck.settings.setting import Family, Setting
+from theorycheck.symbolic.exact import rational
+
+FEWEST_RUNGS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Ladder:
+    """Multiplies a parameter by each of `factors`, which run towards the limit that an order is claimed in.
+
+    To vary a compound such as `sigma_p**2 * d`, or to keep a log's argument still, `moves` gives the power of
+    the factor that each parameter is multiplied by. Every rung satisfies `given`.
+    """
+
+    varies: Any
+    factors: Sequence[Number]
+    _: KW_ONLY
+    moves: Mapping[Parameter, int] = field(default_factory=dict)
+    given: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        factors = self._factors()
+        if len(set(factors)) < max(FEWEST_RUNGS, len(factors)) or min(factors) <= 0:
+            raise InputError(f"the ladder in {self.name} needs {FEWEST_RUNGS} or more different positive factors")
+        if factors not in (sorted(factors), sorted(factors, reverse=True)):
+            raise InputError(f"the factors of the ladder in {self.name} must rise or fall throughout")
+        if not (self.moves or isinstance(self.varies, Parameter)):
+            raise InputError(f"the ladder in {self.name} needs moves=, since that is not one parameter")
+
+    @property
+    def name(self) -> str:
+        return text(self.varies)
+
+    def _factors(self) -> list[Fraction]:
+        return [read_number("a factor", factor) for factor in self.factors]
+
+    def _scales(self, factor: Fraction) -> dict[Parameter, Fraction]:
+        return {parameter: factor**power for parameter, power in (self.moves or {self.varies: 1}).items()}
+
+    def climb(self, foot: Setting) -> list[Setting]:
+        rungs = []
+        for factor in self._factors():
+            moved = {each: foot.point[each.name] * scale for each, scale in self._scales(factor).items()}
+            rungs.append(foot.but({each: round(value) if each.whole else value for each, value in moved.items()}))
+        return rungs
+
+    def inside(self, family: Family, depth: int) -> list[Setting]:
+        """The cheapest foot from which both ends have the depth; every rung is then checked exactly."""
+        wanted = {**family.constraints(depth), **self.given}
+        constraints = {}
+        for end, factor in (("first", self._factors()[0]), ("last", self._factors()[-1])):
+            moved = {parameter: rational(scale) * parameter for parameter, scale in self._scales(factor).items()}
+            for name, relation in wanted.items():
+                sides = (expanded(side).xreplace(moved) for side in relation.args)
+                constraints[f"{name} at the {end} rung"] = relation.func(*sides, evaluate=False)
+        rungs = self.climb(family.solved(constraints))
+        if not all(family.inside.has_depth(rung.point, depth) for rung in rungs):
+            raise InputError(f"a rung of the ladder in {self.name} falls short of depth {depth} once rounded")
+        return rungs

@@ -1,0 +1,1 @@
+"""Claims, and the suite of them that stands for one paper."""

@@ -1,0 +1,11 @@
+"""The words that results are given in. docs/verdicts.md defines them."""
+
+from typing import Literal
+
+Role = Literal["statement", "step", "repair"]
+Verdict = Literal["pass", "fail", "inconclusive", "skipped", "error"]
+Basis = Literal["proof", "counterexample", "runs", "scaling", "extrapolation"]
+Regime = Literal["inside", "outside"]
+Leaning = Literal["pass", "fail"]
+Impact = Literal["slip", "gap", "result"]
+Proof = Literal["broken", "unsupported", "repaired", "incomplete", "holds", "unchecked"]
