@@ -1,0 +1,1 @@
+"""Orders of magnitude: O, Omega, Theta, o, omega and their tilde forms."""

@@ -1,0 +1,87 @@
+"""A proof by cases, in words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import cast
+
+from theorycheck.symbolic.orders.facts import Fact
+from theorycheck.symbolic.orders.logic import Clash, Formula, Inequality, Proof, inequalities, negated
+from theorycheck.symbolic.orders.terms import Atom, Term, raised
+
+_MOST_CASES = 12
+
+
+def explain(
+    proof: Proof, given: Mapping[str, Formula], facts: Sequence[Fact], failure: Formula | None
+) -> list[str]:
+    """The facts used, then for each case the powers of premises whose product is the goal, or is absurd."""
+    spoken = [fact for fact in facts if not fact.routine]
+    labels = {f"F{number}": fact for number, fact in enumerate(spoken, 1)}
+    lines = [f"{label}: {fact.text}" for label, fact in labels.items()]
+    sources: dict[Inequality, str] = {}
+    for label, formula in (*given.items(), *((label, fact.formula) for label, fact in labels.items())):
+        for row in inequalities(formula):
+            sources.setdefault(row, label)
+    denied = set(inequalities(failure)) if failure is not None else set()
+    clashes = list(dict.fromkeys(_clashes(proof, set())))
+    of_orders = [clash for clash in clashes if isinstance(clash.weights[0][0].weights[0][0], Atom)]
+    cases = list(dict.fromkeys(_product(clash, sources, denied) for clash in of_orders))
+    numbered = [f"case {number}: {case}" for number, case in enumerate(cases, 1)] if cases[1:] else cases
+    lines += numbered[:_MOST_CASES]
+    if cases[_MOST_CASES:]:
+        lines.append(f"{len(cases) - _MOST_CASES} more cases close in the same way")
+    by_value = [clash for clash in clashes if clash not in of_orders]
+    if by_value and not cases:
+        lines += list(dict.fromkeys(_sum(clash, sources) for clash in by_value))[:_MOST_CASES]
+    elif by_value:
+        used = {sources.get(row) for clash in by_value for row, _ in clash.weights}
+        names = ", ".join(name for name in given if name in used)
+        lines.append(
+            "signs and explicit values" + (f" ({names})" if names else "") + " rule out the other cases"
+        )
+    return lines
+
+
+def _clashes(proof: Proof, seen: set[int]) -> Iterator[Clash]:
+    if isinstance(proof, Clash):
+        yield proof
+    elif id(proof) not in seen:
+        seen.add(id(proof))
+        for case in proof.cases:
+            yield from _clashes(case, seen)
+
+
+def _product(clash: Clash, sources: Mapping[Inequality, str], denied: set[Inequality]) -> str:
+    goal, scale = next((item for item in clash.weights if item[0] in denied), (None, Fraction()))
+    scale = scale or min(weight for _, weight in clash.weights)
+    factors = (
+        f"[{sources.get(row, 'case')}: {_order(row)}]{raised(weight / scale)}"
+        for row, weight in clash.weights
+        if row is not goal
+    )
+    result = "1 = o(1), which is absurd" if goal is None else _order(cast(Inequality, negated(goal)))
+    return f"{' * '.join(factors)} gives {result}"
+
+
+def _order(row: Inequality) -> str:
+    powers = cast(Sequence[tuple[Atom, Fraction]], row.weights)
+    small, large = (
+        Term(Fraction(1), tuple((a, way * p) for a, p in powers if way * p > 0)) for way in (1, -1)
+    )
+    return f"{small} = {'o' if row.strict else 'O'}({large})"
+
+
+def _sum(clash: Clash, sources: Mapping[Inequality, str]) -> str:
+    parts = (
+        f"[{sources[row]}: {_value(row)}]" if row in sources else f"[{_value(row)}]"
+        for row, _ in clash.weights
+    )
+    return f"{' and '.join(parts)} cannot hold together"
+
+
+def _value(row: Inequality) -> str:
+    terms = [*(cast(Term, unit) * weight for unit, weight in row.weights), Term(row.constant)]
+    small, large = (
+        " + ".join(str(t * way) for t in terms if t.coefficient * way > 0) or "0" for way in (1, -1)
+    )
+    return f"{small} {'<' if row.strict else '<='} {large}"
