@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> Any:
-    api = importlib.import_module("theorycheck.api") if name == "__all__" or not name.startswith("_") else None
+    api = (
+        importlib.import_module("theorycheck.api") if name == "__all__" or not name.startswith("_") else None
+    )
     if api is None or name not in (*api.__all__, "__all__"):
         raise AttributeError(f"module 'theorycheck' has no attribute {name!r}")
     return getattr(api, name)

@@ -1,6 +1,7 @@
 """The public names, which `theorycheck` itself hands out."""
 
 from theorycheck.auditing.audit import Options, audit
+from theorycheck.checks.check import Check
 from theorycheck.checks.deduction import Asymptotic, Identity, Inequality
 from theorycheck.checks.drift import ExpectedDrift, ObservedDrift
 from theorycheck.checks.probe import Probe
@@ -33,9 +34,47 @@ from theorycheck.symbolic.exact import exact
 from theorycheck.symbolic.probability import expectation
 
 __all__ = [
-    "Assumption", "Asymptotic", "Axis", "Claim", "Constant", "ExpectedDrift", "Family", "Headline", "Identity",
-    "Inequality", "InputError", "Item", "Ladder", "O", "Observable", "ObservedDrift", "Omega", "Options",
-    "Parameter", "Probe", "Readings", "Report", "Satisfiable", "Scaling", "Setting", "Suite", "Theta", "at",
-    "audit", "define", "exact", "exists", "expectation", "first", "for_all", "indicator", "load_suite", "max_over",
-    "mean_over", "min_over", "sum_over", "t",
+    "Assumption",
+    "Asymptotic",
+    "Axis",
+    "Check",
+    "Claim",
+    "Constant",
+    "ExpectedDrift",
+    "Family",
+    "Headline",
+    "Identity",
+    "Inequality",
+    "InputError",
+    "Item",
+    "Ladder",
+    "O",
+    "Observable",
+    "ObservedDrift",
+    "Omega",
+    "Options",
+    "Parameter",
+    "Probe",
+    "Readings",
+    "Report",
+    "Satisfiable",
+    "Scaling",
+    "Setting",
+    "Suite",
+    "Theta",
+    "at",
+    "audit",
+    "define",
+    "exact",
+    "exists",
+    "expectation",
+    "first",
+    "for_all",
+    "indicator",
+    "load_suite",
+    "max_over",
+    "mean_over",
+    "min_over",
+    "sum_over",
+    "t",
 ]

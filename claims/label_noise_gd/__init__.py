@@ -1,1 +1,57 @@
-"""Label noise."""
+"""The suite for "How Does Label Noise Gradient Descent Improve Generalization in the Low SNR Regime?"."""
+
+from theorycheck import Headline, Suite
+from theorycheck_claims.label_noise_gd import (
+    asm_3_1,
+    eq_2,
+    eq_3,
+    lem_4_2,
+    lem_4_3,
+    lem_4_4,
+    lem_4_5,
+    lem_e_4,
+    thm_3_2,
+    thm_3_3,
+)
+from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
+from theorycheck_claims.label_noise_gd.settings import label_noise, literal, plain_gd, sec_5
+from theorycheck_claims.label_noise_gd.symbols import PARAMETERS, margin, test_error, train_loss
+
+_IN_THE_PAPERS_ORDER = (eq_2, asm_3_1, thm_3_2, thm_3_3, eq_3, lem_4_2, lem_4_3, lem_4_4, lem_4_5, lem_e_4)
+
+suite = Suite(
+    "label-noise-gd",
+    "How Does Label Noise Gradient Descent Improve Generalization in the Low SNR Regime?",
+    claims=[module.claim for module in _IN_THE_PAPERS_ORDER],
+    parameters=PARAMETERS,
+    assumption=assumption_3_1,
+    settings=[sec_5, label_noise, plain_gd, literal],
+    outputs={"train_loss": train_loss, "test_error": test_error, "margin": margin},
+    headlines=[
+        Headline("Plain GD: test error", "thm-3.2/test-error", "at least 0.24 once the loss is below eps"),
+        Headline(
+            "Plain GD: T1", "lem-4.2/time", "of order nm log(1/(sigma_0 sigma_p sqrt d)) / (eta sigma_p^2 d)"
+        ),
+        Headline("Plain GD: T2", "lem-4.3/time", "about m^3 n / (eta eps sigma_p^2 d)"),
+        Headline("Label noise: T1", "lem-4.4/time", "as for plain GD, with d for sqrt d in the log"),
+        Headline("Label noise: T2", "thm-3.3/time", "of order T1 + m log(6/(sigma_0 mu)) / (eta mu^2)"),
+        Headline("Label noise: signal growth", "lem-e.4/growth-rate", "rate at least 1/16 = 0.0625"),
+        Headline("Label noise: drift", "lem-e.4/drift-exact", "(iota - iota*)^2 is a supermartingale"),
+    ],
+    choices={
+        "plain GD's T1": "Where a statement needs a time, T1 has the constant 4 of the proof of Lemma 4.2.",
+        "label noise's T1": (
+            "The proof of Lemma 4.4 sets T1 = 4*n*m*log(20/(sigma_0*sigma_p*sqrt(d)))/(eta*C_0*sigma_p^2*d). "
+            "We take C_0 = 1/2, the slope of the loss at the start."
+        ),
+        "c2": "log((1-p)/p), where the margins settle. It sets T2 of Lemma 4.5, which no run reaches.",
+        "the second stage": (
+            "Runs follow it for 8*n*m/(eta*sigma_p^2*d) steps after T1, and five times as long for part (iv)."
+        ),
+        "eps": "Swept over 0.2, 0.05 and 0.01; 0.05 on ladders; 0.5 where a run must reach the printed time.",
+        "p": "0.2 inside the assumption, which allows the narrowest network. A smaller p is not run there.",
+        "the start": "sigma_0*sigma_p*sqrt(d) is at most 1/3, and at most 1/10 on ladders of times.",
+        "sigma_0 in Section 5": "0.01. The paper does not give it.",
+        "test error": "Estimated on 4,096 fresh points. A tie counts as an error.",
+    },
+)

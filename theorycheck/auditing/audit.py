@@ -52,9 +52,13 @@ def _check_result(entry: Entry, standing: Standing, context: Context) -> CheckRe
 def _headline(headline: Headline, checks: Mapping[str, CheckResult]) -> HeadlineResult:
     check = checks[headline.check]
     repairs = [each for each in checks.values() if each.repairs == check.id and check.verdict == "fail"]
-    measured = check.measured + "".join(f". Repaired ({each.verdict}): {each.measured}" for each in repairs[:1])
+    measured = check.measured + "".join(
+        f". Repaired ({each.verdict}): {each.measured}" for each in repairs[:1]
+    )
     copied = check.model_dump(include={"regime", "verdict", "impact", "leans", "vacuous"})
-    return HeadlineResult(title=headline.title, check=check.id, claimed=headline.claimed, measured=measured, **copied)
+    return HeadlineResult(
+        title=headline.title, check=check.id, claimed=headline.claimed, measured=measured, **copied
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,4 +19,6 @@ def _processor() -> str:
 
 def environment() -> dict[str, str]:
     hardware = f"{_processor()}, {os.cpu_count()} cores, {platform.system()} {platform.machine()}"
-    return {"hardware": hardware, "python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
+    return {"hardware": hardware, "python": platform.python_version()} | {
+        name: version(name) for name in _PACKAGES
+    }

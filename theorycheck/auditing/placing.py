@@ -35,7 +35,9 @@ def solve(family: Family, held: Mapping[Parameter, Fraction], depth: int) -> Set
     wanted = family.but(held)
     relations = family.inside.relations(depth, wanted.point).values()
     free = set().union(*(relation.free_symbols for relation in relations)) - set(held)
-    loosened = replace(wanted, values={each: value for each, value in wanted.values.items() if each not in free})
+    loosened = replace(
+        wanted, values={each: value for each, value in wanted.values.items() if each not in free}
+    )
     for attempt in (wanted, loosened, replace(wanted, given={})):
         with suppress(NoPoint):
             return attempt.at(depth)
@@ -52,7 +54,9 @@ def _named_settings(suite: Suite, assumption: Assumption, profile: Profile) -> I
                 yield replace(each, inside=assumption).at(depth)
 
 
-def assumption_result(suite: Suite, constants: Mapping[str, Fraction], profile: Profile) -> AssumptionResult | None:
+def assumption_result(
+    suite: Suite, constants: Mapping[str, Fraction], profile: Profile
+) -> AssumptionResult | None:
     if suite.assumption is None:
         return None
     assumption = suite.assumption.with_constants(constants)

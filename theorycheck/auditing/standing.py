@@ -62,7 +62,11 @@ class Standing:
             # While a repair is undecided, the statement is not known to be wrong in substance.
             return "result" if not repairs or "fail" in repairs else "gap"
         supported = entry.role == "step" and entry.check.supports
-        return "result" if supported and self.impact(self.suite.entry(entry.sibling(supported))) == "result" else "gap"
+        return (
+            "result"
+            if supported and self.impact(self.suite.entry(entry.sibling(supported))) == "result"
+            else "gap"
+        )
 
     def finding(self, entry: Entry) -> str | None:
         """The id of the root cause."""

@@ -28,7 +28,11 @@ def _domain(parameter: Parameter) -> Any:
 
 
 def _judgement(decision: Decision, context: Context) -> Judgement:
-    evidence = {"certificate": decision.certificate, "witness": decision.witness, "hypotheses": decision.hypotheses}
+    evidence = {
+        "certificate": decision.certificate,
+        "witness": decision.witness,
+        "hypotheses": decision.hypotheses,
+    }
     undecided = Judgement(
         "inconclusive",
         decision.summary,
@@ -81,7 +85,9 @@ class _Deduction(Check):
             # The solver's variables are real, and half a neuron refutes nothing.
             whole = (decision.witness.get(each.name, "1") for each in self._parameters() if each.whole)
             if not all(_is_whole(number) for number in whole):
-                decision = Decision("undecided", f"The counterexample is not in whole numbers. {decision.summary}")
+                decision = Decision(
+                    "undecided", f"The counterexample is not in whole numbers. {decision.summary}"
+                )
         return _judgement(decision, context)
 
     def judge(self, context: Context) -> Asking[Judgement]:
@@ -137,12 +143,22 @@ class Inequality(_Deduction):
     def _under_assumption(self, family: Family, context: Context) -> Judgement:
         planned = samples(family, context)
         settings = [sample.setting for sample in planned]
-        admitted = all(holds(each, setting.point) for each in self._hypotheses().values() for setting in settings)
-        if admitted and len(settings) >= DEPTHS_NEEDED and all(holds(self.goal, s.point) is False for s in settings):
+        admitted = all(
+            holds(each, setting.point) for each in self._hypotheses().values() for setting in settings
+        )
+        if (
+            admitted
+            and len(settings) >= DEPTHS_NEEDED
+            and all(holds(self.goal, s.point) is False for s in settings)
+        ):
             sides = [[value(side, setting.point) for side in self.goal.args] for setting in settings]
             found = ", ".join(figure(lhs) for lhs, _ in sides)
-            measured = f"{text(self.goal.lhs)} = {found} at depths {', '.join(str(each.depth) for each in planned)}"
-            points = [describe(s, context) | {"lhs": a, "rhs": b} for s, (a, b) in zip(settings, sides, strict=True)]
+            measured = (
+                f"{text(self.goal.lhs)} = {found} at depths {', '.join(str(each.depth) for each in planned)}"
+            )
+            points = [
+                describe(s, context) | {"lhs": a, "rhs": b} for s, (a, b) in zip(settings, sides, strict=True)
+            ]
             return Judgement(
                 "fail",
                 sentence(f"false, in exact arithmetic, on {family.name}: {measured}"),

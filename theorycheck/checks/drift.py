@@ -11,7 +11,17 @@ import sympy
 
 from theorycheck.checks.check import Asking, Check, Context, Judgement, sentence, together
 from theorycheck.checks.outcomes import Batch, rule_on
-from theorycheck.checks.sampling import Sample, Undecidable, describe, doubts_of, measure, regime_of, samples, steps
+from theorycheck.checks.sampling import (
+    Sample,
+    Undecidable,
+    calibration_round,
+    describe,
+    doubts_of,
+    measure,
+    regime_of,
+    samples,
+    steps,
+)
 from theorycheck.language import operators as op
 from theorycheck.language.printing import definitions, text
 from theorycheck.language.symbols import t
@@ -66,12 +76,25 @@ class _Drift(Check):
 
     def _profile(self, bins: Array, sample: Sample, context: Context) -> dict[str, Any]:
         rows = []
-        for (low, high), counts, sums in zip(itertools.pairwise(_BOUNDS), bins[:, 0].T, bins[:, 1].T, strict=True):
+        for (low, high), counts, sums in zip(
+            itertools.pairwise(_BOUNDS), bins[:, 0].T, bins[:, 1].T, strict=True
+        ):
             mean, visits = Mean.of(sums), float(counts.mean())
             sign = "positive" if mean.above(0, PASS_LEVEL) else "unresolved"
             sign = "negative" if visits and mean.at_most(0, PASS_LEVEL) else sign
-            drift, reach = (each / visits if visits else math.nan for each in (mean.value, mean.reach(PASS_LEVEL)))
-            rows.append({"from": low, "to": high, "visits": counts.sum(), "drift": drift, "reach": reach, "sign": sign})
+            drift, reach = (
+                each / visits if visits else math.nan for each in (mean.value, mean.reach(PASS_LEVEL))
+            )
+            rows.append(
+                {
+                    "from": low,
+                    "to": high,
+                    "visits": counts.sum(),
+                    "drift": drift,
+                    "reach": reach,
+                    "sign": sign,
+                }
+            )
         window = [math.ceil(value(end, sample.setting.point)) for end in self._window(sample.setting)]
         sizes = {"runs": len(bins), "window": window, "unit": value(self.unit, sample.setting.point)}
         return describe(sample.setting, context) | sizes | {"bins": rows}
@@ -87,7 +110,9 @@ class _Drift(Check):
 
     def _limited(self, ruling: Ruling, planned: list[Sample]) -> Ruling:
         if ruling.verdict == "pass" and not self._covers(planned[0].setting):
-            return Ruling("inconclusive", "the runs ended before the window did; longer runs would settle it", "pass")
+            return Ruling(
+                "inconclusive", "the runs ended before the window did; longer runs would settle it", "pass"
+            )
         return ruling
 
     def _claimed(self, expected: str, centre: str) -> str:
@@ -113,7 +138,9 @@ class ExpectedDrift(_Drift):
     changes: Sequence[tuple[Any, Any]]
 
     def formula(self) -> str:
-        law = " or ".join(f"{text(change)} with probability {text(chance)}" for change, chance in self.changes)
+        law = " or ".join(
+            f"{text(change)} with probability {text(chance)}" for change, chance in self.changes
+        )
         return f"there is a constant c: {self._claimed('E', 'c')}, with change = {law}{definitions(*self.during)}"
 
     def _expected(self, of_change: Any) -> Any:
@@ -121,7 +148,10 @@ class ExpectedDrift(_Drift):
         return expectation(of_change(change), change, self.changes)
 
     def _some_centre_works(self, window: op.Window) -> Any:
-        a, b = self._expected(lambda change: self._increment(change, 0)), self._expected(lambda change: change)
+        a, b = (
+            self._expected(lambda change: self._increment(change, 0)),
+            self._expected(lambda change: change),
+        )
         floor = op.max_over(op.Where(b > 0, a / (2 * b), -_UNBOUNDED), during=window)
         ceiling = op.min_over(op.Where(b < 0, a / (2 * b), _UNBOUNDED), during=window)
         axes = sorted(op.free_axes(self.state) - {t}, key=str)
@@ -138,14 +168,21 @@ class ExpectedDrift(_Drift):
         return Batch(sample, 0.0, results), bins
 
     def judge(self, context: Context) -> Asking[Judgement]:
+        yield from calibration_round()
         planned = samples(self.on, context)
         gathered = yield from together([self._sample(sample) for sample in planned])
         batches = [batch for batch, _ in gathered]
         regime = regime_of([sample.setting for sample in planned], context)
         ruling = self._limited(rule_on(batches, context, needs_depths=regime == "inside"), planned)
         profiles = [self._profile(bins, batch.sample, context) for batch, bins in gathered]
-        runs, violations = (sum(getattr(batch.tally, name) for batch in batches) for name in ("runs", "violations"))
-        count = f"no centre works in {violations} of {runs} runs" if violations else f"a centre works in all {runs} runs"
+        runs, violations = (
+            sum(getattr(batch.tally, name) for batch in batches) for name in ("runs", "violations")
+        )
+        count = (
+            f"no centre works in {violations} of {runs} runs"
+            if violations
+            else f"a centre works in all {runs} runs"
+        )
         if doubts := doubts_of([result for batch in batches for result in batch.results]):
             count = f"no centre works in {violations} of {runs} runs; {doubts}"
         reached = "followed over t = {:,} to {:,} at the first depth".format(*profiles[0]["window"])
@@ -173,17 +210,24 @@ class ObservedDrift(_Drift):
 
     def formula(self) -> str:
         claimed = self._claimed("average", text(self.centre))
-        return f"{claimed}, with change = {text(self.change)}{definitions(*self.during, self.centre, self.rest)}"
+        return (
+            f"{claimed}, with change = {text(self.change)}{definitions(*self.during, self.centre, self.rest)}"
+        )
 
     def judge(self, context: Context) -> Asking[Judgement]:
+        yield from calibration_round()
         planned = samples(self.on, context)
         increment = self._increment(self.change, self.centre)
         gathered = yield from together([self._bins(increment, sample) for sample in planned])
         regime = regime_of([sample.setting for sample in planned], context)
         sums = {sample.depth: bins[:, 1] for sample, bins in zip(planned, gathered, strict=True)}
         ruling = self._limited(judge_drift(sums, needs_depths=regime == "inside"), planned)
-        profiles = [self._profile(bins, sample, context) for sample, bins in zip(planned, gathered, strict=True)]
-        reached = "{} runs over t = {:,} to {:,} at the first depth".format(profiles[0]["runs"], *profiles[0]["window"])
+        profiles = [
+            self._profile(bins, sample, context) for sample, bins in zip(planned, gathered, strict=True)
+        ]
+        reached = "{} runs over t = {:,} to {:,} at the first depth".format(
+            profiles[0]["runs"], *profiles[0]["window"]
+        )
         signs = self._signs(profiles[0])
         return Judgement(
             ruling.verdict,

@@ -44,8 +44,14 @@ class Batch:
 
     def closest(self) -> tuple[int, Measured] | None:
         """The seed with the worst violation, or else the smallest margin."""
-        pairs = [pair for pair in zip(self.sample.seeds, self.results, strict=True) if math.isfinite(pair[1].margin)]
-        return min(pairs, key=lambda pair: (pair[1].holds is not False, _relative_margin(pair[1])), default=None)
+        pairs = [
+            pair
+            for pair in zip(self.sample.seeds, self.results, strict=True)
+            if math.isfinite(pair[1].margin)
+        ]
+        return min(
+            pairs, key=lambda pair: (pair[1].holds is not False, _relative_margin(pair[1])), default=None
+        )
 
     def _shown_values(self, name: str) -> list[float]:
         return [each.value for each in self.shown[name] if each.doubt is None]
@@ -62,7 +68,17 @@ class Batch:
         }
         if closest := self.closest():
             seed, result = closest
-            fields = ("time", "lhs", "rhs", "margin", "tolerance", "window", "first_violation", "violated_for", "trace")
+            fields = (
+                "time",
+                "lhs",
+                "rhs",
+                "margin",
+                "tolerance",
+                "window",
+                "first_violation",
+                "violated_for",
+                "trace",
+            )
             evidence["closest"] = {"seed": seed} | {name: getattr(result, name) for name in fields}
         shown = {name: values for name in self.shown if (values := self._shown_values(name))}
         evidence["shows"] = {
@@ -77,11 +93,17 @@ class Batch:
         violations = sum(result.holds is False for result in results)
         if not any(math.isfinite(result.margin) for result in results):
             return f"not reached in {len(results)} runs"
-        return f"violated in {violations} of {len(results)} runs" if violations else f"0 violations in {len(results)} runs"
+        return (
+            f"violated in {violations} of {len(results)} runs"
+            if violations
+            else f"0 violations in {len(results)} runs"
+        )
 
     @staticmethod
     def _shows(batches: Sequence["Batch"]) -> list[str]:
-        pooled = {name: [v for batch in batches for v in batch._shown_values(name)] for name in batches[0].shown}
+        pooled = {
+            name: [v for batch in batches for v in batch._shown_values(name)] for name in batches[0].shown
+        }
         return [f"{name} {_span(values)}" for name, values in pooled.items() if values]
 
     @staticmethod
@@ -99,14 +121,18 @@ class Batch:
             worst = min(found, key=lambda each: (each.holds is not False, _relative_margin(each)))
             when = f" at t = {worst.time:,.0f}" if math.isfinite(worst.time) else ""
             label = "worst margin" if worst.holds is False else "smallest margin"
-            clauses.append(f"{label} {figure(worst.margin)}{when} ({figure(worst.lhs)} against {figure(worst.rhs)})")
+            clauses.append(
+                f"{label} {figure(worst.margin)}{when} ({figure(worst.lhs)} against {figure(worst.rhs)})"
+            )
         if doubts := doubts_of(results):
             ends = [each.window[1] for each in results if each.doubt == "uncovered" and each.window]
             clauses.append(doubts + (f" (it ends at t = {_span(ends)})" if ends else ""))
         return [*clauses, "; ".join(Batch._shows(batches))]
 
 
-def rule_on(batches: Sequence[Batch], context: Context, *, needs_depths: bool, level: float = FAIL_LEVEL) -> Ruling:
+def rule_on(
+    batches: Sequence[Batch], context: Context, *, needs_depths: bool, level: float = FAIL_LEVEL
+) -> Ruling:
     """No violation on part of a window leans towards a pass, and is no more than that."""
     tallies, resolution = [batch.tally for batch in batches], context.profile.resolution
     if needs_depths:
@@ -115,7 +141,9 @@ def rule_on(batches: Sequence[Batch], context: Context, *, needs_depths: bool, l
         pooled = [judge_frequency(tally, resolution, level / len(tallies)) for tally in tallies]
         ruling = next((each for each in pooled if each.verdict == "fail"), pooled[0])
     results = [result for batch in batches for result in batch.results]
-    if ruling.verdict == "inconclusive" and all(each.holds or each.doubt in ("uncovered", "censored") for each in results):
+    if ruling.verdict == "inconclusive" and all(
+        each.holds or each.doubt in ("uncovered", "censored") for each in results
+    ):
         so_far = all(each.holds or each.margin >= -each.tolerance for each in results)
         return replace(ruling, reason="longer runs would settle it", leans="pass" if so_far else None)
     return ruling

@@ -56,7 +56,9 @@ class Probe(Check):
     def _evaluated(self) -> Any:
         if self.tolerance is None:
             return self.relation
-        return self.relation.replace(sympy.Eq, lambda lhs, rhs: sympy.Abs(lhs - rhs, evaluate=False) <= self.tolerance)
+        return self.relation.replace(
+            sympy.Eq, lambda lhs, rhs: sympy.Abs(lhs - rhs, evaluate=False) <= self.tolerance
+        )
 
     def _batch(self, sample: Sample, constants: Point) -> Asking[Batch]:
         setting = sample.setting
@@ -73,18 +75,24 @@ class Probe(Check):
         return (yield from together([self._batch(sample, constants) for sample in planned])), constants
 
     def judge(self, context: Context) -> Asking[Judgement]:
-        cases = [dict(zip(self.sweep, values, strict=True)) for values in itertools.product(*self.sweep.values())]
+        cases = [
+            dict(zip(self.sweep, values, strict=True)) for values in itertools.product(*self.sweep.values())
+        ]
         gathered = yield from together([self._case(case, context) for case in cases])
         batches = [batch for of_case, _ in gathered for batch in of_case]
         regime = regime_of([batch.sample.setting for batch in batches], context)
         rulings = [self._rule(of_case, regime == "inside", context, len(cases)) for of_case, _ in gathered]
         verdict = all_of(ruling.verdict for ruling in rulings)
-        index = min(range(len(cases)), key=lambda k: (rulings[k].verdict != verdict, rulings[k].leans is not None))
+        index = min(
+            range(len(cases)), key=lambda k: (rulings[k].verdict != verdict, rulings[k].leans is not None)
+        )
         ruling, (deciding, constants) = rulings[index], gathered[index]
         swept = ", ".join(f"{each} = {', '.join(map(str, values))}" for each, values in self.sweep.items())
         quoted = ", ".join(f"{each} = {number}" for each, number in cases[index].items())
         vacuous = self.tolerance is None and all(
-            is_vacuous(pinned(self.relation, frozen), batch) for of_case, frozen in gathered for batch in of_case
+            is_vacuous(pinned(self.relation, frozen), batch)
+            for of_case, frozen in gathered
+            for batch in of_case
         )
         return Judgement(
             verdict,
@@ -111,5 +119,7 @@ class Probe(Check):
     def _rule(self, batches: list[Batch], inside: bool, context: Context, cases: int) -> Ruling:
         ruling = rule_on(batches, context, needs_depths=inside, level=FAIL_LEVEL / cases)
         if ruling.verdict == "fail" and (ours := sorted(map(str, self.relation.atoms(Constant)))):
-            return Ruling("inconclusive", f"it is violated with our value of {', '.join(ours)}; another may do")
+            return Ruling(
+                "inconclusive", f"it is violated with our value of {', '.join(ours)}; another may do"
+            )
         return ruling

@@ -36,7 +36,12 @@ class Readings(Check):
         deciding = min(judgements, key=lambda each: (each.verdict != verdict, each.leans != "pass"))
         pairs = list(zip(self.readings, judgements, strict=True))
         details = [
-            {"reading": reading.id, "verdict": each.verdict, "summary": each.summary, "evidence": each.evidence}
+            {
+                "reading": reading.id,
+                "verdict": each.verdict,
+                "summary": each.summary,
+                "evidence": each.evidence,
+            }
             for reading, each in pairs
         ]
         return replace(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from theorycheck.checks.check import Asking, Context
+from theorycheck.checks.check import Asking, Context, together
 from theorycheck.errors import InputError
 from theorycheck.language.operators import expanded
 from theorycheck.language.printing import text
@@ -65,25 +65,35 @@ def measure(
     formula: Any, setting: Setting, run_seeds: Sequence[int], horizon: Any, lasting: Any = None
 ) -> Asking[list[Measured]]:
     """Parameters that the trainer does not read go into the formula, so settings that differ in them share runs."""
-    others = {name: number for name, number in setting.point.items() if name not in setting.trainer.parameters}
+    others = {
+        name: number for name, number in setting.point.items() if name not in setting.trainer.parameters
+    }
     patience = None if lasting is None else steps(lasting, setting)
     measurement = Measurement(pinned(expanded(formula), others), steps(horizon, setting), patience)
     return (yield [Request(setting.run(seed), measurement) for seed in run_seeds])
 
 
+def _freeze(constant: Constant, setting: Setting, horizon: Any, context: Context) -> Asking[Fraction]:
+    if constant.calibrate is None:
+        return Fraction(f"{value(constant.value, setting.point):.15g}")
+    apart = seeds(context, context.profile.calibration_runs, _FIRST_CALIBRATION_SEED)
+    results = yield from measure(constant.calibrate, setting, apart, horizon)
+    if doubts := doubts_of(results):
+        raise Undecidable(f"{constant.name} could not be calibrated: {doubts}")
+    return Fraction(f"{_CALIBRATION_MARGIN * max(each.value for each in results):.2g}")
+
+
+def calibration_round() -> Asking[None]:
+    """Sit out the round in which constants are calibrated. Runs are shared only within a round."""
+    yield []
+
+
 def freeze_constants(formula: Any, setting: Setting, horizon: Any, context: Context) -> Asking[Point]:
     """One value for each constant. A calibrated one comes from seeds that no verdict uses."""
-    frozen: Point = {}
-    for constant in sorted(formula.atoms(Constant), key=str):
-        if constant.calibrate is None:
-            frozen[constant.name] = Fraction(f"{value(constant.value, setting.point):.15g}")
-            continue
-        apart = seeds(context, context.profile.calibration_runs, _FIRST_CALIBRATION_SEED)
-        results = yield from measure(constant.calibrate, setting, apart, horizon)
-        if doubts := doubts_of(results):
-            raise Undecidable(f"{constant.name} could not be calibrated: {doubts}")
-        frozen[constant.name] = Fraction(f"{_CALIBRATION_MARGIN * max(each.value for each in results):.2g}")
-    return frozen
+    constants = sorted(formula.atoms(Constant), key=str)
+    askers: list[Asking[Any]] = [_freeze(each, setting, horizon, context) for each in constants]
+    _, *frozen = yield from together([calibration_round(), *askers])
+    return {constant.name: number for constant, number in zip(constants, frozen, strict=True)}
 
 
 def doubts_of(results: Sequence[Measured]) -> str:

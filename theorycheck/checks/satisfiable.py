@@ -27,14 +27,18 @@ class Satisfiable(Check):
             return self._without_a_point(family, none, context)
         if not all(family.inside.has_depth(setting.point, depth) for depth, setting in points.items()):
             raise AssertionError("the solver's point does not have the depth that it was asked for")
-        first = ", ".join(f"{name} = {number}" for name, number in next(iter(points.values())).written().items())
+        first = ", ".join(
+            f"{name} = {number}" for name, number in next(iter(points.values())).written().items()
+        )
         measured = f"points at depths {', '.join(map(str, points))}"
         return Judgement(
             "pass",
             sentence(f"there are {measured}, checked in exact arithmetic", f"the first is {first}"),
             basis="proof",
             measured=measured,
-            evidence={"points": [{"depth": depth, "parameters": each.written()} for depth, each in points.items()]},
+            evidence={
+                "points": [{"depth": depth, "parameters": each.written()} for depth, each in points.items()]
+            },
         )
 
     def _without_a_point(self, family: Family, none: NoPoint, context: Context) -> Judgement:
@@ -43,5 +47,9 @@ class Satisfiable(Check):
         decision = context.decide(next(iter(items.values())), items)
         if decision.outcome == "contradictory":
             evidence = {"hypotheses": decision.hypotheses, "certificate": decision.certificate}
-            return Judgement("fail", decision.summary, basis="proof", measured="contradictory", evidence=evidence)
-        return Judgement("inconclusive", f"No point was found under our conventions. {none}", measured="no point found")
+            return Judgement(
+                "fail", decision.summary, basis="proof", measured="contradictory", evidence=evidence
+            )
+        return Judgement(
+            "inconclusive", f"No point was found under our conventions. {none}", measured="no point found"
+        )

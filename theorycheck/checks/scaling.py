@@ -8,7 +8,7 @@ import numpy as np
 import sympy
 
 from theorycheck.checks.check import Asking, Check, Context, Judgement, sentence, together
-from theorycheck.checks.sampling import describe, doubts_of, measure, regime_of, seeds
+from theorycheck.checks.sampling import calibration_round, describe, doubts_of, measure, regime_of, seeds
 from theorycheck.errors import InputError
 from theorycheck.language.operators import closed, expanded
 from theorycheck.language.printing import definitions, figure, text
@@ -48,7 +48,12 @@ class _Climbed:
             "reason": self.ruling.reason,
             "rungs": [
                 describe(rung, context)
-                | {"value": at, "printed": printed, "measured": row.tolist(), "steps": max(r.steps for r in runs)}
+                | {
+                    "value": at,
+                    "printed": printed,
+                    "measured": row.tolist(),
+                    "steps": max(r.steps for r in runs),
+                }
                 for rung, at, printed, row, runs in columns
             ],
         }
@@ -100,22 +105,34 @@ class Scaling(Check):
             return np.array([value(formula, rung.point) for rung in rungs])
 
         printed = expanded(sympy.sympify(self.order.of, strict=True))
-        logs_held = printed.xreplace({log: exact_value(log, rungs[0].point) for log in printed.atoms(sympy.log)})
+        logs_held = printed.xreplace(
+            {log: exact_value(log, rungs[0].point) for log in printed.atoms(sympy.log)}
+        )
         arguments = [*(ladder.moves or ()), *(self.on.logs if isinstance(self.on, Family) else ())]
         measured = np.array([[result.value for result in row] for row in results])
-        return Climb(along(ladder.varies), measured, along(printed), along(logs_held), list(map(along, arguments)))
+        return Climb(
+            along(ladder.varies), measured, along(printed), along(logs_held), list(map(along, arguments))
+        )
 
     def _climb(self, ladder: Ladder, depth: int, level: float, context: Context) -> Asking[_Climbed]:
         on = self.on
-        rungs = ladder.climb(on) if isinstance(on, Setting) else ladder.inside(on.with_constants(context.constants), depth)
+        rungs = (
+            ladder.climb(on)
+            if isinstance(on, Setting)
+            else ladder.inside(on.with_constants(context.constants), depth)
+        )
         run_seeds = seeds(context, max(3, round(context.profile.ladder_seeds * self.seeds_factor)))
-        results = yield from together([measure(self.quantity, rung, run_seeds, self.horizon) for rung in rungs])
+        results = yield from together(
+            [measure(self.quantity, rung, run_seeds, self.horizon) for rung in rungs]
+        )
         climb = self._numbers(ladder, rungs, results)
         if doubts := doubts_of([result for row in results for result in row]):
             ruling = Ruling("inconclusive", doubts)
         else:
             log_power = self.log_power if self.order.tilde else 0
-            ruling = judge_scaling(climb, self.order.kind, tolerance=self.tolerance, log_power=log_power, level=level)
+            ruling = judge_scaling(
+                climb, self.order.kind, tolerance=self.tolerance, log_power=log_power, level=level
+            )
         return _Climbed(ladder, depth, rungs, results, climb, ruling)
 
     def _ladder(self, ladder: Ladder, context: Context) -> Asking[tuple[Ruling, list[_Climbed]]]:
@@ -126,7 +143,9 @@ class Scaling(Check):
         if ruling.verdict != "fail" or self.extrapolates or regime_of(climbs[0].rungs, context) != "inside":
             return ruling, climbs
         if isinstance(self.on, Family):
-            climbs += yield from together([self._climb(ladder, depth, PASS_LEVEL, context) for depth in deeper])
+            climbs += yield from together(
+                [self._climb(ladder, depth, PASS_LEVEL, context) for depth in deeper]
+            )
         sightings = [
             Sighting(each.depth, each.ruling.verdict == "fail", violations=int(each.ruling.verdict != "pass"))
             for each in climbs
@@ -134,6 +153,7 @@ class Scaling(Check):
         return across_depths(sightings, ruling), climbs
 
     def judge(self, context: Context) -> Asking[Judgement]:
+        yield from calibration_round()
         climbed = yield from together([self._ladder(ladder, context) for ladder in self.ladders])
         verdict = all_of(ruling.verdict for ruling, _ in climbed)
         first = [climbs[0] for _, climbs in climbed]
@@ -171,7 +191,9 @@ def _size(climbs: list[_Climbed]) -> str:
 
 
 def _exponents(climbs: list[_Climbed], kind: str) -> str:
-    powers = [each for each in climbs if each.fitted and np.all(each.climb.printed > 0) and not each.climb.log_only]
+    powers = [
+        each for each in climbs if each.fitted and np.all(each.climb.printed > 0) and not each.climb.log_only
+    ]
     if not powers:
         return ""
     against = {"O": lambda x: x, "Omega": lambda x: -x, "Theta": abs}[kind]

@@ -15,7 +15,9 @@ def list_claims(
     loaded = load_suite(suite)
     claims = list(dict.fromkeys(map(loaded.owner, loaded.select(ids or ()))))
     if not json:
-        rows = [[each.id, each.title, str(len(list(each.entries()))), ", ".join(each.uses)] for each in claims]
+        rows = [
+            [each.id, each.title, str(len(list(each.entries()))), ", ".join(each.uses)] for each in claims
+        ]
         emit(table(["claim", "title", "checks", "uses"], rows, [10, 42, 8, 14]) + "\n")
         return
     listed = [
@@ -23,7 +25,10 @@ def list_claims(
             "id": claim.id,
             "title": claim.title,
             "uses": claim.uses,
-            "checks": [{"id": each.id, "role": each.role, "formula": each.check.formula()} for each in claim.entries()],
+            "checks": [
+                {"id": each.id, "role": each.role, "formula": each.check.formula()}
+                for each in claim.entries()
+            ],
         }
         for claim in claims
     ]

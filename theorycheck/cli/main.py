@@ -9,11 +9,11 @@ from typing import Annotated
 
 import typer
 
-from theorycheck.cli.verdicts import check, explain, report
 from theorycheck.cli.listing import list_claims
 from theorycheck.cli.prove import prove
 from theorycheck.cli.regime import regime
 from theorycheck.cli.run import run
+from theorycheck.cli.verdicts import check, explain, report
 from theorycheck.errors import InputError
 
 app = typer.Typer(
@@ -57,7 +57,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         app(arguments, prog_name="theorycheck")
     except SystemExit as ended:
         if ended.code == 130:
-            print("Interrupted. Finished runs are kept, and the same command goes on from them.", file=sys.stderr)
+            print(
+                "Interrupted. Finished runs are kept, and the same command goes on from them.",
+                file=sys.stderr,
+            )
         return ended.code if isinstance(ended.code, int) else int(ended.code is not None)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)

@@ -10,16 +10,21 @@ from theorycheck.errors import InputError
 DEFAULT_SUITE = "label-noise-gd"
 
 Ids = Annotated[
-    list[str] | None, typer.Argument(metavar="[ID]...", help="Claims; globs and any letter case. Default: all.")
+    list[str] | None,
+    typer.Argument(metavar="[ID]...", help="Claims; globs and any letter case. Default: all."),
 ]
 SuiteName = Annotated[str, typer.Option("--suite", metavar="NAME", help="The paper's suite.")]
 ProfileName = Annotated[str, typer.Option("--profile", metavar="NAME", help="quick, standard or full.")]
 Seed = Annotated[int, typer.Option("--seed", help="Picks the runs. The same seed gives the same result.")]
-Jobs = Annotated[int | None, typer.Option("--jobs", "-j", help="Worker processes. Default: one for each core.")]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", "-j", help="Worker processes. Default: one for each core.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Constants = Annotated[
     list[str] | None,
-    typer.Option("--constant", metavar="ID/ITEM=C", help="An assumption's hidden constant, as in asm-3.1/eta=4."),
+    typer.Option(
+        "--constant", metavar="ID/ITEM=C", help="An assumption's hidden constant, as in asm-3.1/eta=4."
+    ),
 ]
 Depth = Annotated[int, typer.Option("--depth", min=1, max=1_000_000, help="How far inside the assumption.")]
 

@@ -11,9 +11,15 @@ from theorycheck.errors import InputError
 
 
 def regime(
-    setting: Annotated[str | None, typer.Argument(help="A named setting. Default: the suite's first.")] = None,
-    set_: Annotated[list[str] | None, typer.Option("--set", metavar="K=V", help="Change or hold a parameter.")] = None,
-    solve: Annotated[bool, typer.Option("--solve", help="Find a cheap point inside, holding what --set gives.")] = False,
+    setting: Annotated[
+        str | None, typer.Argument(help="A named setting. Default: the suite's first.")
+    ] = None,
+    set_: Annotated[
+        list[str] | None, typer.Option("--set", metavar="K=V", help="Change or hold a parameter.")
+    ] = None,
+    solve: Annotated[
+        bool, typer.Option("--solve", help="Find a cheap point inside, holding what --set gives.")
+    ] = False,
     depth: option.Depth = 1,
     suite: option.SuiteName = option.DEFAULT_SUITE,
     constant: option.Constants = None,
@@ -51,10 +57,16 @@ def regime(
                 "explanation": str(none),
             }
             lines = [f"No point of depth {depth}. {none}", "", "The items imply:"]
-            emit(to_json(result) if json else wrap("\n".join([*lines, *(f"  {x}" for x in result["implies"])])) + "\n")
+            emit(
+                to_json(result)
+                if json
+                else wrap("\n".join([*lines, *(f"  {x}" for x in result["implies"])])) + "\n"
+            )
             return
     else:
-        point = (replace(named, inside=assumption).at(depth) if isinstance(named, Family) else named).but(held)
+        point = (replace(named, inside=assumption).at(depth) if isinstance(named, Family) else named).but(
+            held
+        )
     placed, implies = placing.placed(point, assumption), implied_by(assumption, point.point)
     if json:
         emit(to_json(placed.model_dump() | {"implies": implies}))

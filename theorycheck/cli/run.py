@@ -29,7 +29,9 @@ def run(
     set_: Annotated[
         list[str] | None, typer.Option("--set", metavar="K=V[,V...]", help="Change a parameter, or sweep it.")
     ] = None,
-    seeds: Annotated[int, typer.Option("--seeds", min=1, help="Runs at each point, from --seed upwards.")] = 1,
+    seeds: Annotated[
+        int, typer.Option("--seeds", min=1, help="Runs at each point, from --seed upwards.")
+    ] = 1,
     seed: option.Seed = 0,
     depth: option.Depth = 1,
     suite: option.SuiteName = option.DEFAULT_SUITE,
@@ -54,7 +56,9 @@ def run(
         raise InputError(f"that is {count:,} runs, and one command makes at most {_MOST_RUNS:,}")
     named = loaded.setting(setting)
     start = named.with_constants(constants).at(depth) if isinstance(named, Family) else named
-    points = [start.but(dict(zip(sweep, values, strict=True))) for values in itertools.product(*sweep.values())]
+    points = [
+        start.but(dict(zip(sweep, values, strict=True))) for values in itertools.product(*sweep.values())
+    ]
     with progress() as show:
         workers = Options(seed=seed, jobs=jobs, progress=show).workers()
         rows = run_settings(loaded, points, range(seed, seed + seeds), assumption, workers)
@@ -62,9 +66,13 @@ def run(
         emit(to_json({"runs": rows}))
     else:
         swept = [parameter.name for parameter, values in sweep.items() if len(values) > 1]
-        fixed = " ".join(f"{name}={value}" for name, value in points[0].written().items() if name not in swept)
+        fixed = " ".join(
+            f"{name}={value}" for name, value in points[0].written().items() if name not in swept
+        )
         columns = [*swept, "seed", *loaded.outputs, "regime", "status"]
-        emit(f"{wrap(f'{start.name}: {fixed}')}\n\n{table(columns, [[_cell(r, c) for c in columns] for r in rows])}\n")
+        emit(
+            f"{wrap(f'{start.name}: {fixed}')}\n\n{table(columns, [[_cell(r, c) for c in columns] for r in rows])}\n"
+        )
     if errors := [row["error"] for row in rows if row["status"] == "error"]:
         print(f"error: a run crashed: {errors[0]}", file=sys.stderr)
         raise typer.Exit(3)

@@ -21,7 +21,8 @@ _FORMATS = {"md": "md", "markdown": "md", "json": "json"}
 
 Strict = Annotated[bool, typer.Option("--strict", help="Exit 1 if a check fails inside its assumptions.")]
 Baseline = Annotated[
-    Path | None, typer.Option("--baseline", metavar="FILE", help="Exit 1 if a verdict differs from this JSON report.")
+    Path | None,
+    typer.Option("--baseline", metavar="FILE", help="Exit 1 if a verdict differs from this JSON report."),
 ]
 
 
@@ -97,7 +98,9 @@ def check(
 def report(
     ids: option.Ids = None,
     format: Annotated[str, typer.Option("--format", "-f", metavar="NAME", help="md or json.")] = "md",
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here.")
+    ] = None,
     suite: option.SuiteName = option.DEFAULT_SUITE,
     profile: option.ProfileName = "standard",
     seed: option.Seed = 0,
@@ -129,7 +132,9 @@ def report(
 
 
 def explain(
-    id: Annotated[str, typer.Argument(help="A claim, or one check such as thm-3.2/test-error for all its numbers.")],
+    id: Annotated[
+        str, typer.Argument(help="A claim, or one check such as thm-3.2/test-error for all its numbers.")
+    ],
     suite: option.SuiteName = option.DEFAULT_SUITE,
     profile: option.ProfileName = "standard",
     seed: option.Seed = 0,
@@ -150,7 +155,11 @@ def explain(
     with _options(profile, seed, jobs, constant) as options:
         if "/" in name:
             checks = audit_check(loaded, name, options)
-            text = to_json({"checks": checks}) if json else "\n".join(render_check(c, in_full=True) for c in checks)
+            text = (
+                to_json({"checks": checks})
+                if json
+                else "\n".join(render_check(c, in_full=True) for c in checks)
+            )
         else:
             (claim,) = audit(loaded, [name], options).claims
             checks, text = claim.checks, to_json(claim) if json else render_claim(claim)

@@ -126,7 +126,9 @@ def term(value: Any) -> Any:
             f"a relation was already {converted} when it was built; use Eq() for ==, and exact() for numbers"
         )
     if floats := sorted(converted.atoms(sympy.Float)):
-        raise InputError(f'{float(floats[0])} in {converted} is a float; write exact("0.5") or Rational(1, 3)')
+        raise InputError(
+            f'{float(floats[0])} in {converted} is a float; write exact("0.5") or Rational(1, 3)'
+        )
     return converted
 
 

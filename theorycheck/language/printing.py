@@ -14,7 +14,9 @@ class _Printer(StrPrinter):
 
     def _join(self, word: str, parts: Any) -> str:
         wrapped = Quantifier | sympy.And | sympy.Or
-        texts = (f"({self._print(part)})" if isinstance(part, wrapped) else self._print(part) for part in parts)
+        texts = (
+            f"({self._print(part)})" if isinstance(part, wrapped) else self._print(part) for part in parts
+        )
         return f" {word} ".join(sorted(texts))
 
     def _print_And(self, relation: Any) -> str:

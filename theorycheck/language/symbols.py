@@ -14,7 +14,9 @@ import sympy
 
 from theorycheck.errors import InputError
 
-_NUMBER = re.compile(r"[+-]?(\d{1,60}\.?\d{0,60}|\.\d{1,60})([eE][+-]?\d{1,3})?|[+-]?\d{1,60}/0*[1-9]\d{0,60}")
+_NUMBER = re.compile(
+    r"[+-]?(\d{1,60}\.?\d{0,60}|\.\d{1,60})([eE][+-]?\d{1,3})?|[+-]?\d{1,60}/0*[1-9]\d{0,60}"
+)
 _LARGEST = 10**150
 
 Number = int | str | Fraction
@@ -165,4 +167,8 @@ class Constant(Leaf):
     def __init__(self, name: str, about: str, *, value: Any = None, calibrate: Any = None) -> None:
         if (value is None) == (calibrate is None):
             raise InputError(f"constant {name} needs one of value= and calibrate=")
-        self._set(about=about, value=None if value is None else sympy.sympify(value, strict=True), calibrate=calibrate)
+        self._set(
+            about=about,
+            value=None if value is None else sympy.sympify(value, strict=True),
+            calibrate=calibrate,
+        )

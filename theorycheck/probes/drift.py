@@ -28,7 +28,9 @@ def judge_drift(sums: Mapping[int, Array], *, needs_depths: bool, level: float =
     worst = min(rising, key=lambda index: means[index].error / means[index].value)
     failure = Ruling("fail", f"the average over seeds is positive at level {level:.2g}")
     sightings = [
-        Sighting(depth, Mean.of(each[:, worst]).above(0, PASS_LEVEL), int(np.sum(each[:, worst] > 0)), len(each))
+        Sighting(
+            depth, Mean.of(each[:, worst]).above(0, PASS_LEVEL), int(np.sum(each[:, worst] > 0)), len(each)
+        )
         for depth, each in sums.items()
     ]
     return across_depths(sightings, failure) if needs_depths else failure

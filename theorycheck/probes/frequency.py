@@ -43,7 +43,9 @@ def judge_frequency(tally: Tally, resolution: float, level: float = FAIL_LEVEL) 
     if tally.spoilt or tally.cut_short:
         return Ruling("inconclusive", f"{tally.spoilt + tally.cut_short} of {tally.runs} runs gave no answer")
     if tally.rate_bound > max(tally.delta, resolution):
-        return Ruling("inconclusive", f"the rate could be up to {tally.rate_bound:.2g}; more runs would settle it")
+        return Ruling(
+            "inconclusive", f"the rate could be up to {tally.rate_bound:.2g}; more runs would settle it"
+        )
     if tally.rate_bound <= tally.delta:
         return Ruling("pass", f"at 95% the rate is at most delta = {tally.delta:.2g}")
     unresolved = f"; delta = {tally.delta:.2g} is finer than these runs resolve" if tally.delta else ""
@@ -54,7 +56,9 @@ def judge_under_assumption(tallies: Sequence[Tally], resolution: float, level: f
     """The first tally has the full count of runs. Deeper ones can confirm a failure, or withhold a pass."""
     first, *deeper = tallies
     ruling = judge_frequency(first, resolution, level)
-    sightings = [Sighting(each.depth, each.p_value <= PASS_LEVEL, each.violations, each.runs) for each in tallies]
+    sightings = [
+        Sighting(each.depth, each.p_value <= PASS_LEVEL, each.violations, each.runs) for each in tallies
+    ]
     if ruling.verdict == "fail":
         return across_depths(sightings, ruling)
     if seen := [each for each in sightings[1:] if each.violated]:

@@ -82,7 +82,8 @@ def _judge_ratio(climb: Climb, sides: tuple[int, ...], tolerance: float, level: 
         return Ruling("pass", f"{moved}, within {RATIO_BOUND:g}x")
     late = climb.growth(start=-2)
     if any(
-        _signed(moves[-1], side).above(bound, level) and _signed(late, side).above(tolerance, level) for side in sides
+        _signed(moves[-1], side).above(bound, level) and _signed(late, side).above(tolerance, level)
+        for side in sides
     ):
         return Ruling("fail", f"{moved}, and still as a power at the last rung")
     return Ruling("inconclusive", f"{moved}; a longer ladder would show whether it levels off")
@@ -100,11 +101,15 @@ def judge_scaling(
         return _judge_ratio(climb, sides, tolerance, level)
     forgiven = climb.forgiven(log_power, climb.parameter)
     if log_power and forgiven >= abs(climb.printed_exponent) / 2:
-        return Ruling("inconclusive", "the ladder is too short to tell the hidden logs from the printed power")
+        return Ruling(
+            "inconclusive", "the ladder is too short to tell the hidden logs from the printed power"
+        )
     growth = climb.growth()
     allowed = f"tolerance {tolerance:g}" + (f" + {forgiven:.2f} for logs" if log_power else "")
     fitted = f"measured/printed grows with exponent {growth.value:+.2f} ± {growth.reach(PASS_LEVEL):.2f} ({allowed})"
-    generous = max(climb.forgiven(log_power, argument) for argument in (climb.parameter, *climb.log_arguments))
+    generous = max(
+        climb.forgiven(log_power, argument) for argument in (climb.parameter, *climb.log_arguments)
+    )
     if any(_signed(growth, side).above(tolerance + generous, level) for side in sides):
         return Ruling("fail", fitted)
     if all(_signed(growth, side).at_most(tolerance + forgiven, PASS_LEVEL) for side in sides):

@@ -41,10 +41,17 @@ def _assumption(assumption: AssumptionResult) -> Iterator[str]:
     names = list(dict.fromkeys(name for setting in settings for name in setting.exact))
     yield _table(
         ["setting", "regime", *names],
-        [[each.name, wording.regime(each), *(each.exact.get(name, "") for name in names)] for each in settings],
+        [
+            [each.name, wording.regime(each), *(each.exact.get(name, "") for name in names)]
+            for each in settings
+        ],
     )
     yield _table(
-        ["item", "formula", *(each.name + (f", depth {each.depth}" if each.depth else "") for each in settings)],
+        [
+            "item",
+            "formula",
+            *(each.name + (f", depth {each.depth}" if each.depth else "") for each in settings),
+        ],
         [
             [items[0].id, items[0].formula, *map(wording.item, items)]
             for items in zip(*(setting.items for setting in settings), strict=True)
@@ -56,7 +63,12 @@ def _assumption(assumption: AssumptionResult) -> Iterator[str]:
 
 def _check(check: CheckResult) -> Iterator[str]:
     role = f"repair of {check.repairs}" if check.repairs else check.role
-    facts = [role, check.where, check.basis and f"by {check.basis}", check.regime and f"{check.regime} the assumption"]
+    facts = [
+        role,
+        check.where,
+        check.basis and f"by {check.basis}",
+        check.regime and f"{check.regime} the assumption",
+    ]
     if check.finding not in (None, check.id):
         facts.append(f"same cause as {check.finding}")
     yield f"#### {escape(check.id)}: {wording.verdict(check)}"
@@ -83,7 +95,10 @@ def _blocks(report: Report) -> Iterator[str]:
     if report.headlines:
         yield _table(
             ["headline", "claimed", "measured", "regime", "verdict"],
-            [[row.title, row.claimed, row.measured, row.regime or "", wording.verdict(row)] for row in report.headlines],
+            [
+                [row.title, row.claimed, row.measured, row.regime or "", wording.verdict(row)]
+                for row in report.headlines
+            ],
         )
     yield "## Claims"
     yield _table(

@@ -22,7 +22,9 @@ def read_report(path: Path) -> Report:
     if not isinstance(schema, int):
         raise InputError(f"{path} is not a theorycheck report: it has no schema number")
     if schema > SCHEMA:
-        raise InputError(f"{path} has schema {schema} and this version reads schema {SCHEMA}; upgrade theorycheck")
+        raise InputError(
+            f"{path} has schema {schema} and this version reads schema {SCHEMA}; upgrade theorycheck"
+        )
     try:
         return Report.model_validate(data)
     except ValidationError as error:
@@ -40,7 +42,9 @@ class Change:
 def changes(baseline: Report, report: Report, *, whole: bool) -> list[Change]:
     """Checks whose verdict differs. Unless `report` is of the `whole` suite, only its own claims count."""
     claims = {claim.id for claim in report.claims}
-    before = {c.id: c.verdict for claim in baseline.claims if whole or claim.id in claims for c in claim.checks}
+    before = {
+        c.id: c.verdict for claim in baseline.claims if whole or claim.id in claims for c in claim.checks
+    }
     after = {check.id: check.verdict for check in report.checks()}
     pairs = (Change(name, before.get(name, "absent"), after.get(name, "absent")) for name in before | after)
     return [change for change in pairs if change.before != change.after]

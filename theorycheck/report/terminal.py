@@ -21,7 +21,11 @@ def _inert(text: str) -> str:
 
 def wrap(text: str, indent: int = 0, width: int = WIDTH) -> str:
     margin = " " * indent
-    options: dict[str, Any] = {"initial_indent": margin, "subsequent_indent": margin, "break_on_hyphens": False}
+    options: dict[str, Any] = {
+        "initial_indent": margin,
+        "subsequent_indent": margin,
+        "break_on_hyphens": False,
+    }
     return "\n".join(textwrap.fill(line, width, **options) for line in _inert(text).splitlines())
 
 
@@ -35,10 +39,13 @@ def render_table(report: Report) -> str:
     blocks = [wrap(f"Audit of “{report.title}”")]
     if report.headlines:
         rows = [
-            [row.title, row.claimed, row.measured, row.regime or "", wording.verdict(row)] for row in report.headlines
+            [row.title, row.claimed, row.measured, row.regime or "", wording.verdict(row)]
+            for row in report.headlines
         ]
         spaced = [line for row in rows for line in (row, [""] * 5)][:-1]
-        blocks.append(table(["headline", "claimed", "measured", "regime", "verdict"], spaced, [13, 15, 24, 8, 12]))
+        blocks.append(
+            table(["headline", "claimed", "measured", "regime", "verdict"], spaced, [13, 15, 24, 8, 12])
+        )
     rows = []
     for claim in report.claims:
         rows.append([claim.id, wording.verdict(claim), f"proof: {claim.proof}"])
@@ -48,12 +55,18 @@ def render_table(report: Report) -> str:
     listing = table(["claim and checks", "verdict", "role"], rows, [30, 28, 18])
     blocks.append(listing.replace("\N{NO-BREAK SPACE}", " "))
     blocks += [wrap(f"{check.id}: {check.summary}") for check in report.checks() if check.verdict == "error"]
-    blocks.append(wrap(f"{wording.overview(report)} {wording.KEY} `theorycheck explain ID` gives the evidence."))
+    blocks.append(
+        wrap(f"{wording.overview(report)} {wording.KEY} `theorycheck explain ID` gives the evidence.")
+    )
     return "\n\n".join(blocks) + "\n"
 
 
 def _cell(value: Any) -> str:
-    return f"{value:.4g}" if isinstance(value, float) and not value.is_integer() else str(value).removesuffix(".0")
+    return (
+        f"{value:.4g}"
+        if isinstance(value, float) and not value.is_integer()
+        else str(value).removesuffix(".0")
+    )
 
 
 def _evidence(name: str, value: Any, indent: int) -> Iterator[str]:
@@ -98,7 +111,9 @@ def render_claim(claim: ClaimResult) -> str:
         claim.note,
     ]
     heading = wrap("\n".join(filter(None, lines))) + "\n"
-    return f"\n{'-' * WIDTH}\n".join([heading, *(render_check(check, in_full=False) for check in claim.checks)])
+    return f"\n{'-' * WIDTH}\n".join(
+        [heading, *(render_check(check, in_full=False) for check in claim.checks)]
+    )
 
 
 def render_setting(setting: SettingResult, definitions: str, implies: Sequence[str]) -> str:

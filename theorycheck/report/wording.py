@@ -5,7 +5,14 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import get_args
 
-from theorycheck.report.model import CheckResult, ClaimResult, HeadlineResult, ItemResult, Report, SettingResult
+from theorycheck.report.model import (
+    CheckResult,
+    ClaimResult,
+    HeadlineResult,
+    ItemResult,
+    Report,
+    SettingResult,
+)
 from theorycheck.verdicts import Verdict
 
 
@@ -21,7 +28,10 @@ def verdict(result: CheckResult | ClaimResult | HeadlineResult) -> str:
 def counts(checks: Iterable[CheckResult]) -> str:
     """Every check is counted, those that did not run among them."""
     found = Counter("outside" if check.regime == "outside" else check.verdict for check in checks)
-    return ", ".join(f"{found[word]} {word}" for word in (*get_args(Verdict), "outside") if found[word]) or "none"
+    return (
+        ", ".join(f"{found[word]} {word}" for word in (*get_args(Verdict), "outside") if found[word])
+        or "none"
+    )
 
 
 def counts_in_role(claim: ClaimResult, role: str) -> str:

@@ -92,7 +92,9 @@ class Frame:
             array = np.array(self.stretch.at(name, self.start), dtype=float)
         else:
             offset = self.stretch.start
-            array = np.asarray(self.stretch.series(name), dtype=float)[self.start - offset : self.stop - offset]
+            array = np.asarray(self.stretch.series(name), dtype=float)[
+                self.start - offset : self.stop - offset
+            ]
             axes = (t, *axes)
         if array.ndim != len(axes):
             raise InputError(f"the trainer gave {name} with shape {array.shape}, but its axes are {axes}")

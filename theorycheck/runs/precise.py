@@ -126,7 +126,9 @@ def power(x: Precise, exponent: int) -> Precise:
 def select(mask: Any, then: Precise, otherwise: Precise) -> Precise:
     rough = then.low is None and otherwise.low is None
     low = None if rough else np.where(mask, then.tail, otherwise.tail)
-    return Precise(np.where(mask, then.high, otherwise.high), low, np.where(mask, then.error, otherwise.error))
+    return Precise(
+        np.where(mask, then.high, otherwise.high), low, np.where(mask, then.error, otherwise.error)
+    )
 
 
 def larger(a: Precise, b: Precise) -> Precise:

@@ -45,7 +45,9 @@ class _Recording:
 
     def watch(self, stretch: Stretch) -> bool:
         """Whether it is finished."""
-        self.frame = Frame(self.scope, stretch, stretch.start, min(stretch.stop, self.measurement.horizon + 1))
+        self.frame = Frame(
+            self.scope, stretch, stretch.start, min(stretch.stop, self.measurement.horizon + 1)
+        )
         for each in self.watchers:
             if not each.settled:
                 each.watch(self.frame)

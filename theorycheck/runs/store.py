@@ -76,4 +76,6 @@ class StoreError(InputError):
 
 def _unusable(folder: Path, error: OSError) -> StoreError:
     reason = error.strerror or error
-    return StoreError(f"cannot use the store in {folder}: {reason}; THEORYCHECK_CACHE can name another folder")
+    return StoreError(
+        f"cannot use the store in {folder}: {reason}; THEORYCHECK_CACHE can name another folder"
+    )

@@ -105,8 +105,12 @@ class Workers:
         unfinished = dict(enumerate(jobs))
         try:
             with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", module="joblib")  # It lists the tasks that Ctrl-C cancelled.
-                for index, results in pool(joblib.delayed(_work)(*job, os.getpid()) for job in enumerate(jobs)):
+                warnings.filterwarnings(
+                    "ignore", module="joblib"
+                )  # It lists the tasks that Ctrl-C cancelled.
+                for index, results in pool(
+                    joblib.delayed(_work)(*job, os.getpid()) for job in enumerate(jobs)
+                ):
                     del unfinished[index]
                     yield index, results
         except BrokenExecutor:

@@ -98,7 +98,10 @@ class Assumption:
 
     def with_constants(self, constants: Mapping[str, Fraction]) -> "Assumption":
         """`constants` has keys such as `asm-3.1/eta`."""
-        items = [replace(item, constant=constants.get(f"{self.id}/{item.id}", item.constant)) for item in self.items]
+        items = [
+            replace(item, constant=constants.get(f"{self.id}/{item.id}", item.constant))
+            for item in self.items
+        ]
         return replace(self, items=items)
 
     def relations(self, depth: int, point: Point) -> dict[str, Any]:
@@ -121,7 +124,9 @@ class Assumption:
     def place(self, point: Point) -> Placement:
         """Membership is decided in exact arithmetic; only the slack is rounded."""
         placed = tuple(_place(item, point) for item in self.items)
-        slacks = [each.slack for each, item in zip(placed, self.items, strict=True) if item.hidden and each.applies]
+        slacks = [
+            each.slack for each, item in zip(placed, self.items, strict=True) if item.hidden and each.applies
+        ]
         nearest = round(min([*slacks, 1e9]) if slacks else 1)
         depths = (depth for depth in (nearest, nearest - 1) if depth >= 1 and self.has_depth(point, depth))
         return Placement(placed, next(depths, None))

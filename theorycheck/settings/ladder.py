@@ -32,7 +32,9 @@ class Ladder:
     def __post_init__(self) -> None:
         factors = self._factors()
         if len(set(factors)) < max(FEWEST_RUNGS, len(factors)) or min(factors) <= 0:
-            raise InputError(f"the ladder in {self.name} needs {FEWEST_RUNGS} or more different positive factors")
+            raise InputError(
+                f"the ladder in {self.name} needs {FEWEST_RUNGS} or more different positive factors"
+            )
         if factors not in (sorted(factors), sorted(factors, reverse=True)):
             raise InputError(f"the factors of the ladder in {self.name} must rise or fall throughout")
         if not (self.moves or isinstance(self.varies, Parameter)):
@@ -52,7 +54,9 @@ class Ladder:
         rungs = []
         for factor in self._factors():
             moved = {each: foot.point[each.name] * scale for each, scale in self._scales(factor).items()}
-            rungs.append(foot.but({each: round(value) if each.whole else value for each, value in moved.items()}))
+            rungs.append(
+                foot.but({each: round(value) if each.whole else value for each, value in moved.items()})
+            )
         return rungs
 
     def inside(self, family: Family, depth: int) -> list[Setting]:
@@ -60,7 +64,9 @@ class Ladder:
         wanted = {**family.constraints(depth), **self.given}
         constraints = {}
         for end, factor in (("first", self._factors()[0]), ("last", self._factors()[-1])):
-            moved = {parameter: rational(scale) * parameter for parameter, scale in self._scales(factor).items()}
+            moved = {
+                parameter: rational(scale) * parameter for parameter, scale in self._scales(factor).items()
+            }
             for name, relation in wanted.items():
                 sides = (expanded(side).xreplace(moved) for side in relation.args)
                 constraints[f"{name} at the {end} rung"] = relation.func(*sides, evaluate=False)

@@ -46,7 +46,9 @@ class Claim:
         entries = list(self.entries())
         for name in (self.id, *(entry.check.id for entry in entries)):
             if not _ID.fullmatch(name):
-                raise InputError(f"the id {name!r} may have only lower-case letters, digits, '.', '_' and '-'")
+                raise InputError(
+                    f"the id {name!r} may have only lower-case letters, digits, '.', '_' and '-'"
+                )
         ids = [entry.id for entry in entries]
         if twice := sorted({name for name in ids if ids.count(name) > 1}):
             raise InputError(f"the id {twice[0]} is used twice")

@@ -56,7 +56,9 @@ class Suite:
             graph = {claim.id: [self.owner(name).id for name in claim.uses] for claim in self.claims}
             graphlib.TopologicalSorter(graph).prepare()
         except graphlib.CycleError as cycle:
-            raise InputError(f"the claims use each other in a cycle: {' uses '.join(cycle.args[1][::-1])}") from None
+            raise InputError(
+                f"the claims use each other in a cycle: {' uses '.join(cycle.args[1][::-1])}"
+            ) from None
 
     @cached_property
     def entries(self) -> dict[str, Entry]:

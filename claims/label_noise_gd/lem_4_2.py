@@ -1,0 +1,63 @@
+"""Lemma 4.2: in the first stage of plain GD the noise is memorised and the signal hardly moves."""
+
+from theorycheck import Claim, O, Probe, Scaling, first, for_all, max_over
+from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
+from theorycheck_claims.label_noise_gd.ladders import STAGE_TIME, in_mu, in_sigma_0
+from theorycheck_claims.label_noise_gd.settings import plain_gd
+from theorycheck_claims.label_noise_gd.stages import plain_T1 as T1
+from theorycheck_claims.label_noise_gd.stages import surely
+from theorycheck_claims.label_noise_gd.symbols import (
+    first_stage,
+    gamma_max,
+    i,
+    mu,
+    rho_bar_max,
+    rho_under_abs_max,
+    sigma_0,
+    start_size,
+)
+
+claim = Claim(
+    "lem-4.2",
+    "Plain GD, first stage",
+    assumes=assumption_3_1,
+    uses=["eq-3"],
+    statement=[
+        Scaling(
+            "time",
+            first(for_all(rho_bar_max >= 1, i)),
+            O(first_stage),
+            on=plain_gd,
+            ladders=STAGE_TIME,
+            horizon=10 * T1,
+            where="Lemma 4.2, T1 as the first time that (i) holds",
+        ),
+        Probe(
+            "i",
+            for_all(rho_bar_max.at(T1) >= 1, i),
+            on=plain_gd,
+            probability=surely,
+            horizon=T1,
+            where="Lemma 4.2 (i), with the T1 of its proof",
+        ),
+        Scaling(
+            "ii",
+            max_over(rho_under_abs_max, during=(1, T1)),
+            O(start_size, tilde=True),
+            on=plain_gd,
+            ladders=[in_sigma_0],
+            horizon=T1,
+            where="Lemma 4.2 (ii)",
+            note="The paper leaves the index i off rho.",
+        ),
+        Scaling(
+            "iii",
+            max_over(gamma_max, during=(1, T1)),
+            O(sigma_0 * mu, tilde=True),
+            on=plain_gd,
+            ladders=[in_sigma_0, in_mu],
+            horizon=T1,
+            where="Lemma 4.2 (iii)",
+        ),
+    ],
+)

@@ -1,0 +1,120 @@
+"""Lemma 4.3: in the second stage plain GD brings the loss down, and the noise stays ahead of the signal."""
+
+from typing import Any
+
+from sympy import Min, log
+
+from theorycheck import Claim, O, Probe, Readings, Scaling, define, exists, first, for_all, max_over, sum_over
+from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
+from theorycheck_claims.label_noise_gd.ladders import FITTING_TIME, in_mu, in_sigma_0
+from theorycheck_claims.label_noise_gd.settings import plain_gd
+from theorycheck_claims.label_noise_gd.stages import LONGEST_RUN, TARGETS, surely
+from theorycheck_claims.label_noise_gd.stages import plain_T1 as T1
+from theorycheck_claims.label_noise_gd.symbols import (
+    d,
+    eps,
+    eta,
+    gamma_max,
+    i,
+    j,
+    m,
+    mu,
+    n,
+    r,
+    rho_bar,
+    rho_bar_max,
+    rho_under_abs_max,
+    sigma_0,
+    sigma_p,
+    start_size,
+    train_loss,
+)
+
+T2 = define(
+    "T2",
+    n * m * log(1 / (sigma_0 * sigma_p * d)) / (eta * sigma_p**2 * d)
+    + m**3 * n / (eta * eps * sigma_p**2 * d),
+)
+
+# With a large eps, T2 is near enough for runs to cover the whole window.
+to_the_end = plain_gd.but({eps: "0.5"})
+
+
+def _memorised(name: str, relation: Any, **options: Any) -> Probe:
+    return Probe(
+        name,
+        for_all(relation, during=(T1, T2)),
+        on=to_the_end,
+        probability=surely,
+        horizon=Min(T2, LONGEST_RUN),
+        lasting=1,
+        **options,
+    )
+
+
+claim = Claim(
+    "lem-4.3",
+    "Plain GD, second stage",
+    assumes=assumption_3_1,
+    uses=["lem-4.2"],
+    note=(
+        "T2 is as the lemma prints it, with d inside the logarithm. Appendix D.2 has sqrt(d) there, which "
+        "makes T2 longer by under 1% at our settings. The lemma states no probability, so it takes Lemma 4.2's."
+    ),
+    statement=[
+        Scaling(
+            "time",
+            first(train_loss < eps),
+            O(T2),
+            on=plain_gd.but({eps: "0.05"}),
+            ladders=FITTING_TIME,
+            horizon=T2,
+            where="Lemma 4.3, T2 against the first time that the loss is below eps",
+        ),
+        Probe(
+            "loss",
+            exists(train_loss < eps, during=(T1, T2)),
+            on=plain_gd,
+            probability=surely,
+            horizon=T2,
+            sweep={eps: TARGETS},
+            where="Lemma 4.3, last sentence",
+        ),
+        Scaling(
+            "gamma",
+            max_over(gamma_max, during=(T1, T2)),
+            O(sigma_0 * mu, tilde=True),
+            on=to_the_end,
+            ladders=[in_sigma_0, in_mu],
+            horizon=T2,
+            seeds_factor=0.5,
+            needs="standard",
+            where="Lemma 4.3",
+        ),
+        Scaling(
+            "rho-under",
+            max_over(rho_under_abs_max, during=(T1, T2)),
+            O(start_size, tilde=True),
+            on=to_the_end,
+            ladders=[in_sigma_0],
+            horizon=T2,
+            seeds_factor=0.5,
+            needs="standard",
+            where="Lemma 4.3",
+        ),
+        Readings(
+            "rho-bar",
+            [
+                _memorised("every-class", for_all(rho_bar >= 1, j, r, i)),
+                _memorised("own-class", for_all(sum_over(rho_bar, j) >= 1, r, i)),
+            ],
+            where="Lemma 4.3",
+            note=(
+                "The lemma bounds every coefficient, but a neuron that a sample does not activate learns "
+                "nothing from it. The proof in D.2 bounds only the largest. The proof of Lemma D.6, which is "
+                "not encoded, uses the bound for every neuron."
+            ),
+            repair=_memorised("rho-bar-largest", for_all(rho_bar_max >= 1, i), where="D.2"),
+        ),
+    ],
+)

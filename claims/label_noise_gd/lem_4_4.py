@@ -1,0 +1,122 @@
+"""Lemma 4.4: with label noise too, the first stage ends with the noise memorised."""
+
+from typing import Any
+
+from sympy import Abs, log
+
+from theorycheck import (
+    Claim,
+    Inequality,
+    O,
+    Omega,
+    Probe,
+    Readings,
+    Scaling,
+    exact,
+    first,
+    for_all,
+    max_over,
+    min_over,
+)
+from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
+from theorycheck_claims.label_noise_gd.ladders import STAGE_TIME, in_mu, in_sigma_0
+from theorycheck_claims.label_noise_gd.settings import label_noise
+from theorycheck_claims.label_noise_gd.stages import noisy_T1, short_T1, surely
+from theorycheck_claims.label_noise_gd.symbols import (
+    d,
+    first_stage,
+    gamma,
+    gamma_max,
+    i,
+    j,
+    mu,
+    r,
+    rho_bar_max,
+    rho_under_abs_max,
+    sigma_0,
+    sigma_p,
+    start_size,
+    w0_mu,
+)
+
+
+def _signal_at_least(name: str, quantity: Any, **options: Any) -> Scaling:
+    order = Omega(sigma_0 * mu, tilde=True)
+    return Scaling(
+        name, quantity, order, on=label_noise, ladders=[in_mu], horizon=short_T1, seeds_factor=0.5, **options
+    )
+
+
+claim = Claim(
+    "lem-4.4",
+    "Label noise GD, first stage",
+    assumes=assumption_3_1,
+    uses=["eq-3"],
+    statement=[
+        Readings(
+            "time",
+            [
+                Inequality("one-over-the-product", log(1 / (sigma_0 * sigma_p * d)) > 0, on=label_noise),
+                Inequality(
+                    "one-over-sigma_0",
+                    log(sigma_p * d / sigma_0) > 0,
+                    on=label_noise.but({sigma_p: "1e-20"}),
+                ),
+            ],
+            where="Lemma 4.4, the logarithm in T1",
+            note=(
+                "T1 is positive only if its logarithm is. The lemma prints d there, where its proof and "
+                "Theorem 3.3 have sqrt(d). Read as (1/sigma_0)*sigma_p*d, the argument depends on the unit "
+                "of length, which the assumption leaves free."
+            ),
+            repair=Scaling(
+                "time-with-sqrt-d",
+                first(for_all(rho_bar_max >= exact("0.1"), i)),
+                O(first_stage),
+                on=label_noise,
+                ladders=STAGE_TIME,
+                horizon=noisy_T1,
+                seeds_factor=0.5,
+                where="Lemma 4.4, T1 as the first time that (i) holds",
+            ),
+        ),
+        Probe(
+            "i",
+            for_all(rho_bar_max.at(noisy_T1) >= exact("0.1"), i),
+            on=label_noise,
+            probability=surely,
+            horizon=noisy_T1,
+            where="Lemma 4.4 (i), with the T1 of its proof",
+        ),
+        Scaling(
+            "ii",
+            max_over(rho_under_abs_max, during=(1, noisy_T1)),
+            O(start_size, tilde=True),
+            on=label_noise,
+            ladders=[in_sigma_0],
+            horizon=noisy_T1,
+            seeds_factor=0.5,
+            needs="standard",
+            where="Lemma 4.4 (ii), with the T1 of its proof",
+            note="The paper leaves the index i off rho.",
+        ),
+        Readings(
+            "iii",
+            [
+                _signal_at_least("every-step", min_over(gamma_max, during=(1, short_T1))),
+                _signal_at_least("at-the-end", gamma_max.at(short_T1)),
+            ],
+            where="Lemma 4.4 (iii), with the T1 of Lemma E.1",
+            note=(
+                'We read ">= O~" as a lower bound, as in item 4 of Assumption 3.1. gamma starts at 0 and '
+                "grows to about n*SNR^2*sigma_0*mu, which no constant in T1 changes. The proof bounds gamma "
+                "plus the initial weight."
+            ),
+            repair=_signal_at_least(
+                "iii-with-the-start",
+                min_over(max_over(gamma + Abs(w0_mu), j, r), during=(1, short_T1)),
+                where="E.1, end of the proof",
+            ),
+        ),
+    ],
+)

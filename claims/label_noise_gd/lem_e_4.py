@@ -1,0 +1,100 @@
+"""Lemma E.4: the restatement of Lemma 4.5, with its proof."""
+
+from typing import Any
+
+from sympy import Abs, Rational, Symbol, exp, log
+
+from theorycheck import Claim, Inequality, Probe, at, exact, for_all, max_over, min_over
+from theorycheck_claims.label_noise_gd import supermartingale
+from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
+from theorycheck_claims.label_noise_gd.second_stage import (
+    SIGN_NOTE,
+    between,
+    part_i,
+    part_ii,
+    part_iv,
+    throughout,
+)
+from theorycheck_claims.label_noise_gd.settings import label_noise
+from theorycheck_claims.label_noise_gd.stages import followed, second_stage, surely
+from theorycheck_claims.label_noise_gd.stages import noisy_T1 as T1
+from theorycheck_claims.label_noise_gd.symbols import (
+    eta,
+    gamma,
+    i,
+    iota,
+    j,
+    m,
+    margins,
+    mu,
+    p,
+    r,
+    sigma_0,
+    w0_mu,
+)
+
+c2 = Symbol("c2")
+largest_margin = max_over(margins, i, during=(T1, followed))
+
+
+def _growth_condition(bound: Any) -> Any:
+    return Rational(3, 2) * p <= 1 / (2 * (1 + exp(bound)))
+
+
+B = max_over(gamma + Abs(w0_mu), r)
+rate = log(at(B, followed) / at(B, T1)) / (followed - T1) / (eta * mu**2 / m)
+
+claim = Claim(
+    "lem-e.4",
+    "Label noise GD, second stage (restated)",
+    assumes=assumption_3_1,
+    uses=["lem-4.4"],
+    statement=[
+        part_i("Lemma E.4"),
+        part_ii("Lemma E.4"),
+        throughout("iii", between(iota), where="Lemma E.4 (iii)", note=SIGN_NOTE),
+        part_iv("Lemma E.4"),
+    ],
+    steps=[
+        Inequality(
+            "growth-condition",
+            _growth_condition(c2),
+            given={"c2 bounds the margins": exp(c2) >= (1 - p) / p, "flips": p > 0, "few": p <= exact("0.2")},
+            supports="iv",
+            finding="iv",
+            where="E.2, the growth of gamma",
+            note="Margins settle at log((1-p)/p), so the condition asks for 3p <= p. A smaller p does not help.",
+        ),
+        Probe(
+            "growth-condition-measured",
+            _growth_condition(largest_margin),
+            on=label_noise,
+            probability=surely,
+            horizon=followed,
+            shows={"largest margin": largest_margin},
+            supports="iv",
+            finding="iv",
+            where="E.2, the growth of gamma, with c2 the largest margin of the run",
+        ),
+        Probe(
+            "growth-rate",
+            for_all(rate >= Rational(1, 16), j),
+            on=label_noise,
+            probability=surely,
+            horizon=followed + 1,
+            shows={"rate in units of eta*mu^2/m": min_over(rate, j)},
+            supports="iv",
+            finding="iv",
+            where="E.2, the growth of B",
+        ),
+        Inequality(
+            "signal-cap",
+            2 * eta * mu**2 / m * (second_stage - 1) + log(sigma_0 * mu / 2) <= log(exact("0.01")),
+            on=label_noise,
+            supports="ii",
+            where="E.2, the upper bound on the signal, in logarithms at T = T2 - 1",
+            note="sigma_0*mu/2 is Lemma B.2's lower bound on the largest initial weight.",
+        ),
+        *supermartingale.STEPS,
+    ],
+)

@@ -1,0 +1,52 @@
+"""Named settings. Those inside Assumption 3.1 are derived from it, at any depth."""
+
+from sympy import Rational
+
+from theorycheck import Family, Setting
+from theorycheck.trainers.signal_noise.fast import FastTrainer
+from theorycheck.trainers.signal_noise.literal import LiteralTrainer
+from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
+from theorycheck_claims.label_noise_gd.symbols import (
+    d,
+    eta,
+    m,
+    mu,
+    n,
+    p,
+    q,
+    sigma_0,
+    sigma_p,
+    start_size,
+    steps,
+)
+
+sec_5 = Setting(
+    "sec-5",
+    FastTrainer(),
+    {n: 200, m: 20, d: 2000, mu: 2, sigma_p: "0.5", sigma_0: "0.01", eta: "0.5", p: "0.1", q: 2, steps: 2000},
+    about="Section 5, with label noise. The paper gives no sigma_0.",
+)
+
+
+def _inside(name: str, flips: str, about: str) -> Family:
+    return Family(
+        name,
+        FastTrainer(),
+        {sigma_p: 1, q: 2, p: flips, steps: 100_000},
+        about=about,
+        inside=assumption_3_1,
+        # The printed first stage shrinks to nothing as this nears 1.
+        given={"the first stage has a length": start_size <= Rational(1, 3)},
+        logs=[start_size],
+    )
+
+
+label_noise = _inside("label-noise", "0.2", "The cheapest point of each depth, with label noise.")
+plain_gd = _inside("plain-gd", "0", "The cheapest point of each depth, with plain GD.")
+
+literal = Setting(
+    "literal",
+    LiteralTrainer(),
+    {n: 6, m: 4, d: 24, mu: 1, sigma_p: "0.5", sigma_0: "0.1", eta: "0.5", p: "0.2", q: 2, steps: 200},
+    about="A small network under PyTorch autograd, for the identities. They assume nothing.",
+)

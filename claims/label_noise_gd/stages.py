@@ -1,0 +1,28 @@
+"""When the stages of training end, with the constants that the proofs give, and how far our runs follow them."""
+
+from sympy import exp, log
+
+from theorycheck import define
+from theorycheck_claims.label_noise_gd.symbols import d, eta, first_stage, m, mu, p, sigma_0, start_size, tau
+
+surely = 1 - 1 / d
+TARGETS = ("0.2", "0.05", "0.01")
+LONGEST_RUN = 2_500_000
+
+plain_T1 = define("T1", 4 * first_stage)
+"""From the proof of Lemma 4.2."""
+
+noisy_T1 = define("T1", 8 * tau * log(20 / start_size))
+"""From the proof of Lemma 4.4. Its C_0 bounds the loss's slope from below, so it is at most 1/2, which we take."""
+
+short_T1 = define("T1", first_stage)
+"""From Lemmas E.1 and E.3."""
+
+c2 = define("c2", log((1 - p) / p))
+"""The proof of Lemma E.4 takes c2 as a bound on the margins. They settle here, so it is no smaller."""
+
+second_stage = log(6 / (sigma_0 * mu)) * 4 * m * (1 + exp(c2)) / (eta * mu**2)
+noisy_T2 = define("T2", noisy_T1 + second_stage)
+
+followed = define("t_end", noisy_T1 + 8 * tau)
+"""Where most runs of the second stage stop. T2 is over 1e9 steps inside the assumption."""

@@ -1,0 +1,94 @@
+"""The step of Lemma E.4's proof that (iota - iota*)^2 is a supermartingale, checked three ways."""
+
+from typing import Any
+
+from sympy import Eq, Integer, Rational, Symbol, exp, sqrt, symbols
+
+from theorycheck import (
+    ExpectedDrift,
+    Inequality,
+    ObservedDrift,
+    Readings,
+    at,
+    define,
+    expectation,
+)
+from theorycheck_claims.label_noise_gd import symbols as observed
+from theorycheck_claims.label_noise_gd.settings import label_noise
+from theorycheck_claims.label_noise_gd.stages import c2, followed
+from theorycheck_claims.label_noise_gd.stages import noisy_T1 as T1
+from theorycheck_claims.label_noise_gd.stages import noisy_T2 as T2
+from theorycheck_claims.label_noise_gd.symbols import margins, p, tau
+
+WHERE = "E.2, the supermartingale"
+
+# The printed recursion. `a` stands for 2 eta |xi|^2 / (n m).
+iota, iota_star, a = symbols("iota iota_star a")
+kept = (1 + a / (1 + exp(iota**2))) ** 2 * iota
+flipped = (1 - a / (1 + exp(-(iota**2)))) ** 2 * iota
+
+_next = Symbol("next")
+drift = expectation((_next - iota_star) ** 2, _next, [(kept, 1 - p), (flipped, p)]) - (iota - iota_star) ** 2
+ranges = [iota > 0, a > 0, a < 1, p > 0, p < Rational(1, 2)]
+
+# Where the mean of iota is still, the drift is its variance, whatever iota* is.
+_state = {iota: Rational(3, 2), a: Rational(1, 100)}
+at_rest = _state | {p: ((kept - iota) / (kept - flipped)).xreplace(_state)}
+
+recursion = Inequality(
+    "drift-recursion",
+    drift <= 0,
+    given=ranges,
+    for_some={iota_star: iota_star > 0},
+    against=at_rest,
+    supports="i",
+    finding="drift-exact",
+    where=f"{WHERE}, from the printed recursion",
+    note="Where the mean of iota does not move, the drift is the variance of the step, which is positive.",
+)
+
+condition = Inequality(
+    "drift-condition",
+    p < 1 / (1 + 2 * exp(iota**2)),
+    given=[Eq(exp(iota**2), (1 - p) / p), iota > 0, p > 0, p <= Rational(1, 5)],
+    supports="i",
+    finding="drift-exact",
+    where=f"{WHERE}, the condition on p",
+    note="The hypothesis is the printed recursion's resting point for a small step. The condition fails there.",
+)
+
+# iota leaves out the initial weights, so each sample rests at a value of its own: where its margin is c2.
+rest = define("rest", at((sqrt(observed.iota) + sqrt(c2) - sqrt(margins)) ** 2, T1))
+_along_runs: dict[str, Any] = {
+    "on": label_noise,
+    "during": (T1, T2),
+    "horizon": followed,
+    "rest": rest,
+    "unit": sqrt(2 / tau),
+}
+
+exact_expectation = ExpectedDrift(
+    "drift-exact",
+    observed.iota,
+    changes=[(observed.iota_step_kept, 1 - p), (observed.iota_step_flipped, p)],
+    supports="i",
+    where=f"{WHERE}, as the exact expectation over one step's flips",
+    note="Outside a narrow band iota is pulled back to rest, so part (i) may hold by another argument.",
+    **_along_runs,
+)
+
+observed_average = Readings(
+    "drift-observed",
+    [
+        ObservedDrift("centre-at-rest", observed.iota, change=observed.iota_step, centre=rest, **_along_runs),
+        ObservedDrift(
+            "large-centre", observed.iota, change=observed.iota_step, centre=Integer(10), **_along_runs
+        ),
+    ],
+    supports="i",
+    finding="drift-exact",
+    where=f"{WHERE}, as the average along runs",
+    note="The lemma puts iota* where iota stays, and the proof asks for a large one, so both are tried.",
+)
+
+STEPS = (recursion, condition, exact_expectation, observed_average)

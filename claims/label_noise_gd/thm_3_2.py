@@ -1,0 +1,86 @@
+"""Theorem 3.2: plain GD fits the training set and still fails on new data."""
+
+from sympy import Min, Rational, symbols
+
+from theorycheck import Claim, Inequality, O, Probe, Scaling, define, exact, first
+from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
+from theorycheck_claims.label_noise_gd.ladders import FITTING_TIME
+from theorycheck_claims.label_noise_gd.settings import plain_gd, sec_5
+from theorycheck_claims.label_noise_gd.stages import LONGEST_RUN, TARGETS
+from theorycheck_claims.label_noise_gd.symbols import (
+    d,
+    eps,
+    eta,
+    first_stage,
+    m,
+    n,
+    p,
+    sigma_p,
+    test_error,
+    train_loss,
+)
+
+T = define("T", first_stage + m**3 * n / (eta * eps * sigma_p**2 * d))
+likely = 1 - d ** Rational(-1, 4)
+fitted = first(train_loss <= eps)
+large_error = test_error.at(fitted) >= exact("0.24")
+
+error, P_A = symbols("error P_A")
+reached = {"half of A is misclassified": error >= exact("0.5") * P_A, "A is likely": P_A >= exact("0.24")}
+
+claim = Claim(
+    "thm-3.2",
+    "Plain GD fits the training set and fails to generalise",
+    assumes=assumption_3_1,
+    uses=["lem-4.3"],
+    statement=[
+        Scaling(
+            "time",
+            fitted,
+            O(T),
+            on=plain_gd.but({eps: "0.05"}),
+            ladders=FITTING_TIME,
+            horizon=T,
+            where="Theorem 3.2, first part",
+        ),
+        Probe(
+            "test-error",
+            large_error,
+            on=plain_gd,
+            probability=likely,
+            horizon=T,
+            sweep={eps: TARGETS},
+            shows={"test error": test_error.at(fitted)},
+            where="Theorem 3.2, both parts at the first step with loss <= eps",
+        ),
+        Probe(
+            "at-printed-time",
+            (train_loss.at(T) <= eps) & (test_error.at(T) >= exact("0.24")),
+            on=plain_gd.but({eps: "0.5"}),
+            probability=likely,
+            horizon=Min(T, LONGEST_RUN),
+            shows={"test error": test_error.at(T), "training loss": train_loss.at(T)},
+            where="Theorem 3.2, both parts at the printed time",
+            note="The printed time is far past the first fit, and within reach only for a large eps.",
+        ),
+        Probe(
+            "section-5",
+            large_error,
+            on=sec_5.but({p: 0, eps: "0.01"}),
+            probability=likely,
+            shows={"test error": test_error.at(fitted)},
+            where="Theorem 3.2, at the setting of Section 5",
+        ),
+    ],
+    steps=[
+        Inequality(
+            "error-constant",
+            error >= exact("0.24"),
+            given=reached,
+            supports="test-error",
+            where="D.3, end of the proof",
+            note="The proof bounds the error by half of P(A), and then bounds P(A) by 0.24.",
+            repair=Inequality("error-constant-halved", error >= exact("0.12"), given=reached, where="D.3"),
+        ),
+    ],
+)
