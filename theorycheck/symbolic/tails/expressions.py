@@ -1,0 +1,68 @@
+"""Tail probabilities as sympy expressions that stay unevaluated."""
+
+from typing import Any, ClassVar
+
+import sympy
+
+
+class Tail(sympy.Function):
+    """The probability that a random variable lies at or beyond the last argument."""
+
+    is_real = True
+    upper: ClassVar[bool] = True
+    law: ClassVar[str]
+    latex_law: ClassVar[str]
+
+    def _sympystr(self, printer: Any) -> str:
+        *parameters, threshold = map(printer._print, self.args)
+        return f"P({self.law % tuple(parameters)} {'>=' if self.upper else '<='} {threshold})"
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        *parameters, threshold = map(printer._print, self.args)
+        sign = r"\geq" if self.upper else r"\leq"
+        text = rf"\mathbb{{P}}\left({self.latex_law % tuple(parameters)} {sign} {threshold}\right)"
+        return text if exp is None else f"{text}^{{{exp}}}"
+
+
+class BinomialTail(Tail):
+    """`BinomialTail(n, p, k)` is P(X >= k) for X ~ Binomial(n, p) and any real k."""
+
+    nargs = 3
+    law, latex_law = "Binomial(%s, %s)", r"\mathrm{Binomial}(%s, %s)"
+
+
+class BinomialLowerTail(Tail):
+    """`BinomialLowerTail(n, p, k)` is P(X <= k) for X ~ Binomial(n, p) and any real k."""
+
+    nargs = 3
+    upper = False
+    law, latex_law = BinomialTail.law, BinomialTail.latex_law
+
+
+class GaussianTail(Tail):
+    """`GaussianTail(z)` is P(Z >= z) for a standard normal Z."""
+
+    nargs = 1
+    law, latex_law = "Normal(0, 1)", r"\mathcal{N}(0, 1)"
+
+
+class ChiSquareTail(Tail):
+    """`ChiSquareTail(k, x)` is P(X >= x) for a chi-square X with k degrees of freedom."""
+
+    nargs = 2
+    law, latex_law = "ChiSquare(%s)", r"\chi^{2}_{%s}"
+
+
+class ChiSquareLowerTail(Tail):
+    """`ChiSquareLowerTail(k, x)` is P(X <= x) for a chi-square X with k degrees of freedom."""
+
+    nargs = 2
+    upper = False
+    law, latex_law = ChiSquareTail.law, ChiSquareTail.latex_law
+
+
+def union_bound(count: Any, probability: Any) -> sympy.Expr:
+    """An upper bound on the chance that any of `count` events happens, if each has this `probability`."""
+    factors = [sympy.sympify(factor, strict=True) for factor in (count, probability)]
+    # Unevaluated, or sympy would multiply a numeric count into each term of a sum.
+    return factors[1] if factors[0] == 1 else sympy.Mul(*factors, evaluate=False)
