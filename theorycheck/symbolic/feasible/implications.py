@@ -54,7 +54,7 @@ def implications(
     rows = []
     for name, relation in constraints.items():
         with suppress(NotMonomialError):
-            parts = (part for part in bounds(name, relation) if not part.monomial.logs)
+            parts = (part for part in bounds(name, relation) if not part.logs)
             rows += [_Row(part.monomial, part.strict, {name: Fraction(1)}) for part in parts]
     if (absurd := _contradiction(rows)) is not None:
         return [_tidy(absurd)]

@@ -87,6 +87,8 @@ class Bound:
     name: str
     monomial: Monomial
     strict: bool = False
+    logs: tuple[sympy.Expr, ...] = ()
+    """Every log of the constraint, even one that cancels. The bound is valid where they are all positive."""
 
 
 def number(value: Fraction | int) -> Monomial:
@@ -107,16 +109,18 @@ def monomial(expression: sympy.Expr) -> Monomial:
 @lru_cache(maxsize=4096)
 def bounds(name: str, relation: Relational) -> tuple[Bound, ...]:
     """Bounds that together say what the relation says, wherever its logarithms are positive."""
+    arguments = [part for log in sympy.ordered(relation.atoms(sympy.log)) for part in log.args]
+    logs = tuple(sympy.log(part, evaluate=False) for part in arguments if not _is_constant(part))
     if isinstance(relation, sympy.Eq):
         ratio = monomial(relation.lhs) / monomial(relation.rhs)
-        return Bound(name, ratio), Bound(name, ratio**-1)
+        return Bound(name, ratio, logs=logs), Bound(name, ratio**-1, logs=logs)
     if not isinstance(relation, sympy.Lt | sympy.Le | sympy.Gt | sympy.Ge):
         raise NotMonomialError
     strict = isinstance(relation, sympy.Lt | sympy.Gt)
     if undecimal(relation.lts) == 0 and not monomial(relation.gts).logs:
         return ()
     smalls, larges = _terms(relation.lts, sympy.Max), _terms(relation.gts, sympy.Min)
-    return tuple(Bound(name, small / large, strict) for small in smalls for large in larges)
+    return tuple(Bound(name, small / large, strict, logs) for small in smalls for large in larges)
 
 
 def _terms(expression: sympy.Expr, join: type | None) -> list[Monomial]:
@@ -133,7 +137,7 @@ def _terms(expression: sympy.Expr, join: type | None) -> list[Monomial]:
     if isinstance(expression, sympy.Pow) and (power := undecimal(expression.exp).doit()).is_Rational:
         inner = join if power > 0 or join is None else {sympy.Max: sympy.Min, sympy.Min: sympy.Max}[join]
         return [term ** Fraction(power.p, power.q) for term in _terms(expression.base, inner)]
-    if join is not None and isinstance(expression, join):
+    if join is not None and expression.func is join:
         return [term for part in sympy.ordered(expression.args) for term in _terms(part, join)]
     if _is_constant(expression):
         return [_constant(undecimal(expression).doit())]

@@ -36,18 +36,18 @@ class Region:
         *,
         strict: bool,
     ) -> None:
-        logs = list(dict.fromkeys(base for bound in bounds for base in bound.monomial.logs))
+        logs = list(dict.fromkeys(base for bound in bounds for base in bound.logs))
         self._columns = [*symbols, *logs]
         self._strict = strict
         self._polyhedron = Polyhedron(len(self._columns))
         self._logs = {base: (self._form(variable(base)), self._form(monomial(base.args[0]))) for base in logs}
         self._integers = {s: self._form(variable(s)) for s in symbols if s in integers}
-        self._waiting = [bound for bound in bounds if bound.monomial.logs]
+        self._waiting = [bound for bound in bounds if bound.logs]
         self._positive: frozenset[sympy.Expr] = frozenset()
         for form in self._integers.values():
             self._impose(form, -1, 0)
         for bound in bounds:
-            if not bound.monomial.logs:
+            if not bound.logs:
                 self._admit(bound)
 
     @property
@@ -89,7 +89,7 @@ class Region:
         return self
 
     def _applies(self, bound: Bound) -> bool:
-        return self._positive.issuperset(bound.monomial.logs)
+        return self._positive.issuperset(bound.logs)
 
     def _cuts(self) -> Iterator[tuple[Form, int, Fraction | int]]:
         for side in (-1, 1):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 
 import sympy
 
@@ -35,13 +36,9 @@ class Search:
         """Complete `values`. The first `reached` objectives are already held near their best."""
         if len(values) == len(self.symbols):
             return values
-        branches = 0
-        for child, more, further in self._moves(region, values, reached):
+        for child, more, further in islice(self._moves(region, values, reached), _MOST_BRANCHES):
             if (found := self.run(child, more, further)) is not None:
                 return found
-            branches += 1
-            if branches == _MOST_BRANCHES:
-                break
         return None
 
     def _moves(self, region: Region, values: Values, reached: int) -> Iterator[tuple[Region, Values, int]]:

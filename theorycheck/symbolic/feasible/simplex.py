@@ -45,7 +45,7 @@ class Polyhedron:
         while (line := self._lines[new])[-1] < 0:
             column = self._entering(line)
             if column is None:
-                self.conflict = self._weights(line, 1) | {new - self._size: Fraction(scale)}
+                self.conflict = self._weights(line) | {new - self._size: Fraction(scale)}
                 return False
             blocking = self._leaving(column)
             if blocking is not None:
@@ -55,6 +55,10 @@ class Polyhedron:
             self._pivot(new if blocking is None else blocking, column)
         return True
 
+    def vertex(self) -> tuple[list[int], int]:
+        """A point of the set, as numerators and their denominator."""
+        return [line[-1] for line in self._lines[: self._size]], self._denominator
+
     def maximum(self, vector: Vector) -> Fraction | None:
         """The largest value of vector.x, or None if there is none."""
         line, scale = self._climb(vector)
@@ -63,11 +67,6 @@ class Polyhedron:
     def minimum(self, vector: Vector) -> Fraction | None:
         value = self.maximum([-entry for entry in vector])
         return None if value is None else -value
-
-    def certificate(self, vector: Vector) -> dict[int, Fraction] | None:
-        """Weights of rows that add up to vector.x <= its maximum."""
-        line, scale = self._climb(vector)
-        return None if line is None else self._weights(line, scale)
 
     def _climb(self, vector: Vector) -> tuple[list[int] | None, int]:
         while True:
@@ -89,9 +88,9 @@ class Polyhedron:
                 line = [a + weight * b for a, b in zip(line, source, strict=True)]
         return line, scale
 
-    def _weights(self, line: list[int], scale: int) -> dict[int, Fraction]:
+    def _weights(self, line: list[int]) -> dict[int, Fraction]:
         rows = ((at - self._size, line[j]) for j, at in enumerate(self._columns) if at is not None)
-        return {row: Fraction(-w * self._scales[row], self._denominator * scale) for row, w in rows if w}
+        return {row: Fraction(-w * self._scales[row], self._denominator) for row, w in rows if w}
 
     def _free_column(self, line: list[int]) -> int | None:
         return next((j for j, at in enumerate(self._columns) if at is None and line[j]), None)

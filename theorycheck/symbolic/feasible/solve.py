@@ -90,14 +90,14 @@ class _Problem:
         if not all(_truth(relation, self.held) for relation in self._within(self.held)):
             return None
         rows = self._rows(None)
-        arguments = dict.fromkeys(monomial(base.args[0]) for row in rows for base in row.monomial.logs)
+        arguments = dict.fromkeys(monomial(base.args[0]) for row in rows for base in row.logs)
         # A logarithm that may be zero or negative hides its constraint from the region until late.
         large_logs = [Bound("", number(3) / argument) for argument in arguments]
         for extra in ([], large_logs) if large_logs else ([],):
             region = Region([*rows, *extra], self.symbols, self.integers, strict=True).tighten()
             if region.empty:
                 return None
-            equations = [r.monomial for r in rows if not r.monomial.logs and _pinned(region, r.monomial)]
+            equations = [r.monomial for r in rows if not r.logs and _pinned(region, r.monomial)]
             for tidy, steps in ((True, _TIDY_STEPS), (False, _STEPS)):
                 steps += len(self.symbols)
                 search = Search(
@@ -120,7 +120,7 @@ class _Problem:
 
     def _tied(self, rows: Sequence[Bound]) -> bool:
         """Whether a product of bounds reads 1 < 1, which no finite precision can show."""
-        rows = [row for row in rows if not row.monomial.logs]
+        rows = [row for row in rows if not row.logs]
         rows += [Bound("", variable(s) ** -1) for s in self.symbols if s in self.integers]
         polyhedron = Polyhedron(len(self.symbols))
         for row in rows:
@@ -175,7 +175,7 @@ def _symbols(relation: Relational) -> frozenset[sympy.Symbol]:
 
 def _truth(relation: Relational, values: Values) -> bool | None:
     truth = truth_at(relation, {symbol: rational(values[symbol]) for symbol in _symbols(relation)})
-    if truth is None and (parts := _bounds("", relation)) and not any(p.monomial.logs for p in parts):
+    if truth is None and (parts := _bounds("", relation)) and not any(p.logs for p in parts):
         # Two irrational roots that tie are compared by raising both to a power.
         signs = [(part.monomial.at(values).compare_with_one(), part.strict) for part in parts]
         return all(sign == -1 or (sign == 0 and not strict) for sign, strict in signs) or None
