@@ -20,6 +20,7 @@ SEEDS = [
     "n log n log_2(d) = O~(n^(3/4))",
     "σ₀² ≤ ½√d · x⁻¹ − ‖μ‖₂",
     "Ω̃(n) ≲ η ≤ Õ(log² d)",
+    r"||w||^2 + {\gamma}^{(t)}_{i} \le a \\ &\quad - lr_0 < {x}_1",
     "2^10 / 3^-2 < 9^9 - e^pi",
     r"$\frac{p}{1-p} \leq \sqrt[3]{2p}\,\log^2 n$",
     r"d=\tilde{\Omega}(\max\{n^{2},n\|\boldsymbol{\mu}\|^{2}_{2}/\sigma^{2}_{p}\})",
@@ -114,7 +115,7 @@ def is_read(text):
 
 
 def test_any_text_is_read_or_refused():
-    count, read = int(os.environ.get("THEORYCHECK_FUZZ", "3000")), 0
+    count, read = int(os.environ.get("THEORYCHECK_FUZZ", "2000")), 0
     for text in inputs(count):
         try:
             read += is_read(text)

@@ -66,6 +66,10 @@ EXPRESSIONS = [
     ("max(a, b, 1) - min(a,100)", Max(a, b, 1) - Min(a, 100)),
     ("|x| + 2|y|", Abs(x) + 2 * Abs(y)),
     ("|x||y|", Abs(x) * Abs(y)),
+    ("|a||b||c|", Abs(a) * Abs(b) * Abs(c)),
+    ("2||x||^2 + ||y||", 2 * Abs(x) ** 2 + Abs(y)),
+    (r"{\sigma_p}^2 \frac{a}{b}^{(n)} {x}^2", sp**2 * (a / b) ** n * x**2),
+    ("√n√d + √2 / 2", sqrt(n) * sqrt(d) + sqrt(2) / 2),
     ("||a| - |b||", Abs(Abs(a) - Abs(b))),
     ("|x - |y||", Abs(x - Abs(y))),
     ("σ₀²", s0**2),
@@ -120,8 +124,9 @@ def test_an_expression_has_its_usual_meaning(text, expected):
         ("e_i^{(t)}", ["e^{(t)}_i"]),
         ("w_star", ["w^*", r"w^{\ast}", r"w^\star"]),
         ("ell_i'", [r"\ell'_i", r"\ell_{i}^{\prime}", "ℓᵢ′"]),
-        ("ell_i'^{(t)}", [r"\ell_{i}^{{}^{\prime}(t)}"]),
+        ("ell_i'^{(t)}", [r"\ell_{i}^{{}^{\prime}(t)}", r"{\ell^{{}^{\prime}(t)}}_{i}"]),
         ("gamma_{j,r}^{(t+1)}", [r"\gamma^{(t+1)}_{j,r}", r"\gamma_{j, r}^{(t + 1)}"]),
+        ("gamma^{(t)}", [r"{\gamma}^{(t)}"]),
         *[(name, []) for name in ["E", "I", "N", "S", "O", "o", "Omega", "beta", "gamma", "e_1", "lr", "c2"]],
     ],
 )
@@ -146,6 +151,7 @@ def parts(text):
         (r"\( x \leq y \).", {Le(x, y)}),
         (r"$$x \overset{(a)}{\geqslant} y, \tag{3}$$", {Ge(x, y)}),
         (r"a &\le b \\ &< c", {Le(a, b), Lt(b, c)}),
+        (r"a &\le b \\ &\quad - x < c", {Le(a, b - x), Lt(b - x, c)}),
         (r"x>0,\quad y>0", {Gt(x, 0), Gt(y, 0)}),
         (r"x>0 \text{ and } y>0", {Gt(x, 0), Gt(y, 0)}),
         ("x>0 & y>0", {Gt(x, 0), Gt(y, 0)}),
@@ -208,7 +214,7 @@ def test_hypotheses_are_numbered_in_order_and_split_at_semicolons():
     [
         ("e > 2", "e is Euler's number"),
         ("nm > 0", "nm is one variable"),
-        ("x2 > x", "x2 is one variable"),
+        ("x2 > 0", "x2 is one variable"),
         ("$nm > 0$", "nm is the product n*m"),
         ("C(n + 1) > 0", "C(...) is a product"),
         ("w^{(t)} > 0", "w^{(t)} is one variable, not a power"),
@@ -221,4 +227,4 @@ def test_a_convention_that_was_relied_on_is_noted(goal, note):
 
 
 def test_a_name_before_a_bracket_is_a_factor_if_a_hypothesis_makes_it_a_variable():
-    assert read_problem("c(x) > 0", ["c > 0"]).goal.lhs == c * x
+    assert read_problem("c(x/y) > 0", ["c > 0"]).goal.lhs.doit() == c * x / y

@@ -35,8 +35,15 @@ class Builder:
         self.source = source
         self.scale = Scale()
         self.depth = 0
+        self.built: dict[int, Expr] = {}
 
     def build(self, node: Any) -> Expr:
+        # A list of names shares one side, which may be long.
+        if id(node) not in self.built:
+            self.built[id(node)] = self.weighed(node)
+        return self.built[id(node)]
+
+    def weighed(self, node: Any) -> Expr:
         kind = kind_of(node)
         nests = kind in ("sum", "exponent", "bare")
         self.depth += nests
@@ -127,6 +134,8 @@ class Builder:
         return self.build(inner)
 
     def _bars(self, opening: Token, inner: Tree, closing: Token) -> Expr:
+        if opening == "|" and kind_of(sole(inner)) == "bars" and sole(inner).children[0] == "|":
+            raise self.refuse(opening, "only the norm of a single name is read; give this norm a name")
         return MEANINGS["abs"](self.build(inner))
 
     def _fraction(self, token: Token, top: Tree, bottom: Tree) -> Expr:

@@ -14,6 +14,7 @@ from theorycheck.symbolic.parsing.vocabulary import LETTERS
 _FUNCTIONS = ("call", "bare", "root")
 _GAP = re.compile(r"(?:\s|\\[,;: ])+\Z")
 _WIDE_GAP = re.compile(r"(?:\\q?quad|[&$]|\\[(\[])(?:\s|\\left|\\[bB]igg?l?|\\[,;:! ])*$")
+_CONTINUED = re.compile(r"\\\\\s*&(?:\s|\\q?quad)*\Z")
 
 
 def kind_of(node: Any) -> str:
@@ -49,7 +50,9 @@ def is_derivative(top: Any, bottom: Any) -> bool:
 def check_neighbours(source: Source, left: Any, right: Any) -> None:
     """Two factors with no sign between them."""
     at = start_of(right)
-    if kind_of(left) == "bare" and kind_of(_base(right)) not in _FUNCTIONS:
+    # A radical pasted from a PDF has lost the bar that showed how far it reaches.
+    is_under_bar = source.text[start_of(left)] in "√∛" and source.text[at] not in "√∛"
+    if kind_of(left) == "bare" and (is_under_bar or kind_of(_base(right)) not in _FUNCTIONS):
         name = left.children[0].children[0]
         raise source.error(
             at, f"where the argument of {name} ends is ambiguous; write {name}(x*y) or {name}(x)*y"
@@ -67,17 +70,43 @@ def check_neighbours(source: Source, left: Any, right: Any) -> None:
             raise source.error(at, "where the exponent ends is ambiguous; write e^(2*x) or e^2 * x")
     if kind_of(_base(left)) == "NAME" and source.text[start_of(left)] in "ΣΠ":
         raise source.error(start_of(left), "sums and products over an index are not supported; name the term")
-    if _WIDE_GAP.search(before) or ("\n" in gap and not source.is_latex) or (gap and left in ("0", "1")):
+    if (
+        _WIDE_GAP.search(before)
+        or ("\n" in gap and not source.is_latex)
+        or left == "0"
+        or (gap and left == "1")
+    ):
         raise source.error(at, "write 'and' between two statements, or * between two factors")
-    if gap and _is_equation_number(right):
-        raise source.error(at, "leave out the equation's number, or write * before a factor")
+    _check_notation(source, left, right, is_spaced=bool(gap))
+
+
+def _check_notation(source: Source, left: Any, right: Any, *, is_spaced: bool) -> None:
+    """Neighbours that are more often a label, a call, a transpose or prose than a product."""
+    at, is_named = start_of(right), kind_of(_base(left)) == "NAME" and _base(left) != "e"
+    if is_named and kind_of(_bracketed(_base(right))) == "NAME":
+        name = _base(left)
+        raise source.error(start_of(left), f"unknown function {name}; write {name}*(...) for a product")
+    if is_named and kind_of(left) == "power" and _unbraced(left.children[2].children[-1]) == "T":
+        raise source.error(at, "variables are real numbers, with no transpose; write x^T * y for a power")
+    if left in ("O", "Omega", "Theta"):
+        raise source.error(at, f"write {left}(...) for an order, or * for a product")
+    if left == "x" and is_spaced and _base(right) == "10":
+        raise source.error(start_of(left), "x is a variable; write * for a product, as in 2*10^3")
     for factor in (left, right):
-        if gap and _is_prose(factor):
+        if is_spaced and kind_of(_bracketed(factor)) in ("NUMBER", "NAME"):
+            raise source.error(start_of(factor), "leave out the equation's number, or write * for a product")
+        if is_spaced and _is_prose(factor):
             raise source.error(start_of(factor), f"if {factor} is a variable, write * between the factors")
 
 
-def _is_equation_number(factor: Any) -> bool:
-    return kind_of(factor) == "group" and kind_of(sole(factor.children[1])) == "NUMBER"
+def _bracketed(factor: Any) -> Any:
+    """What stands in round or square brackets; None for any other factor."""
+    is_group = kind_of(factor) == "group" and factor.children[0] in ("(", "[")
+    return sole(factor.children[1]) if is_group else None
+
+
+def _unbraced(factor: Any) -> Any:
+    return sole(factor.children[1]) if kind_of(factor) == "group" and factor.children[0] == "{" else factor
 
 
 def _is_prose(factor: Any) -> bool:
@@ -87,6 +116,15 @@ def _is_prose(factor: Any) -> bool:
         and bool(re.fullmatch("[A-Za-z][a-z]{2,}", factor))
         and factor not in LETTERS
     )
+
+
+def check_middle(source: Source, side: Any) -> None:
+    """A side between two relations. In `x < y \\quad -z < 1` it is the end of one statement and the next."""
+    for sign in side.children[1::2]:
+        before = source.text[max(0, start_of(sign) - 80) : start_of(sign)]
+        is_apart = _WIDE_GAP.search(before) or (not source.is_latex and re.search(r"\n\s*\Z", before))
+        if is_apart and not _CONTINUED.search(before):
+            raise source.error(start_of(sign), "write 'and' between two statements, or close up this gap")
 
 
 def check_signs(source: Source, term: Sequence[Any]) -> None:
@@ -108,14 +146,15 @@ def check_division(source: Source, before: Any, slash: Token, after: Any) -> Non
         )
     last, divisor, at = before.children[-1], after.children[0], start_of(slash)
     is_tight = not source.text[at - 1].isspace()
-    if kind_of(last) == "bare" and is_tight and kind_of(_base(divisor)) not in _FUNCTIONS:
+    if kind_of(last) == "bare" and kind_of(_base(divisor)) not in _FUNCTIONS:
         name, argument = last.children[0].children[0], last.children[1]
-        if name == "sqrt" and kind_of(argument) == "NUMBER" and argument != "1":
+        is_clear = (name == "sqrt" and argument != "1") if kind_of(argument) == "NUMBER" else not is_tight
+        if is_clear:
             return
         raise source.error(
             at, f"where the argument of {name} ends is ambiguous; write {name}(x/y) or {name}(x)/y"
         )
     if kind_of(last) == "power" and is_tight and kind_of(divisor) == "NUMBER":
         *signs, exponent = last.children[2].children
-        if exponent == "1" or (signs and kind_of(exponent) == "NUMBER"):
+        if exponent == "1" or (signs and (kind_of(exponent) == "NUMBER" or last.children[0] == "e")):
             raise source.error(at, "where the exponent ends is ambiguous; write x^(1/2) or (x^1)/2")

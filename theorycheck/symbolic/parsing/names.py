@@ -3,6 +3,7 @@
 from collections import deque
 from dataclasses import dataclass, replace
 
+from theorycheck.errors import InputError
 from theorycheck.symbolic.parsing import limits
 from theorycheck.symbolic.parsing.pieces import Piece, word_of
 from theorycheck.symbolic.parsing.source import Source
@@ -96,6 +97,16 @@ def read_stem(cursor: Cursor, depth: int = 0) -> Stem:
     if word is None or not (piece.is_word or word in LETTERS or is_function(word)):
         raise cursor.source.error(piece.at, "expected a letter here")
     return Stem(word)
+
+
+def is_one_name(source: Source, pieces: list[Piece]) -> bool:
+    cursor = Cursor(source, pieces)
+    try:
+        stem = read_stem(cursor)
+        read_scripts(cursor)
+    except InputError:
+        return False
+    return not cursor.rest and (len(stem.word) == 1 or stem.word in LETTERS or bool(stem.fonts))
 
 
 def read_scripts(cursor: Cursor, *, indexed: bool = True) -> str:

@@ -15,12 +15,12 @@ _LATEX = re.compile(rf"{_NUMBER}|log(?:2|10)(?=\()|[A-Za-z]+|{_SIGN}", re.DOTALL
 _COMBINING = {"\u0303": r"\tilde", "\u0302": r"\hat", "\u0304": r"\bar", "\u0305": r"\bar"}
 _INVISIBLE = frozenset("\u200b\u2060\u2061\u2062\ufeff")
 _ANNOTATION = re.compile(
-    r"\\(?:overset|stackrel)\s*\{[^{}]*\}\s*\{\s*(?P<kept>\\[a-z]+|[<>=])\s*\}"
+    r"\\(?:overset|stackrel)\s*\{(?!\s*[dD]\s*\})[^{}]*\}\s*\{\s*(?P<kept>\\[a-z]+|[<>=])\s*\}"
     r"|\\(?:tag|label)\*?\{[^{}]*\}"
     r"|\\(?:begin|end)\{(?:equation|align|aligned|split)\*?\}"
-    r"|\\\\(?=\s*&\s*(?:[-+<>=]|\\[lg]e))"
+    r"|\\\\(?=\s*&\s*(?:\\q?quad\s*)*(?:[-+<>=]|\\[lg]e))"
 )
-"""What labels or aligns a formula without changing it."""
+"""What labels or aligns a formula without changing it. A d over = does change it: equal in law."""
 _SIZED_BARS = {r"\left": r"\lvert", r"\right": r"\rvert"}
 
 

@@ -12,7 +12,7 @@ from theorycheck.symbolic.asymptotic import Kind, Order, OrderRelation
 from theorycheck.symbolic.parsing import limits
 from theorycheck.symbolic.parsing.expressions import Builder
 from theorycheck.symbolic.parsing.grammar import start_of
-from theorycheck.symbolic.parsing.juxtaposition import kind_of, sole
+from theorycheck.symbolic.parsing.juxtaposition import check_middle, kind_of, sole
 from theorycheck.symbolic.parsing.source import Source
 from theorycheck.symbolic.parsing.unevaluated import in_order
 from theorycheck.symbolic.parsing.vocabulary import ORDERS
@@ -95,6 +95,8 @@ def _chain(builder: Builder, parts: list[Any]) -> list[Boolean]:
         direction = _DIRECTIONS.get(sign, direction)
     if signs == ["∈"] and kind_of(sole(parts[2])) != "order":
         return _interval(builder, builder.build(parts[0]), sole(parts[2]))
+    for middle in parts[2:-1:2]:
+        check_middle(builder.source, middle)
     sides = [_side(builder, part) for part in parts[::2]]
     return [_relate(builder, *triple) for triple in zip(sides, signs, sides[1:], strict=False)]
 

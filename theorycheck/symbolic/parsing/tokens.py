@@ -6,7 +6,7 @@ from typing import Literal
 from lark import Token
 
 from theorycheck.symbolic.parsing.brackets import check_depth, pair_brackets
-from theorycheck.symbolic.parsing.names import FONTS, Cursor, Stem, read_scripts, read_stem
+from theorycheck.symbolic.parsing.names import FONTS, Cursor, Stem, is_one_name, read_scripts, read_stem
 from theorycheck.symbolic.parsing.pieces import Piece, cut, word_of
 from theorycheck.symbolic.parsing.source import Source
 from theorycheck.symbolic.parsing.vocabulary import (
@@ -62,8 +62,12 @@ class _Scanner:
         self.cursor = Cursor(source, pieces)
         self.tokens: list[Token] = []
         self.uses: list[Use] = []
+        self.bars = 0
+        self.arguments: set[int] = set()
+        """Where the arguments of each \\frac and \\sqrt start."""
 
     def emit(self, kind: str, text: str, at: int) -> None:
+        self.bars += kind == "BAR"
         self.tokens.append(Token(kind, text, start_pos=at))
 
     def step(self) -> None:
@@ -71,6 +75,8 @@ class _Scanner:
         word = word_of(piece) or ""
         if piece.text == "‖" or self.at_typed_norm():
             self.norm()
+        elif piece.text == "{" and self.unwrap_name():
+            return
         elif piece.text in _TYPES:
             self.emit(_TYPES[piece.text], cursor.take().text, piece.at)
         elif piece.is_number:
@@ -110,12 +116,24 @@ class _Scanner:
         arguments: list[Piece] = []
         for _ in range(1 if piece.text == r"\sqrt" else 2):
             first = cursor.peek()
+            self.arguments.add(first.at)
             if first.text == "{":
                 arguments += cursor.take_argument()
             elif first.is_number or first.is_word or word_of(first) in LETTERS:
                 single = cursor.take() if word_of(first) in LETTERS else cursor.take_start(1)
                 arguments += [replace(single, text="{"), single, replace(single, text="}")]
         cursor.put_back(arguments)
+
+    def unwrap_name(self) -> bool:
+        """Drop the braces of {\\gamma}^{(t)} or {x}_1, so that the scripts belong to the name."""
+        cursor, previous = self.cursor, self.tokens[-1] if self.tokens else Token("", "")
+        takes_braces = previous.type in ("FUNCTION", "POWER", "BASE", "ORDER") or previous == "]"
+        if takes_braces or cursor.peek().at in self.arguments:
+            return False
+        group = cursor.take_argument()
+        found = cursor.peek().text in ("_", "^", "'") and is_one_name(self.source, group[1:-1])
+        cursor.put_back(group[1:-1] if found else group)
+        return found
 
     def name(self) -> None:
         cursor, at = self.cursor, self.cursor.peek().at
@@ -172,8 +190,8 @@ class _Scanner:
         name = stem.name + read_scripts(self.cursor, indexed=not is_constant)
         role: Role = "declared" if stem.fonts else "variable"
         following = self.cursor.peek().text
-        if following == "^" and len(name) == 2 and name[1] == "e" and not stem.fonts:
-            raise self.source.error(at, f"{name} is ambiguous; write {name[0]}*e, or use another name")
+        if following == "^" and len(name) == 2 and name.isalpha() and not (stem.fonts or name in LETTERS):
+            raise self.source.error(at, f"{name} is ambiguous; write {'*'.join(name)}, or use another name")
         if following in ("(", "[") and self.at_sum():
             role = "before-sum"
         elif following == "[":
@@ -215,12 +233,12 @@ class _Scanner:
         return False
 
     def at_typed_norm(self) -> bool:
-        """||w||, as against the nested bars of ||a| - |b||."""
-        texts = [self.cursor.peek(i).text for i in range(12)]
+        """||w||, as against the bars of ||a| - |b|| or |a||b||c|."""
+        texts = [self.cursor.peek(i).text for i in range(12 if self.cursor.peek().text == "|" else 0)]
         if texts[:2] != ["|", "|"] or "|" not in texts[2:]:
             return False
         end = texts.index("|", 2)
-        return texts[end + 1 : end + 3] == ["|", "_"]
+        return end > 2 and texts[end + 1 : end + 2] == ["|"] and self.bars % 2 == 0
 
     def norm(self) -> None:
         """The norm of one vector is some number that is not negative, so it is read as |w|."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from theorycheck.symbolic.parsing.tokens import Use
 from theorycheck.symbolic.parsing.vocabulary import FUNCTION_LETTERS, FUNCTIONS, LETTERS
@@ -15,6 +16,7 @@ def review(uses: Sequence[Use]) -> tuple[str, ...]:
     alone = {use.name for use in uses if use.role in ("variable", "declared")}
     names = {use.name for use in uses if use.role not in ("letters", "order")}
     declared = {use.name for use in uses if use.role == "declared"}
+    stems = {_stem(name) for name in names} - LETTERS
     notes: list[str | None] = []
     firsts = {(use.role, use.name, use.norm): use for use in reversed(uses)}
     for use in (use for use in uses if firsts[use.role, use.name, use.norm] is use):
@@ -31,14 +33,29 @@ def review(uses: Sequence[Use]) -> tuple[str, ...]:
             if use.role.startswith("before"):
                 notes.append(_before_bracket(use, alone))
             _check_spelling(use, names)
-            notes.append(_CONSTANT_NOTES.get(use.name) if use.name in declared else _word(use, names))
+            notes.append(_CONSTANT_NOTES.get(use.name) if use.name in declared else _word(use, names, stems))
+    _check_lost_subscripts(uses, names)
     texts = " ".join(source.text for source in dict.fromkeys(use.source for use in uses))
     notes += [f"both shapes of {name} are one variable" for name in _GLYPHS if _has_both_shapes(name, texts)]
     return tuple(dict.fromkeys(note for note in notes if note))
 
 
+def _stem(name: str) -> str:
+    return re.split("[_'^]", name)[0]
+
+
+def _check_lost_subscripts(uses: Sequence[Use], names: Collection[str]) -> None:
+    """Text copied from a PDF has σp for σ_p."""
+    for first, second in pairwise(uses):
+        name = f"{first.name}_{second.name}"
+        if (first.source, first.at + 1) == (second.source, second.at) and name in names:
+            raise first.source.error(
+                first.at, f"this is ambiguous; write {name} or {first.name}*{second.name}"
+            )
+
+
 def _has_both_shapes(letter: str, text: str) -> bool:
-    usual, variant = _GLYPHS[letter]
+    usual, variant = _GLYPHS[letter][0], _GLYPHS[letter][1]
     return (f"\\{letter}" in text or usual in text) and (f"\\var{letter}" in text or variant in text)
 
 
@@ -66,8 +83,9 @@ def _norm(use: Use, uses: Sequence[Use]) -> str:
 
 
 def _before_bracket(use: Use, alone: Collection[str]) -> str | None:
-    stem = re.split("[_'^]", use.name)[0]
+    stem = _stem(use.name)
     is_letter = (len(stem) == 1 or stem in LETTERS) and stem not in FUNCTION_LETTERS and "'" not in use.name
+    is_letter &= not re.search("_cal|lambda_m(in|ax)", use.name)
     if use.name == "pi" or use.name in alone or (use.role == "before-sum" and is_letter):
         return f"{use.name}(...) is a product"
     raise use.source.error(
@@ -89,22 +107,39 @@ def _check_spelling(use: Use, names: Collection[str]) -> None:
             )
 
 
-def _word(use: Use, names: Collection[str]) -> str | None:
+def _word(use: Use, names: Collection[str], stems: Collection[str]) -> str | None:
     name = use.name
     if name in _CONSTANT_NOTES or name in LETTERS or len(name) == 1:
         return _CONSTANT_NOTES.get(name)
     others = {other for other in names if other != name}
     parts = _split(name, others | FUNCTIONS | {"e", "pi"})
-    if any(part in FUNCTIONS for part in parts) or re.fullmatch("(log|ln|sqrt|exp)[0-9]+", name):
+    if any(part in FUNCTIONS for part in parts) or re.fullmatch("(log|ln|sqrt|exp)[0-9]+[A-Za-z]?", name):
         raise use.source.error(use.at, f"{name} is ambiguous; put the function's argument in brackets")
     if parts:
         raise use.source.error(use.at, f"{name} is ambiguous; write {'*'.join(parts)}, or use another name")
+    stem = _stem(name)
+    if _may_be_product(stem, stems):
+        raise use.source.error(use.at, f"{stem} is ambiguous; write {'*'.join(stem)}, or use another name")
+    if (numbered := re.fullmatch("([A-Za-z]+)([0-9]+)", name)) and numbered[1] in names:
+        advice = f"write {numbered[1]}^{numbered[2]} for a power, or use another name"
+        raise use.source.error(use.at, f"{name} is ambiguous; {advice}")
+    if name.endswith("_{+}") and name.removesuffix("_{+}") in names:
+        raise use.source.error(use.at, f"{name} is ambiguous; write relu({stem}), or use another name")
     if "^" in name:
         if name.partition("^")[0] in names:
             raise use.source.error(use.at, "this may be an iterate or a power; write x_t or x^t")
         return f"{name} is one variable, not a power"
-    stem = re.split("[_']", name)[0]
     return f"{name} is one variable" if len(stem) > 1 and stem not in LETTERS else None
+
+
+def _may_be_product(stem: str, stems: Collection[str]) -> bool:
+    """Whether other names suggest that these letters are factors: ax beside a or bx, abc beside cba."""
+    if not stem.isalpha() or stem in LETTERS or len(stem) == 1:
+        return False
+    others = [other for other in stems if other != stem and other.isalpha()]
+    if len(stem) == 2:
+        return any(len(other) <= 2 and not set(stem).isdisjoint(other) for other in others)
+    return len(stem) == 3 and any(sorted(stem) == sorted(other) for other in others)
 
 
 def _split(name: str, known: Collection[str]) -> tuple[str, ...]:

@@ -36,7 +36,7 @@ UNSUPPORTED_FUNCTIONS = _words(
     "sup inf lim det poly polylog binom factorial mod"
 )
 
-FUNCTION_LETTERS = _words("f g h F G H P E ell phi Phi psi Psi sigma Gamma zeta theta")
+FUNCTION_LETTERS = _words("f g h F G H P E O o Omega Theta omega ell phi Phi psi Psi sigma Gamma zeta theta")
 """Letters that so often name a function that `f(x + 1)` is not taken for a product."""
 
 ORDERS: dict[str, Kind] = {"O": "O", "Omega": "Omega", "Theta": "Theta", "o": "o", "omega": "omega"}
@@ -72,7 +72,7 @@ SYNONYMS = _spellings(
         r"\hat": r"\widehat",
         r"\bar": r"\overline",
         r"\mathrm": r"\text \textrm \textnormal \textit \mathit \mathsf \texttt \mathtt \operatorname",
-        r"\mathbf": r"\boldsymbol \bm \textbf \vec",
+        r"\mathbf": r"\boldsymbol \bm \bf \textbf \vec",
     }
 )
 
@@ -84,7 +84,7 @@ BRACKETS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\lvert": r"\rvert"}
 ACCENTS = {r"\tilde": "tilde", r"\hat": "hat", r"\bar": "bar", r"\underline": "under", r"\dot": "dot"}
 
 LAYOUT = _words(
-    r"$ \( \) \[ \] & \, \; \: \! \> \displaystyle \textstyle \rm \nonumber \notag "
+    r"$ \( \) \[ \] & \, \; \: \! \> \displaystyle \textstyle \rm \nonumber \notag \allowbreak "
     r"\big \Big \bigg \Bigg \bigl \Bigl \biggl \Biggl \bigr \Bigr \biggr \Biggr \quad \qquad"
 )
 """What changes only the look of a formula."""
@@ -107,6 +107,8 @@ ADVICE = _spellings(
         "breaks a line; a command has one backslash, and 'and' joins statements": "\\\\",
         "is read only as the end of an interval, as in x in [0, inf)": "∞",
         "is not read here; give each hypothesis its own --given, or join statements with 'and'": ";",
+        "is not read here; only a name takes a subscript, and a positive part is relu(x)": "_",
+        "is not supported; variables are real numbers, so give the inner product a name": r"\top \intercal ⊤",
         "is not read; write \\frac{a}{b}": r"\over",
     }
 )
