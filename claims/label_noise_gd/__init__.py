@@ -39,14 +39,13 @@ suite = Suite(
         Headline("Label noise: drift", "lem-e.4/drift-exact", "(iota - iota*)^2 is a supermartingale"),
     ],
     choices={
-        "plain GD's T1": "Where a statement needs a time, T1 has the constant 4 of the proof of Lemma 4.2.",
-        "label noise's T1": (
-            "The proof of Lemma 4.4 sets T1 = 4*n*m*log(20/(sigma_0*sigma_p*sqrt(d)))/(eta*C_0*sigma_p^2*d). "
-            "We take C_0 = 1/2, the slope of the loss at the start."
+        "T1": (
+            "Where a statement needs a time, T1 has the constant 4 that the proofs of Lemmas 4.2 and 4.4 "
+            "substitute. Appendix E.1 also gives a shorter and a longer value, which the full profile tries."
         ),
         "c2": "log((1-p)/p), where the margins settle. It sets T2 of Lemma 4.5, which no run reaches.",
         "the second stage": (
-            "Runs follow it for 8*n*m/(eta*sigma_p^2*d) steps after T1, and five times as long for part (iv)."
+            "Runs follow it for 6*n*m/(eta*sigma_p^2*d) steps after T1, and up to eight times as long for part (iv)."
         ),
         "eps": "Swept over 0.2, 0.05 and 0.01; 0.05 on ladders; 0.5 where a run must reach the printed time.",
         "p": "0.2 inside the assumption, which allows the narrowest network. A smaller p is not run there.",

@@ -9,7 +9,7 @@ from theorycheck_claims.label_noise_gd.symbols import d, eps, eta, m, mu, n, sig
 _SMALL_START = {"the start is far below 1": start_size <= Rational(1, 10)}
 
 STAGE_TIME = (
-    Ladder(n, [1, "3/2", 2, 3], given=_SMALL_START),
+    Ladder(n, [1, "4/3", "9/5", "5/2"], given=_SMALL_START),
     Ladder(m, [1, "3/2", 2, 3], given=_SMALL_START),
     Ladder(eta, [1, "1/2", "1/3", "1/4"], given=_SMALL_START),
     Ladder(sigma_p**2 * d, [2, "8/5", "5/4", 1], moves={d: 2, sigma_0: -1}, given=_SMALL_START),
@@ -17,6 +17,9 @@ STAGE_TIME = (
 )
 FITTING_TIME = (*STAGE_TIME, Ladder(eps, [4, 1, "1/5", "1/20"], given=_SMALL_START))
 
+# start_size falls with sigma_0 here, and d must rise as its fourth power. Only short runs afford the long ladder.
 in_sigma_0 = Ladder(sigma_0, [1, "3/4", "1/2", "1/3"])
+far_in_sigma_0 = Ladder(sigma_0, [1, "1e-1", "1e-2", "1e-3"], given=_SMALL_START)
+in_sigma_0_at_one_start = Ladder(sigma_0, [1, "3/4", "1/2", "1/3"], moves={sigma_0: 1, d: -2, eta: 2})
 in_mu = Ladder(mu, [1, "1e-2", "1e-4", "1e-6"])
 in_eta = Ladder(eta, [1, "2/3", "1/2", "1/3"])

@@ -2,10 +2,9 @@
 
 from theorycheck import Claim, O, Probe, Scaling, first, for_all, max_over
 from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
-from theorycheck_claims.label_noise_gd.ladders import STAGE_TIME, in_mu, in_sigma_0
+from theorycheck_claims.label_noise_gd.ladders import STAGE_TIME, far_in_sigma_0, in_mu
 from theorycheck_claims.label_noise_gd.settings import plain_gd
-from theorycheck_claims.label_noise_gd.stages import plain_T1 as T1
-from theorycheck_claims.label_noise_gd.stages import surely
+from theorycheck_claims.label_noise_gd.stages import T1, surely
 from theorycheck_claims.label_noise_gd.symbols import (
     first_stage,
     gamma_max,
@@ -45,7 +44,7 @@ claim = Claim(
             max_over(rho_under_abs_max, during=(1, T1)),
             O(start_size, tilde=True),
             on=plain_gd,
-            ladders=[in_sigma_0],
+            ladders=[far_in_sigma_0],
             horizon=T1,
             where="Lemma 4.2 (ii)",
             note="The paper leaves the index i off rho.",
@@ -55,7 +54,7 @@ claim = Claim(
             max_over(gamma_max, during=(1, T1)),
             O(sigma_0 * mu, tilde=True),
             on=plain_gd,
-            ladders=[in_sigma_0, in_mu],
+            ladders=[far_in_sigma_0, in_mu],
             horizon=T1,
             where="Lemma 4.2 (iii)",
         ),

@@ -6,10 +6,9 @@ from sympy import Min, log
 
 from theorycheck import Claim, O, Probe, Readings, Scaling, define, exists, first, for_all, max_over, sum_over
 from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
-from theorycheck_claims.label_noise_gd.ladders import FITTING_TIME, in_mu, in_sigma_0
+from theorycheck_claims.label_noise_gd.ladders import FITTING_TIME, in_mu, in_sigma_0, in_sigma_0_at_one_start
 from theorycheck_claims.label_noise_gd.settings import plain_gd
-from theorycheck_claims.label_noise_gd.stages import LONGEST_RUN, TARGETS, surely
-from theorycheck_claims.label_noise_gd.stages import plain_T1 as T1
+from theorycheck_claims.label_noise_gd.stages import LONGEST_RUN, T1, TARGETS, surely
 from theorycheck_claims.label_noise_gd.symbols import (
     d,
     eps,
@@ -85,7 +84,7 @@ claim = Claim(
             max_over(gamma_max, during=(T1, T2)),
             O(sigma_0 * mu, tilde=True),
             on=to_the_end,
-            ladders=[in_sigma_0, in_mu],
+            ladders=[in_sigma_0_at_one_start, in_mu],
             horizon=T2,
             seeds_factor=0.5,
             needs="standard",

@@ -21,7 +21,7 @@ from theorycheck import (
 from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
 from theorycheck_claims.label_noise_gd.ladders import STAGE_TIME, in_mu, in_sigma_0
 from theorycheck_claims.label_noise_gd.settings import label_noise
-from theorycheck_claims.label_noise_gd.stages import noisy_T1, short_T1, surely
+from theorycheck_claims.label_noise_gd.stages import T1, short_T1, surely
 from theorycheck_claims.label_noise_gd.symbols import (
     d,
     first_stage,
@@ -75,26 +75,26 @@ claim = Claim(
                 O(first_stage),
                 on=label_noise,
                 ladders=STAGE_TIME,
-                horizon=noisy_T1,
+                horizon=10 * T1,
                 seeds_factor=0.5,
                 where="Lemma 4.4, T1 as the first time that (i) holds",
             ),
         ),
         Probe(
             "i",
-            for_all(rho_bar_max.at(noisy_T1) >= exact("0.1"), i),
+            for_all(rho_bar_max.at(T1) >= exact("0.1"), i),
             on=label_noise,
             probability=surely,
-            horizon=noisy_T1,
+            horizon=T1,
             where="Lemma 4.4 (i), with the T1 of its proof",
         ),
         Scaling(
             "ii",
-            max_over(rho_under_abs_max, during=(1, noisy_T1)),
+            max_over(rho_under_abs_max, during=(1, T1)),
             O(start_size, tilde=True),
             on=label_noise,
             ladders=[in_sigma_0],
-            horizon=noisy_T1,
+            horizon=T1,
             seeds_factor=0.5,
             needs="standard",
             where="Lemma 4.4 (ii), with the T1 of its proof",

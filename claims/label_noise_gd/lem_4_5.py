@@ -1,6 +1,6 @@
 """Lemma 4.5: in the second stage label noise holds memorisation still while the signal grows."""
 
-from theorycheck import Claim, Probe, Readings, for_all
+from theorycheck import Claim
 from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
 from theorycheck_claims.label_noise_gd.second_stage import (
     SIGN_NOTE,
@@ -10,11 +10,8 @@ from theorycheck_claims.label_noise_gd.second_stage import (
     part_iv,
     throughout,
 )
-from theorycheck_claims.label_noise_gd.settings import label_noise
-from theorycheck_claims.label_noise_gd.stages import followed, second_stage, short_T1, surely
+from theorycheck_claims.label_noise_gd.stages import followed
 from theorycheck_claims.label_noise_gd.symbols import iota, m, rho_bar_sum
-
-square_of_the_sum = between(rho_bar_sum**2 / m)
 
 claim = Claim(
     "lem-4.5",
@@ -25,19 +22,10 @@ claim = Claim(
     statement=[
         part_i("Lemma 4.5"),
         part_ii("Lemma 4.5"),
-        Readings(
+        throughout(
             "iii",
-            [
-                throughout("proof-t1", square_of_the_sum, lasting=1),
-                Probe(
-                    "short-t1",
-                    for_all(square_of_the_sum, during=(short_T1, short_T1 + second_stage)),
-                    on=label_noise,
-                    probability=surely,
-                    horizon=followed,
-                    lasting=1,
-                ),
-            ],
+            between(rho_bar_sum**2 / m),
+            lasting=1,
             where="Lemma 4.5 (iii)",
             note=f"The main text squares the sum over neurons, where Lemma E.4 sums the squares. {SIGN_NOTE}",
             repair=throughout(

@@ -4,7 +4,7 @@ from typing import Any
 
 from sympy import Abs, Rational, Symbol, exp, log
 
-from theorycheck import Claim, Inequality, Probe, at, exact, for_all, max_over, min_over
+from theorycheck import Claim, Inequality, Probe, Readings, at, exact, for_all, max_over, min_over
 from theorycheck_claims.label_noise_gd import supermartingale
 from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
 from theorycheck_claims.label_noise_gd.second_stage import (
@@ -13,11 +13,11 @@ from theorycheck_claims.label_noise_gd.second_stage import (
     part_i,
     part_ii,
     part_iv,
+    signal_grows,
     throughout,
 )
 from theorycheck_claims.label_noise_gd.settings import label_noise
-from theorycheck_claims.label_noise_gd.stages import followed, second_stage, surely
-from theorycheck_claims.label_noise_gd.stages import noisy_T1 as T1
+from theorycheck_claims.label_noise_gd.stages import T1, followed, long_T1, second_stage, short_T1, surely
 from theorycheck_claims.label_noise_gd.symbols import (
     eta,
     gamma,
@@ -54,6 +54,13 @@ claim = Claim(
         part_ii("Lemma E.4"),
         throughout("iii", between(iota), where="Lemma E.4 (iii)", note=SIGN_NOTE),
         part_iv("Lemma E.4"),
+        Readings(
+            "iv-other-t1",
+            [signal_grows("short-t1", short_T1), signal_grows("long-t1", long_T1)],
+            needs="full",
+            finding="iv",
+            where="Lemma E.4 (iv), with the other two values that Appendix E.1 gives T1",
+        ),
     ],
     steps=[
         Inequality(

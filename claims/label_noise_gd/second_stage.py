@@ -4,10 +4,9 @@ from typing import Any
 
 from sympy import Abs, exp
 
-from theorycheck import Check, Constant, Probe, Readings, at, exact, for_all, max_over, t
+from theorycheck import Check, Constant, Probe, at, exact, for_all, max_over, t
 from theorycheck_claims.label_noise_gd.settings import label_noise
-from theorycheck_claims.label_noise_gd.stages import followed, second_stage, short_T1, surely
-from theorycheck_claims.label_noise_gd.stages import noisy_T1 as T1
+from theorycheck_claims.label_noise_gd.stages import T1, followed, second_stage, surely
 from theorycheck_claims.label_noise_gd.stages import noisy_T2 as T2
 from theorycheck_claims.label_noise_gd.symbols import (
     eta,
@@ -44,7 +43,8 @@ def between(size: Any) -> Any:
     return for_all((margins >= size / 2) & (margins <= 2 * size), i)
 
 
-def _signal_grows(name: str, start: Any) -> Probe:
+def signal_grows(name: str, start: Any, **options: Any) -> Probe:
+    """Part (iv), for a second stage that begins at `start`."""
     signal = max_over(gamma + Abs(w0_mu), r)
     promised = exp(eta * mu**2 / (16 * m) * (t - start)) * at(max_over(Abs(gamma + w0_mu), r), start)
     return Probe(
@@ -52,8 +52,9 @@ def _signal_grows(name: str, start: Any) -> Probe:
         for_all(signal >= promised, j, during=(start, start + second_stage)),
         on=label_noise,
         probability=surely,
-        horizon=T1 + 40 * tau,
-        lasting=4 * tau,
+        horizon=start + 48 * tau,
+        lasting=2 * tau,
+        **options,
     )
 
 
@@ -66,14 +67,14 @@ def part_ii(lemma: str) -> Check:
 
 
 def part_iv(lemma: str) -> Check:
-    return Readings(
+    return signal_grows(
         "iv",
-        [_signal_grows("proof-t1", T1), _signal_grows("short-t1", short_T1)],
+        T1,
         where=f"{lemma} (iv)",
         finding="lem-e.4/iv",
         note=(
-            "T1 is read both as the proof of Lemma 4.4 sets it and with the constant 1 of Lemmas E.1 and "
-            "E.3. The same gradients drive signal and noise, so once memorisation is stationary the "
-            "signal's first-order growth stops too. lem-e.4/growth-rate measures the rate."
+            "The same gradients drive signal and noise, so once memorisation is stationary the signal's "
+            "first-order growth stops too. Both sides are still close to their values at T1, so the margin "
+            "is small; lem-e.4/growth-rate compares the rates."
         ),
     )

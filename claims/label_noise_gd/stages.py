@@ -9,20 +9,20 @@ surely = 1 - 1 / d
 TARGETS = ("0.2", "0.05", "0.01")
 LONGEST_RUN = 2_500_000
 
-plain_T1 = define("T1", 4 * first_stage)
-"""From the proof of Lemma 4.2."""
-
-noisy_T1 = define("T1", 8 * tau * log(20 / start_size))
-"""From the proof of Lemma 4.4. Its C_0 bounds the loss's slope from below, so it is at most 1/2, which we take."""
+T1 = define("T1", 4 * first_stage)
+"""What the proofs of Lemmas 4.2 and 4.4 substitute for T1."""
 
 short_T1 = define("T1", first_stage)
-"""From Lemmas E.1 and E.3."""
+"""What Lemmas E.1 and E.3 print."""
+
+long_T1 = define("T1", 8 * tau * log(20 / start_size))
+"""What the proof of Lemma 4.4 asks for in its lower bound. Its C_0 is at most 1/2, the loss's slope at 0."""
 
 c2 = define("c2", log((1 - p) / p))
 """The proof of Lemma E.4 takes c2 as a bound on the margins. They settle here, so it is no smaller."""
 
 second_stage = log(6 / (sigma_0 * mu)) * 4 * m * (1 + exp(c2)) / (eta * mu**2)
-noisy_T2 = define("T2", noisy_T1 + second_stage)
+noisy_T2 = define("T2", T1 + second_stage)
 
-followed = define("t_end", noisy_T1 + 8 * tau)
+followed = define("t_end", T1 + 6 * tau)
 """Where most runs of the second stage stop. T2 is over 1e9 steps inside the assumption."""

@@ -15,8 +15,7 @@ from theorycheck import (
 )
 from theorycheck_claims.label_noise_gd import symbols as observed
 from theorycheck_claims.label_noise_gd.settings import label_noise
-from theorycheck_claims.label_noise_gd.stages import c2, followed
-from theorycheck_claims.label_noise_gd.stages import noisy_T1 as T1
+from theorycheck_claims.label_noise_gd.stages import T1, c2, followed
 from theorycheck_claims.label_noise_gd.stages import noisy_T2 as T2
 from theorycheck_claims.label_noise_gd.symbols import margins, p, tau
 

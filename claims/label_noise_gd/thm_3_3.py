@@ -16,7 +16,7 @@ from theorycheck import (
 from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
 from theorycheck_claims.label_noise_gd.ladders import in_eta, in_mu
 from theorycheck_claims.label_noise_gd.settings import label_noise, sec_5
-from theorycheck_claims.label_noise_gd.stages import followed
+from theorycheck_claims.label_noise_gd.stages import T1, followed
 from theorycheck_claims.label_noise_gd.symbols import (
     SNR,
     d,
@@ -44,7 +44,7 @@ small = 2 * exp(-C * d / n**2)
 
 # One step multiplies sample i's activations by 1 + a g, and the signal by about 1 + (eta mu^2 / m) mean(g).
 # While memorisation is stationary log(1 + a g) averages to 0, so subtracting it removes only noise.
-settled = (6 * first_stage, 6 * first_stage + 2 * tau)
+settled = (T1 + 2 * tau, T1 + 4 * tau)
 g = define("g", flip / (1 + exp(flip * margins)))
 a = define("a", 2 * eta * xi_norm2 / (n * m))
 rate = define("rate", eta * mu**2 / m * mean_over(g - log(1 + a * g) / a, i, during=settled))

@@ -92,24 +92,24 @@ def _judge_ratio(climb: Climb, sides: tuple[int, ...], tolerance: float, level: 
 def judge_scaling(
     climb: Climb, kind: str, *, tolerance: float, log_power: int = 0, level: float = FAIL_LEVEL
 ) -> Ruling:
-    """`log_power` is what a tilde forgives: logs of the parameter for a pass, of anything that moves for a fail."""
+    """A tilde forgives log^`log_power` of anything that moves.
+
+    A fail must outrun all of those logs. A pass may lean only on those that mimic under half the printed power.
+    """
     if reason := _unusable(climb):
         return Ruling("inconclusive", reason)
     sides = _SIDES[kind]
     level /= len(sides)
     if climb.log_only and not log_power:
         return _judge_ratio(climb, sides, tolerance, level)
-    forgiven = climb.forgiven(log_power, climb.parameter)
-    if log_power and forgiven >= abs(climb.printed_exponent) / 2:
-        return Ruling(
-            "inconclusive", "the ladder is too short to tell the hidden logs from the printed power"
-        )
+    mimicked = [climb.forgiven(log_power, argument) for argument in (climb.parameter, *climb.log_arguments)]
+    told_apart = [each for each in mimicked if not log_power or each < abs(climb.printed_exponent) / 2]
+    if not told_apart:
+        return Ruling("inconclusive", "the ladder is too short to tell hidden logs from the printed power")
+    forgiven, generous = max(told_apart), max(mimicked)
     growth = climb.growth()
     allowed = f"tolerance {tolerance:g}" + (f" + {forgiven:.2f} for logs" if log_power else "")
     fitted = f"measured/printed grows with exponent {growth.value:+.2f} ± {growth.reach(PASS_LEVEL):.2f} ({allowed})"
-    generous = max(
-        climb.forgiven(log_power, argument) for argument in (climb.parameter, *climb.log_arguments)
-    )
     if any(_signed(growth, side).above(tolerance + generous, level) for side in sides):
         return Ruling("fail", fitted)
     if all(_signed(growth, side).at_most(tolerance + forgiven, PASS_LEVEL) for side in sides):

@@ -140,7 +140,9 @@ def larger(a: Precise, b: Precise) -> Precise:
 
 def largest(x: Precise, axes: tuple[int, ...]) -> Precise:
     high = np.max(x.high, axis=axes, keepdims=True)
-    error = np.max(np.broadcast_to(x.error, np.shape(x.high)), axis=axes, keepdims=True)
+    # An element's error matters only as far as it could lift that element to the top.
+    below = np.maximum(high - 2 * UNIT * np.abs(high) - x.high, 0.0)
+    error = np.max(x.error - below, axis=axes, keepdims=True)
     if x.low is None:
         return Precise(high, None, error)
     lows = np.broadcast_to(x.low, np.shape(x.high))

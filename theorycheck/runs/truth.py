@@ -10,6 +10,9 @@ from theorycheck.runs.precise import UNIT, Precise
 UNKNOWN = -1e-300
 """The score between violated and holds, so that `and` is a minimum and `or` a maximum."""
 
+WIDEST_TIE = 1e-6
+"""Relative to the larger side. Beyond it, rounding has eaten the digits that the comparison needs."""
+
 
 @dataclass(frozen=True)
 class Truth:
@@ -43,7 +46,7 @@ NOT_KNOWN = Truth(UNKNOWN, np.nan, np.nan, np.nan, np.nan, np.nan)
 
 
 def compare(lhs: Precise, operator: str, rhs: Precise, *, time: Any, estimated: bool) -> Truth:
-    """A tie counts as holding, unless a side is an estimate: then the estimator cannot resolve the bound."""
+    """A tie counts as holding, unless a side is an estimate or the tie is wide: then nothing is resolved."""
     gap = lhs - rhs
     tolerance = gap.error + UNIT * np.abs(gap.high)
     signed = {"<": -1, "<=": -1, ">": 1, ">=": 1}
@@ -51,9 +54,12 @@ def compare(lhs: Precise, operator: str, rhs: Precise, *, time: Any, estimated: 
         margin = signed[operator] * gap.high
     else:
         margin = np.abs(gap.high) * (-1 if operator == "==" else 1)
-    relative = margin / np.maximum(np.abs(lhs.high), np.abs(rhs.high))
+    size = np.maximum(np.abs(lhs.high), np.abs(rhs.high))
+    relative = margin / size
     score = np.where(margin < 0, np.minimum(relative, 2 * UNKNOWN), relative)
-    score = np.where(np.abs(margin) <= tolerance, UNKNOWN if estimated else 0.0, score)
+    score = np.where(np.abs(margin) <= tolerance, UNKNOWN, score)
+    if not estimated:
+        score = np.where((np.abs(margin) <= tolerance) & (tolerance <= WIDEST_TIE * size), 0.0, score)
     if operator in ("<", ">", "!="):
         score = np.where((margin == 0) & (tolerance == 0), 2 * UNKNOWN, score)
     score = np.where(np.isfinite(margin) & np.isfinite(tolerance), score, UNKNOWN)
