@@ -1,7 +1,8 @@
 """The suite for "How Does Label Noise Gradient Descent Improve Generalization in the Low SNR Regime?"."""
 
 from theorycheck import Headline, Suite
-from theorycheck_claims.label_noise_gd import (
+
+from . import (
     asm_3_1,
     eq_2,
     eq_3,
@@ -13,9 +14,9 @@ from theorycheck_claims.label_noise_gd import (
     thm_3_2,
     thm_3_3,
 )
-from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
-from theorycheck_claims.label_noise_gd.settings import label_noise, literal, plain_gd, sec_5
-from theorycheck_claims.label_noise_gd.symbols import PARAMETERS, margin, test_error, train_loss
+from .assumption import assumption_3_1
+from .settings import label_noise, literal, plain_gd, sec_5
+from .symbols import PARAMETERS, margin, test_error, train_loss
 
 _IN_THE_PAPERS_ORDER = (eq_2, asm_3_1, thm_3_2, thm_3_3, eq_3, lem_4_2, lem_4_3, lem_4_4, lem_4_5, lem_e_4)
 
@@ -45,7 +46,8 @@ suite = Suite(
         ),
         "c2": "log((1-p)/p), where the margins settle. It sets T2 of Lemma 4.5, which no run reaches.",
         "the second stage": (
-            "Runs follow it for 6*n*m/(eta*sigma_p^2*d) steps after T1, and up to eight times as long for part (iv)."
+            "Runs follow it for 6*n*m/(eta*sigma_p^2*d) steps after T1, and up to eight times as long for "
+            "part (iv)."
         ),
         "eps": "Swept over 0.2, 0.05 and 0.01; 0.05 on ladders; 0.5 where a run must reach the printed time.",
         "p": "0.2 inside the assumption, which allows the narrowest network. A smaller p is not run there.",

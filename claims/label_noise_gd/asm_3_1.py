@@ -1,7 +1,8 @@
 """Assumption 3.1 can be met, and does what the remarks after it say."""
 
 from theorycheck import Claim, Satisfiable
-from theorycheck_claims.label_noise_gd.settings import label_noise
+
+from .settings import label_noise
 
 claim = Claim(
     "asm-3.1",

@@ -3,13 +3,14 @@
 from sympy import Max, Min, Rational, log, sqrt
 
 from theorycheck import Assumption, Item, exact
-from theorycheck_claims.label_noise_gd.symbols import SNR, d, eta, m, mu, n, p, sigma_0, sigma_p, start_size
+
+from .symbols import SNR, d, eta, m, mu, n, p, sigma_0, sigma_p, start_size
 
 assumption_3_1 = Assumption(
     "asm-3.1",
     [
         Item("dimension", d >= Max(n**2, n * mu**2 / sigma_p**2), hidden=True),
-        Item("snr", SNR <= 1 / sqrt(n), hidden=True),  # noqa: SIM300
+        Item("snr", SNR <= 1 / sqrt(n), hidden=True),
         Item("width", m >= 1, hidden=True),
         Item("samples", n >= 1, hidden=True),
         Item("eta", eta <= 1 / (sigma_p**2 * d), hidden=True),

@@ -3,7 +3,8 @@
 from sympy import Eq
 
 from theorycheck import Claim, for_all, sum_over
-from theorycheck_claims.label_noise_gd.network import (
+
+from .network import (
     at_every_step,
     loss_slope,
     mu_vector,
@@ -13,7 +14,7 @@ from theorycheck_claims.label_noise_gd.network import (
     w_next,
     xi,
 )
-from theorycheck_claims.label_noise_gd.symbols import eta, flip, i, j, k, m, n, r, y
+from .symbols import eta, flip, i, j, k, m, n, r, y
 
 signal_term = sum_over(loss_slope * signal_slope * flip * j * mu_vector, i)
 noise_term = sum_over(loss_slope * noise_slope * flip * y * j * xi, i)

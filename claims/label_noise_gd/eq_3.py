@@ -3,7 +3,8 @@
 from sympy import Eq
 
 from theorycheck import Claim, Observable, for_all, indicator, sum_over
-from theorycheck_claims.label_noise_gd.network import (
+
+from .network import (
     at_every_step,
     loss_slope,
     mu_vector,
@@ -14,7 +15,7 @@ from theorycheck_claims.label_noise_gd.network import (
     xi,
     xi_squared,
 )
-from theorycheck_claims.label_noise_gd.symbols import eta, flip, gamma, i, j, k, m, mu, n, r, rho, y
+from .symbols import eta, flip, gamma, i, j, k, m, mu, n, r, rho, y
 
 gamma_next = Observable("gamma_next", [j, r], "gamma after one step of autograd")
 rho_next = Observable("rho_next", [j, r, i], "rho after one step of autograd")

@@ -3,7 +3,8 @@
 from sympy import Rational
 
 from theorycheck import Ladder
-from theorycheck_claims.label_noise_gd.symbols import d, eps, eta, m, mu, n, sigma_0, sigma_p, start_size
+
+from .symbols import d, eps, eta, m, mu, n, sigma_0, sigma_p, start_size
 
 # The stage times have log(1/start_size) in them, so it is kept still and far from 0.
 _SMALL_START = {"the start is far below 1": start_size <= Rational(1, 10)}
@@ -17,7 +18,7 @@ STAGE_TIME = (
 )
 FITTING_TIME = (*STAGE_TIME, Ladder(eps, [4, 1, "1/5", "1/20"], given=_SMALL_START))
 
-# start_size falls with sigma_0 here, and d must rise as its fourth power. Only short runs afford the long ladder.
+# When start_size falls with sigma_0, d must rise as its fourth power. Only short runs afford the long ladder.
 in_sigma_0 = Ladder(sigma_0, [1, "3/4", "1/2", "1/3"])
 far_in_sigma_0 = Ladder(sigma_0, [1, "1e-1", "1e-2", "1e-3"], given=_SMALL_START)
 in_sigma_0_at_one_start = Ladder(sigma_0, [1, "3/4", "1/2", "1/3"], moves={sigma_0: 1, d: -2, eta: 2})

@@ -1,11 +1,12 @@
 """Lemma 4.2: in the first stage of plain GD the noise is memorised and the signal hardly moves."""
 
 from theorycheck import Claim, O, Probe, Scaling, first, for_all, max_over
-from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
-from theorycheck_claims.label_noise_gd.ladders import STAGE_TIME, far_in_sigma_0, in_mu
-from theorycheck_claims.label_noise_gd.settings import plain_gd
-from theorycheck_claims.label_noise_gd.stages import T1, surely
-from theorycheck_claims.label_noise_gd.symbols import (
+
+from .assumption import assumption_3_1
+from .ladders import STAGE_TIME, far_in_sigma_0, in_mu
+from .settings import plain_gd
+from .stages import T1, surely
+from .symbols import (
     first_stage,
     gamma_max,
     i,

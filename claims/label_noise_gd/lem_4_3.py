@@ -5,11 +5,12 @@ from typing import Any
 from sympy import Min, log
 
 from theorycheck import Claim, O, Probe, Readings, Scaling, define, exists, first, for_all, max_over, sum_over
-from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
-from theorycheck_claims.label_noise_gd.ladders import FITTING_TIME, in_mu, in_sigma_0, in_sigma_0_at_one_start
-from theorycheck_claims.label_noise_gd.settings import plain_gd
-from theorycheck_claims.label_noise_gd.stages import LONGEST_RUN, T1, TARGETS, surely
-from theorycheck_claims.label_noise_gd.symbols import (
+
+from .assumption import assumption_3_1
+from .ladders import FITTING_TIME, in_mu, in_sigma_0, in_sigma_0_at_one_start
+from .settings import plain_gd
+from .stages import LONGEST_RUN, T1, TARGETS, surely
+from .symbols import (
     d,
     eps,
     eta,
@@ -58,7 +59,7 @@ claim = Claim(
     uses=["lem-4.2"],
     note=(
         "T2 is as the lemma prints it, with d inside the logarithm. Appendix D.2 has sqrt(d) there, which "
-        "makes T2 longer by under 1% at our settings. The lemma states no probability, so it takes Lemma 4.2's."
+        "makes T2 longer by under 1% at our settings. It takes the probability of Lemma 4.2."
     ),
     statement=[
         Scaling(

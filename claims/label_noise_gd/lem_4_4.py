@@ -18,11 +18,12 @@ from theorycheck import (
     max_over,
     min_over,
 )
-from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
-from theorycheck_claims.label_noise_gd.ladders import STAGE_TIME, in_mu, in_sigma_0
-from theorycheck_claims.label_noise_gd.settings import label_noise
-from theorycheck_claims.label_noise_gd.stages import T1, short_T1, surely
-from theorycheck_claims.label_noise_gd.symbols import (
+
+from .assumption import assumption_3_1
+from .ladders import STAGE_TIME, in_mu, in_sigma_0
+from .settings import label_noise
+from .stages import T1, short_T1, surely
+from .symbols import (
     d,
     first_stage,
     gamma,

@@ -1,8 +1,9 @@
 """Lemma 4.5: in the second stage label noise holds memorisation still while the signal grows."""
 
 from theorycheck import Claim
-from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
-from theorycheck_claims.label_noise_gd.second_stage import (
+
+from .assumption import assumption_3_1
+from .second_stage import (
     SIGN_NOTE,
     between,
     part_i,
@@ -10,8 +11,8 @@ from theorycheck_claims.label_noise_gd.second_stage import (
     part_iv,
     throughout,
 )
-from theorycheck_claims.label_noise_gd.stages import followed
-from theorycheck_claims.label_noise_gd.symbols import iota, m, rho_bar_sum
+from .stages import followed
+from .symbols import iota, m, rho_bar_sum
 
 claim = Claim(
     "lem-4.5",

@@ -5,9 +5,10 @@ from typing import Any
 from sympy import Abs, Rational, Symbol, exp, log
 
 from theorycheck import Claim, Inequality, Probe, Readings, at, exact, for_all, max_over, min_over
-from theorycheck_claims.label_noise_gd import supermartingale
-from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
-from theorycheck_claims.label_noise_gd.second_stage import (
+
+from . import supermartingale
+from .assumption import assumption_3_1
+from .second_stage import (
     SIGN_NOTE,
     between,
     part_i,
@@ -16,9 +17,9 @@ from theorycheck_claims.label_noise_gd.second_stage import (
     signal_grows,
     throughout,
 )
-from theorycheck_claims.label_noise_gd.settings import label_noise
-from theorycheck_claims.label_noise_gd.stages import T1, followed, long_T1, second_stage, short_T1, surely
-from theorycheck_claims.label_noise_gd.symbols import (
+from .settings import label_noise
+from .stages import T1, followed, long_T1, second_stage, short_T1, surely
+from .symbols import (
     eta,
     gamma,
     i,
@@ -70,7 +71,7 @@ claim = Claim(
             supports="iv",
             finding="iv",
             where="E.2, the growth of gamma",
-            note="Margins settle at log((1-p)/p), so the condition asks for 3p <= p. A smaller p does not help.",
+            note="Margins settle at log((1-p)/p), so the condition asks for 3p <= p, whatever p is.",
         ),
         Probe(
             "growth-condition-measured",

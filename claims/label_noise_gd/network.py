@@ -5,8 +5,9 @@ from typing import Any
 from sympy import Max, exp
 
 from theorycheck import Observable, Probe, define, exact, for_all, sum_over
-from theorycheck_claims.label_noise_gd.settings import literal
-from theorycheck_claims.label_noise_gd.symbols import flip, i, j, k, p, r, steps, y
+
+from .settings import literal
+from .symbols import flip, i, j, k, p, r, steps, y
 
 mu_vector = Observable("mu_vector", [k], "the signal", fixed=True)
 xi = Observable("xi", [i, k], "the noise", fixed=True)

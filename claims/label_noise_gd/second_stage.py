@@ -5,10 +5,11 @@ from typing import Any
 from sympy import Abs, exp
 
 from theorycheck import Check, Constant, Probe, at, exact, for_all, max_over, t
-from theorycheck_claims.label_noise_gd.settings import label_noise
-from theorycheck_claims.label_noise_gd.stages import T1, followed, second_stage, surely
-from theorycheck_claims.label_noise_gd.stages import noisy_T2 as T2
-from theorycheck_claims.label_noise_gd.symbols import (
+
+from .settings import label_noise
+from .stages import T1, followed, second_stage, surely
+from .stages import noisy_T2 as T2
+from .symbols import (
     eta,
     gamma,
     gamma_max,

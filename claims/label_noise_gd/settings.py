@@ -5,8 +5,9 @@ from sympy import Rational
 from theorycheck import Family, Setting
 from theorycheck.trainers.signal_noise.fast import FastTrainer
 from theorycheck.trainers.signal_noise.literal import LiteralTrainer
-from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
-from theorycheck_claims.label_noise_gd.symbols import (
+
+from .assumption import assumption_3_1
+from .symbols import (
     d,
     eta,
     m,

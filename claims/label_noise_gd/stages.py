@@ -1,9 +1,10 @@
-"""When the stages of training end, with the constants that the proofs give, and how far our runs follow them."""
+"""When the stages of training end, with the constants of the proofs, and how far our runs follow them."""
 
 from sympy import exp, log
 
 from theorycheck import define
-from theorycheck_claims.label_noise_gd.symbols import d, eta, first_stage, m, mu, p, sigma_0, start_size, tau
+
+from .symbols import d, eta, first_stage, m, mu, p, sigma_0, start_size, tau
 
 surely = 1 - 1 / d
 TARGETS = ("0.2", "0.05", "0.01")

@@ -13,11 +13,12 @@ from theorycheck import (
     define,
     expectation,
 )
-from theorycheck_claims.label_noise_gd import symbols as observed
-from theorycheck_claims.label_noise_gd.settings import label_noise
-from theorycheck_claims.label_noise_gd.stages import T1, c2, followed
-from theorycheck_claims.label_noise_gd.stages import noisy_T2 as T2
-from theorycheck_claims.label_noise_gd.symbols import margins, p, tau
+
+from . import symbols as observed
+from .settings import label_noise
+from .stages import T1, c2, followed
+from .stages import noisy_T2 as T2
+from .symbols import margins, p, tau
 
 WHERE = "E.2, the supermartingale"
 
@@ -53,7 +54,7 @@ condition = Inequality(
     supports="i",
     finding="drift-exact",
     where=f"{WHERE}, the condition on p",
-    note="The hypothesis is the printed recursion's resting point for a small step. The condition fails there.",
+    note="The hypothesis says that iota is where the printed recursion rests when the step is small.",
 )
 
 # iota leaves out the initial weights, so each sample rests at a value of its own: where its margin is c2.

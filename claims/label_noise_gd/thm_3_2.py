@@ -3,11 +3,12 @@
 from sympy import Min, Rational, symbols
 
 from theorycheck import Claim, Inequality, O, Probe, Scaling, define, exact, first
-from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
-from theorycheck_claims.label_noise_gd.ladders import FITTING_TIME
-from theorycheck_claims.label_noise_gd.settings import plain_gd, sec_5
-from theorycheck_claims.label_noise_gd.stages import LONGEST_RUN, TARGETS
-from theorycheck_claims.label_noise_gd.symbols import (
+
+from .assumption import assumption_3_1
+from .ladders import FITTING_TIME
+from .settings import plain_gd, sec_5
+from .stages import LONGEST_RUN, TARGETS
+from .symbols import (
     d,
     eps,
     eta,

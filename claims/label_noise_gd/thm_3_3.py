@@ -13,11 +13,12 @@ from theorycheck import (
     define,
     mean_over,
 )
-from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
-from theorycheck_claims.label_noise_gd.ladders import in_eta, in_mu
-from theorycheck_claims.label_noise_gd.settings import label_noise, sec_5
-from theorycheck_claims.label_noise_gd.stages import T1, followed
-from theorycheck_claims.label_noise_gd.symbols import (
+
+from .assumption import assumption_3_1
+from .ladders import in_eta, in_mu
+from .settings import label_noise, sec_5
+from .stages import T1, followed
+from .symbols import (
     SNR,
     d,
     eta,

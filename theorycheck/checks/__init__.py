@@ -1,1 +1,1 @@
-"""The kinds of check. Each asks for runs or a solver and judges the answers; none trains, prints or caches."""
+"""The kinds of check. They ask for runs and judge them; they never train, print or store."""

@@ -169,7 +169,7 @@ class Inequality(_Deduction):
             )
         judgement = super()._decide(context)
         if judgement.verdict == "fail" or (judgement.verdict == "pass" and not admitted):
-            reason = "The hypotheses, or a counterexample, were not shown to hold inside the assumption at every depth."
+            reason = "Its hypotheses or counterexample were not shown inside the assumption at every depth."
             return Judgement("inconclusive", f"{reason} {judgement.summary}", evidence=judgement.evidence)
         return judgement
 

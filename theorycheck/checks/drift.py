@@ -106,7 +106,8 @@ class _Drift(Check):
             return " and ".join(_interval(rows[0]["from"], rows[-1]["to"], profile["unit"]) for rows in spans)
 
         found = [f"{sign} {where}" for sign in ("positive", "negative") if (where := ranges(sign))]
-        return f"where {text(self.state)} - {text(self.rest)} is as follows, the drift is {', '.join(found) or 'unresolved'}"
+        distance = f"{text(self.state)} - {text(self.rest)}"
+        return f"by {distance}, the drift is {', '.join(found) or 'unresolved'}"
 
     def _limited(self, ruling: Ruling, planned: list[Sample]) -> Ruling:
         if ruling.verdict == "pass" and not self._covers(planned[0].setting):
@@ -117,7 +118,8 @@ class _Drift(Check):
 
     def _claimed(self, expected: str, centre: str) -> str:
         state, (start, end) = text(self.state), map(text, self.during)
-        return f"for all t in [{start}, {end}]: {expected}(({state} + change - {centre})^2) <= ({state} - {centre})^2"
+        after, before = f"({state} + change - {centre})^2", f"({state} - {centre})^2"
+        return f"for all t in [{start}, {end}]: {expected}({after}) <= {before}"
 
 
 def _interval(low: float, high: float, unit: float) -> str:
@@ -128,10 +130,10 @@ def _interval(low: float, high: float, unit: float) -> str:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ExpectedDrift(_Drift):
-    """Is there any centre for which the exact conditional drift is at most 0 at every state that a run visits?
+    """Does any centre make the exact conditional drift at most 0 at every state that a run visits?
 
     `changes` pairs each change that one step can make to the state with its probability. The drift is
-    A - 2 B centre, so each state with B > 0 puts a floor under the centre and each with B < 0 a ceiling on it.
+    A - 2 B centre, so a state with B > 0 puts a floor under the centre, and one with B < 0 a ceiling on it.
     A run is a violation if some floor is above some ceiling.
     """
 
@@ -141,7 +143,8 @@ class ExpectedDrift(_Drift):
         law = " or ".join(
             f"{text(change)} with probability {text(chance)}" for change, chance in self.changes
         )
-        return f"there is a constant c: {self._claimed('E', 'c')}, with change = {law}{definitions(*self.during)}"
+        claimed = self._claimed("E", "c")
+        return f"there is a constant c: {claimed}, with change = {law}{definitions(*self.during, self.rest)}"
 
     def _expected(self, of_change: Any) -> Any:
         change = sympy.Dummy("change")

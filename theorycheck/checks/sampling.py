@@ -64,7 +64,7 @@ def steps(horizon: Any, setting: Setting) -> int:
 def measure(
     formula: Any, setting: Setting, run_seeds: Sequence[int], horizon: Any, lasting: Any = None
 ) -> Asking[list[Measured]]:
-    """Parameters that the trainer does not read go into the formula, so settings that differ in them share runs."""
+    """Parameters that the trainer ignores go into the formula, so settings that differ in them share runs."""
     others = {
         name: number for name, number in setting.point.items() if name not in setting.trainer.parameters
     }

@@ -42,7 +42,7 @@ class Satisfiable(Check):
         )
 
     def _without_a_point(self, family: Family, none: NoPoint, context: Context) -> Judgement:
-        """Our own conventions may be the obstacle, so only a conflict among the paper's items is a failure."""
+        """Our conventions may be the obstacle, so only a conflict among the paper's items is a failure."""
         items = {item.id: item.as_order() for item in family.inside.items if item.applies(family.point)}
         decision = context.decide(next(iter(items.values())), items)
         if decision.outcome == "contradictory":

@@ -16,7 +16,7 @@ from theorycheck.language.symbols import Observable
 from theorycheck.language.values import exact_value, value
 from theorycheck.probes.depth import Sighting, across_depths
 from theorycheck.probes.ruling import FAIL_LEVEL, PASS_LEVEL, Ruling, all_of
-from theorycheck.probes.scaling import Climb, judge_scaling
+from theorycheck.probes.scaling import SIDES, Climb, judge_scaling
 from theorycheck.runs.request import Measured
 from theorycheck.settings.ladder import Ladder
 from theorycheck.settings.setting import Family, Setting
@@ -196,6 +196,6 @@ def _exponents(climbs: list[_Climbed], kind: str) -> str:
     ]
     if not powers:
         return ""
-    against = {"O": lambda x: x, "Omega": lambda x: -x, "Theta": abs}[kind]
-    worst = max(powers, key=lambda each: against(each.climb.growth().value))
-    return f"worst exponent of the ratio {worst.climb.growth().value:+.2f}, in {worst.ladder.name}"
+    worst = max(powers, key=lambda each: max(side * each.climb.growth().value for side in SIDES[kind]))
+    exponent = round(worst.climb.growth().value, 2) + 0.0
+    return f"worst exponent of the ratio {exponent:+.2f}, in {worst.ladder.name}"

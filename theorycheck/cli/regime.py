@@ -48,20 +48,22 @@ def regime(
         try:
             point = replace(placing.solve(family, held, depth), name="the point found", about="")
         except NoPoint as none:
+            implies = implied_by(assumption, family.but(held).point)
             result = {
                 "inside": False,
                 "parameters": placing.numbers(Setting("", family.trainer, held)),
                 "items": [],
-                "implies": implied_by(assumption, family.but(held).point),
+                "implies": implies,
                 "conflict": none.conflict,
                 "explanation": str(none),
             }
-            lines = [f"No point of depth {depth}. {none}", "", "The items imply:"]
-            emit(
-                to_json(result)
-                if json
-                else wrap("\n".join([*lines, *(f"  {x}" for x in result["implies"])])) + "\n"
-            )
+            lines = [
+                f"No point of depth {depth}: {none}",
+                "",
+                "The items imply:",
+                *(f"  {x}" for x in implies),
+            ]
+            emit(to_json(result) if json else wrap("\n".join(lines)) + "\n")
             return
     else:
         point = (replace(named, inside=assumption).at(depth) if isinstance(named, Family) else named).but(

@@ -70,9 +70,8 @@ def run(
             f"{name}={value}" for name, value in points[0].written().items() if name not in swept
         )
         columns = [*swept, "seed", *loaded.outputs, "regime", "status"]
-        emit(
-            f"{wrap(f'{start.name}: {fixed}')}\n\n{table(columns, [[_cell(r, c) for c in columns] for r in rows])}\n"
-        )
+        cells = [[_cell(row, column) for column in columns] for row in rows]
+        emit(wrap(f"{start.name}: {fixed}") + f"\n\n{table(columns, cells)}\n")
     if errors := [row["error"] for row in rows if row["status"] == "error"]:
         print(f"error: a run crashed: {errors[0]}", file=sys.stderr)
         raise typer.Exit(3)

@@ -116,7 +116,7 @@ class Definition(Operator):
 
 
 def term(value: Any) -> Any:
-    """`value` as a sympy object. Floats and ready-made truth values are refused: neither is what was printed."""
+    """`value` as a sympy object. A float or a ready-made truth value is refused: it was not printed."""
     try:
         converted = sympy.sympify(value, strict=True)
     except sympy.SympifyError:

@@ -14,7 +14,7 @@ from theorycheck.symbolic.exact import Decimal, rational, undecimal
 DIGITS = 50
 
 Point = dict[str, Fraction]
-"""Parameters by name. Names, not symbols: sympy silently substitutes nothing for a key that it does not know."""
+"""Parameters by name. Names, not symbols: sympy silently ignores a key that it does not know."""
 
 
 def _symbols_at(formula: sympy.Basic, point: Point) -> dict[sympy.Symbol, sympy.Rational]:

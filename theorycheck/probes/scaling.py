@@ -12,7 +12,8 @@ from theorycheck.runs.trainer import Array
 RATIO_BOUND = 4.0
 """How far the ratio may move along a ladder in a parameter that the formula has in a log alone."""
 
-_SIDES = {"O": (1,), "Omega": (-1,), "Theta": (1, -1)}
+SIDES = {"O": (1,), "Omega": (-1,), "Theta": (1, -1)}
+"""The directions in which a growing log(measured / printed) counts against each order."""
 
 
 @dataclass(frozen=True)
@@ -94,11 +95,11 @@ def judge_scaling(
 ) -> Ruling:
     """A tilde forgives log^`log_power` of anything that moves.
 
-    A fail must outrun all of those logs. A pass may lean only on those that mimic under half the printed power.
+    A fail must outrun all of those logs. A pass may use only those under half the printed power.
     """
     if reason := _unusable(climb):
         return Ruling("inconclusive", reason)
-    sides = _SIDES[kind]
+    sides = SIDES[kind]
     level /= len(sides)
     if climb.log_only and not log_power:
         return _judge_ratio(climb, sides, tolerance, level)
@@ -109,7 +110,8 @@ def judge_scaling(
     forgiven, generous = max(told_apart), max(mimicked)
     growth = climb.growth()
     allowed = f"tolerance {tolerance:g}" + (f" + {forgiven:.2f} for logs" if log_power else "")
-    fitted = f"measured/printed grows with exponent {growth.value:+.2f} ± {growth.reach(PASS_LEVEL):.2f} ({allowed})"
+    exponent = f"{round(growth.value, 2) + 0.0:+.2f} ± {growth.reach(PASS_LEVEL):.2f}"
+    fitted = f"measured/printed grows with exponent {exponent} ({allowed})"
     if any(_signed(growth, side).above(tolerance + generous, level) for side in sides):
         return Ruling("fail", fitted)
     if all(_signed(growth, side).at_most(tolerance + forgiven, PASS_LEVEL) for side in sides):

@@ -46,7 +46,7 @@ def _imports(source: bytes, package: str) -> Iterator[str]:
 
 
 def code_fingerprint(*modules: str) -> str:
-    """Covers the modules and all that they import, even inside functions, short of other installed packages."""
+    """Covers the modules and all that they import, even in functions, short of other installed packages."""
     own = {module.partition(".")[0] for module in modules} | {"theorycheck"}
     hashes: dict[str, str] = {}
     waiting, seen = list(modules), set()

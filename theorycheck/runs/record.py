@@ -90,7 +90,7 @@ class _Recording:
 
 
 def record(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Crashed]:
-    """The run lasts until every measurement is settled or at its horizon. One that crashes spares the rest."""
+    """The run lasts until each measurement is settled or at its horizon. A crash in one spares the rest."""
     results: dict[int, Measured | Crashed] = {}
     active = {index: _Recording(run, measurement) for index, measurement in enumerate(measurements)}
     series = frozenset(name for measurement in measurements for name in _series(measurement.formula))

@@ -1,4 +1,4 @@
-"""Results on disk: a file for each, with a checksum line and then JSON, named by the hash of all that it depends on.
+"""Results on disk. Each is a file with a checksum line and then JSON, named by a hash of its inputs.
 
 An entry never changes once written, so commands can share a store without locks.
 """

@@ -31,7 +31,8 @@ def require_runnable(run: Run) -> None:
     needed, installed = run.trainer.memory(values), _installed_memory()
     if needed > installed:
         raise InputError(
-            f"this setting needs about {needed / 1e9:.3g} GB of memory, and the machine has {installed / 1e9:.3g} GB"
+            f"this setting needs about {needed / 1e9:.3g} GB of memory, "
+            f"and the machine has {installed / 1e9:.3g} GB"
         )
 
 

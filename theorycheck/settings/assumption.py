@@ -53,7 +53,7 @@ class Item:
         if not self.hidden:
             return expanded(self.relation)
         kind = "Omega" if self.relation.rel_op.startswith(">") else "O"
-        return OrderRelation(*map(expanded, self.relation.args), kind, tilde=True)
+        return OrderRelation(expanded(self.relation.lhs), expanded(self.relation.rhs), kind, tilde=True)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from theorycheck.suite.suite import Suite
 
 
 def load_suite(name: str) -> Suite:
-    """The suite that an installed package offers under `name`, in the entry point group `theorycheck.suites`."""
+    """The suite that an installed package offers as `name` in the entry point group `theorycheck.suites`."""
     offered = {entry.name: entry for entry in entry_points(group="theorycheck.suites")}
     if name.lower() not in offered:
         raise unknown("suite", name, offered)

@@ -26,8 +26,8 @@ class Headline:
 
 @dataclass(frozen=True, eq=False)
 class Suite:
-    """`assumption` is the one that settings are placed against. `theorycheck run` prints `outputs` at the last
-    step. `choices` names each value or reading that is ours rather than the paper's.
+    """`assumption` is the one that settings are placed against. `theorycheck run` prints `outputs` at the
+    last step. `choices` names each value or reading that is ours rather than the paper's.
     """
 
     name: str
