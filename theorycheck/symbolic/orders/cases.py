@@ -1,6 +1,6 @@
 """Find which formulas contradict one another, and a proof of that by cases."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
@@ -8,7 +8,7 @@ from math import lcm
 import z3
 
 from theorycheck.symbolic.feasible.simplex import Polyhedron
-from theorycheck.symbolic.orders.logic import (
+from theorycheck.symbolic.orders.recheck.certificate import (
     Both,
     Clash,
     Either,
@@ -16,6 +16,7 @@ from theorycheck.symbolic.orders.logic import (
     Inequality,
     Proof,
     Split,
+    Unknown,
     inequalities,
 )
 
@@ -24,14 +25,14 @@ _MOST_STEPS = 30_000
 _INFINITESIMAL = 1 << 800
 
 
-class Premises:
+class Subsets:
     """Formulas loaded into z3 once, to be asked about in subsets, by position."""
 
     def __init__(self, formulas: Sequence[Formula]) -> None:
         context = z3.Context()
         self._solver = z3.SimpleSolver(ctx=context)
         self._solver.set(rlimit=_RLIMIT)
-        names: dict[Hashable, str] = {}
+        names: dict[Unknown, str] = {}
         asserted = [
             f"(declare-const p{i} Bool)(assert (=> p{i} {_smt(f, names)}))" for i, f in enumerate(formulas)
         ]
@@ -63,7 +64,7 @@ class Premises:
         return [index for index in chosen if index in needed]
 
 
-def _smt(formula: Formula, names: dict[Hashable, str]) -> str:
+def _smt(formula: Formula, names: dict[Unknown, str]) -> str:
     if isinstance(formula, Inequality):
         terms = (f"(* {_real(w)} {names.setdefault(u, f'x{len(names)}')})" for u, w in formula.weights)
         return f"({'<' if formula.strict else '<='} (+ {_real(formula.constant)} {' '.join(terms)}) 0.0)"
@@ -107,7 +108,7 @@ class _Tableau:
         self._learnt: list[_Closed] = []
         rows = list(dict.fromkeys(row for formula in formulas for row in inequalities(formula)))
         # Unknowns that never meet in one inequality go in separate, smaller, linear programs.
-        self._blocks: list[list[Hashable]] = []
+        self._blocks: list[list[Unknown]] = []
         for row in rows:
             own = dict(row.weights)
             joined = [u for block in self._blocks if not own.keys().isdisjoint(block) for u in block]

@@ -4,14 +4,15 @@ A vector (h, g, a, b, c) stands for exp(g t) t^a log(t)^b log(log(t))^c, times s
 if h is not zero. Cancellation is ignored, so a guess may be wrong; it is checked before it is believed.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import chain
 from math import gcd, lcm
 from typing import Any
 
 import z3
 
-from theorycheck.symbolic.orders.statements import Comparison, Statement
+from theorycheck.symbolic.orders.statements import Comparison
 from theorycheck.symbolic.orders.terms import ONE, Atom, Term, atoms_within
 
 Exponents = dict[str, tuple[Fraction, ...]]
@@ -20,23 +21,26 @@ Exponents = dict[str, tuple[Fraction, ...]]
 _RLIMIT = 1_000_000
 _LEVELS = 5
 _PLAIN_VALUES = ("0", "1", "-1", "2", "-2", "1/2", "-1/2", "3", "-3", "4", "-4")
+_HEIGHTS = (1, 2, 4, 6, 8, 16, 32)
 _SCALES = ((2,), (2, 3), (2, 3, 4), (1, 2, 3, 4))
 
 
 def exponent_guesses(
-    goal: Statement, given: Statement, *, refute: bool, beyond_logs: bool
+    goal: Comparison, given: Sequence[Comparison], *, refute: bool, beyond_logs: bool
 ) -> Iterator[Exponents]:
     """Exponents at which the hypotheses hold and, if `refute`, the goal fails; powers of t alone first."""
-    model = _Model([goal, given], beyond_logs)
-    model.solver.add(*(model.holds(part) for part in given.comparisons))
+    model = _Model([goal, *given], beyond_logs)
+    model.solver.add(*(model.holds(part) for part in given))
     if refute:
-        model.solver.add(model.any([model.fails(part) for part in goal.comparisons]))
-    roomy = [model.roomy(part) for part in given.comparisons if part.sign in ("<", "<=")]
+        model.solver.add(model.fails(goal))
+    roomy = [model.roomy(part) for part in given if part.sign in ("<", "<=")]
+    # A family that has a power of t to spare does not turn on which logarithms a tilde was meant to hide.
+    clear = [model.roomy(c) for c in given if not c.plain and (c.tilde or not c.small.size.atoms)]
     moving = [model.any([x != 0 for x in vector]) for vector in model.variables.values()]
     seen = []
     for levels in _SCALES:
         unused = [v[i] == 0 for v in model.variables.values() for i in range(_LEVELS) if i not in levels]
-        for wishes in ([], roomy, moving):
+        for wishes in (clear, clear + roomy, moving):
             if (guess := model.solve(unused, wishes)) is None:
                 break
             if guess not in seen:
@@ -45,7 +49,7 @@ def exponent_guesses(
 
 
 class _Model:
-    def __init__(self, statements: Sequence[Statement], beyond_logs: bool) -> None:
+    def __init__(self, comparisons: Sequence[Comparison], beyond_logs: bool) -> None:
         self._context = z3.Context()
         self._beyond_logs = beyond_logs
         self.solver = z3.SimpleSolver(ctx=self._context)
@@ -54,15 +58,14 @@ class _Model:
         self._vectors: dict[Atom, list[Any]] = {}
         self._negative: dict[Atom, Any] = {}
         self.variables: dict[str, list[Any]] = {}
-        for atom in atoms_within(term for statement in statements for term in statement.terms):
+        for atom in atoms_within(term for c in comparisons for term in c.terms):
             self._vectors[atom] = [z3.Real(f"v{atom.index}_{i}", self._context) for i in range(_LEVELS)]
             self._negative[atom] = (
                 self._bool(False) if atom.positive else z3.Bool(f"s{atom.index}", self._context)
             )
             self.solver.add(self._defined(atom))
-        for term, kind in (need for statement in statements for need in statement.needs):
-            if kind != "nonzero":
-                self.solver.add(z3.Not(self._below_zero(term)))
+        for need in (need for c in comparisons for need in c.needs if need.sign != "!="):
+            self.solver.add(z3.Not(self._below_zero(need.term)))
 
     def solve(self, demands: Sequence[Any], wishes: Sequence[Any]) -> Exponents | None:
         if self.solver.check(*demands) != z3.sat:
@@ -70,11 +73,7 @@ class _Model:
         model = self.solver.model()
         self.solver.push()
         self.solver.add(*demands)
-        entries = [v[level] for level in (4, 3, 1, 2) for v in self.variables.values()]
-        for options in (
-            *([wish] for wish in wishes),
-            *((x == self._number(v) for v in _PLAIN_VALUES) for x in entries),
-        ):
+        for options in chain(([wish] for wish in wishes), self._plainer()):
             for option in options:
                 if not z3.is_true(model.eval(option, model_completion=True)):
                     if self.solver.check(option) != z3.sat:
@@ -93,6 +92,17 @@ class _Model:
         if any(powers) and not any(vector[0] for vector in values.values()):
             scale = Fraction(lcm(*(p.denominator for p in powers)), gcd(*(p.numerator for p in powers)))
         return {name: (g, a * scale, b, c) for name, (g, a, b, c) in values.items()}
+
+    def _plainer(self) -> Iterator[Iterable[Any]]:
+        """Runs of constraints, best first in each, that make a family easier to read."""
+        for level in (4, 3, 1, 2):
+            entries = [vector[level] for vector in self.variables.values()]
+            if level == 2:
+                whole = [x == z3.ToReal(z3.Int(f"whole_{x}", self._context)) for x in entries]
+                yield (self.all(whole + [z3.And(-top <= x, x <= top) for x in entries]) for top in _HEIGHTS)
+            yield from ([x == 0] for x in entries)
+            for x in entries:
+                yield (x == self._number(value) for value in _PLAIN_VALUES)
 
     def holds(self, c: Comparison) -> Any:
         if not c.plain:

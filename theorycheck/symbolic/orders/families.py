@@ -14,7 +14,7 @@ from theorycheck.symbolic.orders.exponents import Exponents, exponent_guesses
 from theorycheck.symbolic.orders.reading import Reader, UnsupportedError
 from theorycheck.symbolic.orders.recheck.series import T
 from theorycheck.symbolic.orders.sampling import Sampler
-from theorycheck.symbolic.orders.statements import read_statement
+from theorycheck.symbolic.orders.statements import read_relation
 
 Family = dict[str, sympy.Expr]
 Demand = tuple[Boolean, bool | None]
@@ -25,10 +25,28 @@ _FACTOR_STEPS = 600
 _SHAPE_STEPS = 6000
 _PER_GUESS = 3
 _MOST_SHAPED = 25
+_MOST_TIGHTENED = 4
 
 
 def families(goal: Boolean, given: Sequence[Boolean], *, refute: bool, beyond_logs: bool) -> Iterator[Family]:
     """Candidates, the plainest first. They are likely to be right, and no more than that."""
+    yield from _solved_families(goal, given, refute, beyond_logs)
+    # In an exponent constant factors matter, and the worst case is where a hypothesis is only just met.
+    if refute and any(map(_is_exponential, sympy.preorder_traversal(goal))):
+        loose = [r for r in given if isinstance(r, sympy.Le | sympy.Ge) and len(r.free_symbols) > 1]
+        for bound in loose[:_MOST_TIGHTENED]:
+            tight = [sympy.Eq(*r.args, evaluate=False) if r is bound else r for r in given]
+            yield from _solved_families(goal, tight, refute, beyond_logs)
+
+
+def _is_exponential(part: sympy.Basic) -> bool:
+    return isinstance(part, sympy.exp) or (part.is_Pow and bool(part.exp.free_symbols))
+
+
+def _solved_families(
+    goal: Boolean, given: Sequence[Boolean], refute: bool, beyond_logs: bool
+) -> Iterator[Family]:
+    """Each equation that can be solved for a variable removes it from the search."""
     solved: Family = {}
     while (found := next(filter(None, map(_solved, given)), None)) is not None:
         equation, name, value = found
@@ -43,9 +61,9 @@ def families(goal: Boolean, given: Sequence[Boolean], *, refute: bool, beyond_lo
 def _free_families(
     goal: Boolean, given: Sequence[Boolean], refute: bool, beyond_logs: bool
 ) -> Iterator[Family]:
-    reader, sampler = Reader(), Sampler(T)
+    reader, sampler = Reader(), Sampler()
     try:
-        statements = read_statement([goal], reader), read_statement(given, reader)
+        wanted, *assumed = (read_relation(relation, reader) for relation in (goal, *given))
     except UnsupportedError:
         return
     names = sorted({symbol.name for relation in (goal, *given) for symbol in relation.free_symbols})
@@ -53,7 +71,7 @@ def _free_families(
     numbers = _numbers(given)
     explicit = [loose for demand in demands for loose in _explicit(demand)]
     factors = list(dict.fromkeys([*_FACTORS, *numbers, *(c * k for c in numbers for k in _FACTORS[1:3])]))
-    for guess in exponent_guesses(*statements, refute=refute, beyond_logs=beyond_logs):
+    for guess in exponent_guesses(wanted, assumed, refute=refute, beyond_logs=beyond_logs):
         shapes = {name: _shape(guess.get(name, ())) for name in names}
         choices = {name: [factor * shapes[name] for factor in factors] for name in names}
         found = list(islice(_choose(choices, explicit, sampler, _FACTOR_STEPS), _PER_GUESS))

@@ -1,58 +1,9 @@
-"""Formulas of linear arithmetic, and proofs by cases that a set of them is contradictory."""
+"""The connectives of formulas of linear arithmetic."""
 
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import cached_property
+from theorycheck.symbolic.orders.recheck.certificate import Both, Either, Formula, Inequality
 
-
-@dataclass(frozen=True)
-class Inequality:
-    """sum(weight * unknown) + constant <= 0, or < 0."""
-
-    weights: tuple[tuple[Hashable, Fraction], ...]
-    constant: Fraction
-    strict: bool
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash((self.weights, self.constant, self.strict))
-
-
-@dataclass(frozen=True, eq=False)
-class Both:
-    parts: tuple["Formula", ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Either:
-    parts: tuple["Formula", ...]
-
-
-Formula = Inequality | Both | Either
 TRUE = Both(())
 FALSE = Either(())
-
-
-@dataclass(frozen=True)
-class Clash:
-    """Inequalities in force whose weighted sum is absurd."""
-
-    weights: tuple[tuple[Inequality, Fraction], ...]
-
-
-@dataclass(frozen=True)
-class Split:
-    """A disjunction in force, and a proof for each of its parts."""
-
-    on: Either
-    cases: tuple["Proof", ...]
-
-
-Proof = Clash | Split
 
 
 def both(*parts: Formula) -> Formula:
@@ -80,11 +31,3 @@ def implies(condition: Formula, *consequences: Formula) -> Formula:
 
 def iff(left: Formula, right: Formula) -> Formula:
     return both(implies(left, right), implies(right, left))
-
-
-def inequalities(formula: Formula) -> Iterator[Inequality]:
-    if isinstance(formula, Inequality):
-        yield formula
-    else:
-        for part in formula.parts:
-            yield from inequalities(part)

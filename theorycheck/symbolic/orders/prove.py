@@ -1,161 +1,151 @@
-"""Prove an order statement by showing that no sequence of points meets the hypotheses and breaks it."""
+"""Prove a relation by showing that no sequence of points meets the hypotheses and breaks it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sympy.logic.boolalg import Boolean
 
 from theorycheck.symbolic.feasible.conflict import smallest_conflict
-from theorycheck.symbolic.orders.cases import Premises, proof_by_cases
-from theorycheck.symbolic.orders.certificate import explain
-from theorycheck.symbolic.orders.facts import POLYLOG_IS_SLOW, facts
-from theorycheck.symbolic.orders.logic import TRUE, Formula, both, negated
+from theorycheck.symbolic.orders.cases import Subsets, proof_by_cases
+from theorycheck.symbolic.orders.explain import explain
+from theorycheck.symbolic.orders.facts.collect import facts
+from theorycheck.symbolic.orders.facts.logarithms import POLYLOG_IS_SLOW
+from theorycheck.symbolic.orders.logic import TRUE, both, implies, negated
 from theorycheck.symbolic.orders.reading import Reader
-from theorycheck.symbolic.orders.recheck.proof import refutes
-from theorycheck.symbolic.orders.statements import Comparison, Statement, read_statement
-from theorycheck.symbolic.orders.terms import atoms_within
-from theorycheck.symbolic.orders.vocabulary import big_o, defined, little_o, ordered, plainly
+from theorycheck.symbolic.orders.recheck.certificate import Certificate, Formula, Premise
+from theorycheck.symbolic.orders.statements import Comparison, read_relation
+from theorycheck.symbolic.orders.terms import Term, atoms_within
+from theorycheck.symbolic.orders.vocabulary import Fact, big_o, little_o, met, ordered, plainly
 
 # "Any power" is stood in for by one power. Each is sound; the smallest that works reads best.
 _POWERS = (4, 100, 10**9)
 
 
+class Hypothesis(NamedTuple):
+    """One relation of a named hypothesis, which may assert several."""
+
+    name: str
+    relation: Boolean
+
+
 @dataclass(frozen=True)
 class Argument:
-    """A proof that has passed the independent check."""
+    """What the search found. It is not to be believed until its certificate has been checked."""
 
+    certificate: Certificate
     hypotheses: tuple[str, ...]
     lines: tuple[str, ...]
-    premises: tuple[Formula, ...]
-    """The hypotheses and facts that it rests on."""
 
 
 class Prover:
-    def __init__(
-        self, goal: Sequence[Boolean], given: Mapping[str, Sequence[Boolean]], beyond_logs: bool
-    ) -> None:
-        self._reader = Reader()
-        self._beyond_logs = beyond_logs
-        self._given = {name: read_statement(parts, self._reader) for name, parts in given.items()}
-        self._goal = read_statement(goal, self._reader)
+    """Answers for any one of `goals`, from any part of `given`. A goal is proved where it is defined."""
+
+    def __init__(self, goals: Sequence[Boolean], given: Sequence[Hypothesis], beyond_logs: bool) -> None:
+        reader = Reader()
+        assumed = {hypothesis: read_relation(hypothesis.relation, reader) for hypothesis in given}
+        wanted = {goal: read_relation(goal, reader) for goal in goals}
+        self._facts = facts([*wanted.values(), *assumed.values()], reader)
+        self._problem = (wanted, assumed, reader.polylog(), beyond_logs)
         self._theories: dict[int, _Theory] = {}
 
-    def contradiction(self) -> Argument | None:
+    def contradiction(self, among: Sequence[Hypothesis]) -> Argument | None:
         """From a smallest set of hypotheses that has one."""
+
+        def named(names: Sequence[str]) -> list[Hypothesis]:
+            return [hypothesis for hypothesis in among if hypothesis.name in names]
+
         theory = self._theory(_POWERS[-1])
-        if not theory.clash(list(self._given), None):
+        if not theory.clash(None, among):
             return None
-        return self._argue(
-            smallest_conflict(list(self._given), lambda names: theory.clash(names, None)), [None]
+        everything = list(dict.fromkeys(name for name, _ in among))
+        return self.proof(
+            None, named(smallest_conflict(everything, lambda ns: theory.clash(None, named(ns))))
         )
 
-    def proof(self, *, eventually: bool = False) -> Argument | None:
-        """Plain parts of the goal must hold at every point, so orders cannot help; unless `eventually`."""
-        targets: list[int | None] = list(range(len(self._goal.comparisons)))
-        return self._argue(list(self._given), targets, eventually)
-
-    def _argue(
-        self, names: Sequence[str], targets: Sequence[int | None], eventually: bool = True
-    ) -> Argument | None:
-        parts = []
-        for target in targets:
-            exact = target is not None and self._goal.comparisons[target].plain and not eventually
-            if not self._theory(_POWERS[-1]).clash(names, target, exact):
-                return None
-            attempts = (self._theory(k).argue(names, target, exact) for k in self._powers())
-            if (part := next(filter(None, attempts), None)) is None:
-                return None
-            parts.append(part)
-        lines = [line for part in parts for line in part.lines]
-        if parts[1:]:
-            lines = []
-            for comparison, part in zip(self._goal.comparisons, parts, strict=True):
-                lines += [f"for {_text(comparison)}:", *(f"  {line}" for line in part.lines)]
-        used = tuple(name for name in names if any(name in part.hypotheses for part in parts))
-        return Argument(used, tuple(lines), tuple(premise for part in parts for premise in part.premises))
-
-    def _powers(self) -> Sequence[int]:
-        statements = (self._goal, *self._given.values())
-        atoms = atoms_within(term for statement in statements for term in statement.terms)
-        tilde = any(part.tilde for statement in statements for part in statement.comparisons)
-        return _POWERS if tilde or any(atom.kind in ("log", "exp") for atom in atoms) else _POWERS[-1:]
+    def proof(self, goal: Boolean | None, among: Sequence[Hypothesis]) -> Argument | None:
+        strongest = self._theory(_POWERS[-1])
+        if not strongest.clash(goal, among):
+            return None
+        powers = _POWERS if strongest.has_logs else _POWERS[-1:]
+        return next(filter(None, (self._theory(k).argue(goal, among) for k in powers)), None)
 
     def _theory(self, k: int) -> "_Theory":
         if k not in self._theories:
-            self._theories[k] = _Theory(self._goal, self._given, self._reader, k, self._beyond_logs)
+            self._theories[k] = _Theory(*self._problem, self._facts(k), k)
         return self._theories[k]
 
 
 class _Theory:
-    """Hypotheses, denials of the goal and facts in one solver, with `k` standing for any power."""
+    """Hypotheses, denials of the goals and facts in one solver, with `k` standing for any power."""
 
     def __init__(
-        self, goal: Statement, given: Mapping[str, Statement], reader: Reader, k: int, beyond_logs: bool
+        self,
+        goals: dict[Boolean, Comparison],
+        given: dict[Hypothesis, Comparison],
+        polylog: Term,
+        beyond_logs: bool,
+        known: Sequence[Fact],
+        k: int,
     ) -> None:
-        self._reader, self._k, self._beyond_logs = reader, k, beyond_logs
-        self._formulas: list[Formula] = []
-        statements = [goal, *given.values()]
-        domain = both(*map(defined, goal.needs))
-        self._denials = [self._add(both(domain, negated(self._wanted(c)))) for c in goal.comparisons]
-        self._whole = {name: self._add(self._assumed(statement, False)) for name, statement in given.items()}
-        self._plain = {name: self._add(self._assumed(statement, True)) for name, statement in given.items()}
-        self._facts = {self._add(fact.formula): fact for fact in facts(statements, reader, k)}
-        hidden = any(part.tilde for statement in given.values() for part in statement.comparisons)
-        atoms = atoms_within(term for statement in statements for term in statement.terms)
-        small = (big_o(a.term, reader.polylog() ** k) for a in atoms if a.kind == "variable")
+        self._polylog, self._k, self._beyond_logs = polylog, k, beyond_logs
+        self._premises: list[Premise] = []
+        comparisons = [*goals.values(), *given.values()]
+        atoms = atoms_within(term for c in comparisons for term in c.terms)
+        self.has_logs = any(c.tilde for c in comparisons) or any(a.kind in ("log", "exp") for a in atoms)
+        self._denials = {goal: self._add(self._denied(c), goal, denied=True) for goal, c in goals.items()}
+        self._given = {each: self._add(self._assumed(c), each.relation) for each, c in given.items()}
+        self._facts = {self._add(fact.formula): fact for fact in known}
+        hidden = any(c.tilde for c in given.values())
+        small = (big_o(a.term, self._polylog**k) for a in atoms if a.kind == "variable")
         some_large = self._add(negated(both(*small)) if hidden else TRUE)
-        self._solver = Premises(self._formulas)
+        self._subsets = Subsets([premise.formula for premise in self._premises])
         # If the hypotheses leave no parameter large, their tildes must be hiding logs of an unnamed one.
         others = {index: fact for index, fact in self._facts.items() if fact.text != POLYLOG_IS_SLOW}
-        if hidden and self._solver.clash([some_large, *self._whole.values(), *others]):
+        if hidden and self._subsets.clash([some_large, *self._given.values(), *others]):
             self._facts = others
 
-    def clash(self, names: Sequence[str], target: int | None, exact: bool = False) -> bool:
-        return self._solver.clash(self._chosen(names, target, exact))
+    def clash(self, goal: Boolean | None, among: Sequence[Hypothesis]) -> bool:
+        return self._subsets.clash(self._chosen(goal, among))
 
-    def argue(self, names: Sequence[str], target: int | None, exact: bool) -> Argument | None:
-        if (core := self._solver.core(self._chosen(names, target, exact))) is None:
+    def argue(self, goal: Boolean | None, among: Sequence[Hypothesis]) -> Argument | None:
+        if (core := self._subsets.core(self._chosen(goal, among))) is None:
             return None
-        premises = [self._formulas[index] for index in core]
-        if (proof := proof_by_cases(premises)) is None or not refutes(proof, premises):
+        premises = tuple(self._premises[index] for index in core)
+        if (proof := proof_by_cases([premise.formula for premise in premises])) is None:
             return None
-        positions = self._plain if exact else self._whole
-        given = {name: self._formulas[positions[name]] for name in names if positions[name] in core}
+        given: dict[str, Formula] = {}
+        for hypothesis in among:
+            if (index := self._given[hypothesis]) in core:
+                given[hypothesis.name] = both(given.get(hypothesis.name, TRUE), self._premises[index].formula)
         used = [self._facts[index] for index in core if index in self._facts]
-        denial = None if target is None else self._formulas[self._denials[target]]
-        lines = explain(proof, given, used, denial) or ["the two sides differ by a constant factor at most"]
-        return Argument(tuple(given), tuple(lines), (*given.values(), *(fact.formula for fact in used)))
-
-    def _chosen(self, names: Sequence[str], target: int | None, exact: bool) -> list[int]:
-        positions = self._plain if exact else self._whole
-        denial = [] if target is None else [self._denials[target]]
-        return [*denial, *(positions[name] for name in names), *self._facts]
-
-    def _add(self, formula: Formula) -> int:
-        self._formulas.append(formula)
-        return len(self._formulas) - 1
-
-    def _assumed(self, statement: Statement, plain_only: bool) -> Formula:
-        parts = list(map(defined, statement.needs))
-        for c in statement.comparisons:
-            if c.plain:
-                parts.append(plainly(c))
-                parts += [ordered(c.small, c.large)] * (c.sign != "!=")
-                parts += [ordered(c.large, c.small)] * (c.sign == "==")
-            elif not plain_only:
-                parts.append(self._order(c, -self._k if self._beyond_logs and c.sign == "o" else 1))
-        return both(*parts)
-
-    def _wanted(self, c: Comparison) -> Formula:
-        return (
-            plainly(c) if c.plain else self._order(c, -1 if self._beyond_logs and c.sign == "o" else self._k)
+        denial = None if goal is None else self._premises[self._denials[goal]].formula
+        return Argument(
+            Certificate(premises, proof), tuple(given), tuple(explain(proof, given, used, denial))
         )
 
+    def _chosen(self, goal: Boolean | None, among: Sequence[Hypothesis]) -> list[int]:
+        denial = [] if goal is None else [self._denials[goal]]
+        return [*denial, *(self._given[hypothesis] for hypothesis in among), *self._facts]
+
+    def _add(self, formula: Formula, source: Boolean | None = None, *, denied: bool = False) -> int:
+        self._premises.append(Premise(formula, source, denied))
+        return len(self._premises) - 1
+
+    def _assumed(self, c: Comparison) -> Formula:
+        parts = [met(need) for need in c.needs]
+        if c.plain:
+            parts.append(plainly(c))
+            parts += [ordered(c.small, c.large)] * (c.sign != "!=")
+            parts += [ordered(c.large, c.small)] * (c.sign == "==")
+        else:
+            parts.append(self._order(c, -self._k if self._beyond_logs and c.sign == "o" else 1))
+        return implies(both(*(met(need) for need in c.needs if not need.necessary)), *parts)
+
+    def _denied(self, c: Comparison) -> Formula:
+        power = -1 if self._beyond_logs and c.sign == "o" else self._k
+        return both(*map(met, c.needs), negated(plainly(c) if c.plain else self._order(c, power)))
+
     def _order(self, c: Comparison, power: int) -> Formula:
-        """The polylog stands for one power of the logarithms, high enough for every hypothesis."""
-        large = c.large * self._reader.polylog() ** power if c.tilde else c.large
+        large = c.large * self._polylog**power if c.tilde else c.large
         return (big_o if c.sign == "O" else little_o)(c.small, large)
-
-
-def _text(c: Comparison) -> str:
-    return f"{c.small} {c.sign} {c.large}" if c.plain else f"{c.small} = {c.sign}{'~' * c.tilde}({c.large})"

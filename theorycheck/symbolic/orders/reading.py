@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from math import prod
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import sympy
 
 from theorycheck.symbolic.exact import Decimal, rational, undecimal
+from theorycheck.symbolic.orders.recheck.certificate import POLYLOG
 from theorycheck.symbolic.orders.terms import ONE, ZERO, Atom, AtomKind, Term, merged
-
-Need = tuple[Term, Literal["positive", "nonnegative", "nonzero"]]
-"""A condition for an expression to be defined."""
 
 _MOST_ATOMS = 400
 _MOST_EXPANDED = 40
@@ -20,6 +18,16 @@ _MOST_BITS = 4096
 
 class UnsupportedError(Exception):
     """The statement is outside what the order solver reads. The message says which part."""
+
+
+class Need(NamedTuple):
+    """How a part of an expression must compare with zero for the expression's term to be its value."""
+
+    part: sympy.Expr
+    term: Term
+    sign: Literal[">", ">=", "!="]
+    necessary: bool = True
+    """Otherwise the expression may have a value where this fails, as 0^x has."""
 
 
 class Reader:
@@ -49,17 +57,21 @@ class Reader:
         if isinstance(expression, sympy.exp):
             return self._exp(parts[0])
         if isinstance(expression, sympy.Pow):
-            return self._power(parts[0], parts[1], needs)
+            needs += _power_needs(expression.base, *parts)
+            return self._power(*parts)
         if isinstance(expression, sympy.log):
-            needs += [(part, "positive") for part in parts]
+            needs += [Need(part, term, ">") for part, term in zip(expression.args, parts, strict=True)]
             logs = [self.log(part) for part in parts]
-            return logs[0] * self._power(logs[1], -ONE, needs) if logs[1:] else logs[0]
+            if not logs[1:]:
+                return logs[0]
+            needs.append(Need(sympy.log(expression.args[1], evaluate=False), logs[1], "!="))
+            return logs[0] * self._power(logs[1], -ONE)
         distinct = tuple(sorted(set(parts), key=_rank))
         kind: AtomKind = "max" if isinstance(expression, sympy.Max) else "min"
         return self._atom(kind, distinct).term if distinct[1:] else distinct[0]
 
     def polylog(self) -> Term:
-        return self._atom("polylog", leaf=sympy.Dummy("polylog", dummy_index=0)).term
+        return self._atom("polylog", leaf=POLYLOG).term
 
     def log(self, term: Term) -> Term:
         """log |term|"""
@@ -84,8 +96,9 @@ class Reader:
         if len({term.coefficient > 0 for term in terms}) > 1:
             # Terms of a difference can cancel, so bring them over one denominator and multiply out.
             if all(term.atoms for term in terms):
-                factor = _common_factor(terms)
-            terms = _collected([part for term in terms for part in _expanded(term * factor**-1)])
+                factor = common_factor(terms)
+            factor *= _divisors([term * factor**-1 for term in terms])
+            terms = _collected([part for term in terms for part in expanded(term * factor**-1)])
         if len(terms) <= 1:
             return terms[0] * factor if terms else ZERO
         if all(atom.kind == "constant" for term in terms for atom in term.atoms):
@@ -94,18 +107,12 @@ class Reader:
         scale = terms[0].coefficient
         return self._atom("sum", tuple(term * (1 / scale) for term in terms)).term * factor * scale
 
-    def _power(self, base: Term, exponent: Term, needs: list[Need]) -> Term:
+    def _power(self, base: Term, exponent: Term) -> Term:
         if exponent.atoms:
-            if base.sign != 1:
-                raise UnsupportedError(f"the order solver cannot read a variable power of {base}")
             return self._exp(self.sum([exponent * part for part in self.log_parts(base)]))
         power = exponent.coefficient
-        if power < 0:
-            needs.append((base, "nonzero"))
         if not base.coefficient:
             return ZERO if power else ONE
-        if power.denominator > 1:
-            needs.append((base, "nonnegative"))
         height = max(abs(base.coefficient.numerator), base.coefficient.denominator)
         if (height.bit_length() - 1) * abs(power) > _MOST_BITS:
             raise UnsupportedError(f"{base} to the power {power} is too large")
@@ -118,7 +125,7 @@ class Reader:
 
     def _exp(self, exponent: Term) -> Term:
         powers = []
-        for part in _collected(_expanded(exponent)):
+        for part in _collected(expanded(exponent)):
             if all(atom.kind == "constant" for atom in part.atoms):
                 inner = self._constant(sympy.exp(part.unit.expression.doit()))
                 powers += [
@@ -153,6 +160,14 @@ class Reader:
                 raise UnsupportedError("the statement has too many parts for the order solver")
             self._atoms[key] = Atom(len(self._atoms), kind, parts, _positive(kind, parts), leaf)
         return self._atoms[key]
+
+
+def _power_needs(part: sympy.Expr, base: Term, exponent: Term) -> list[Need]:
+    if exponent.atoms:
+        return [Need(part, base, ">", necessary=False)]
+    if exponent.coefficient.denominator > 1:
+        return [Need(part, base, ">=" if exponent.coefficient > 0 else ">")]
+    return [Need(part, base, "!=")] if exponent.coefficient < 0 else []
 
 
 def approximately(constant: sympy.Expr) -> Fraction:
@@ -203,7 +218,7 @@ def _summands(term: Term) -> list[Term]:
     return [term]
 
 
-def _expanded(term: Term) -> list[Term]:
+def expanded(term: Term) -> list[Term]:
     """Summands of the term, with whole powers of sums multiplied out while they stay few."""
     done: list[Term] = []
     waiting = [term]
@@ -219,7 +234,17 @@ def _expanded(term: Term) -> list[Term]:
     return done
 
 
-def _common_factor(terms: Sequence[Term]) -> Term:
+def _divisors(terms: Sequence[Term]) -> Term:
+    """The sums that any of the terms is divided by, each to its lowest whole power."""
+    lowest: dict[Atom, int] = {}
+    for atom, power in (each for term in terms for each in term.powers):
+        if atom.kind == "sum" and power.denominator == 1 and power < lowest.get(atom, 0):
+            lowest[atom] = int(power)
+    return prod((atom.term**power for atom, power in lowest.items()), start=ONE)
+
+
+def common_factor(terms: Sequence[Term]) -> Term:
+    """The lowest power of each positive atom."""
     atoms = {atom for term in terms for atom in term.atoms if atom.positive and atom.kind != "constant"}
     least = ((atom, min(dict(term.powers).get(atom, Fraction()) for term in terms)) for atom in atoms)
     return Term(Fraction(1), merged(least))

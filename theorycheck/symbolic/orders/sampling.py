@@ -10,6 +10,7 @@ from sympy.logic.boolalg import Boolean
 
 from theorycheck.symbolic.asymptotic import OrderRelation
 from theorycheck.symbolic.exact import Decimal
+from theorycheck.symbolic.orders.recheck.series import T
 
 _TIMES = (10**20, 10**80)
 _BITS = 1200
@@ -18,10 +19,9 @@ _TILDE_POWER = 12
 
 
 class Sampler:
-    """Remembers the value of each expression at each assignment of its own variables."""
+    """Remembers the value of each shape at each time."""
 
-    def __init__(self, time: sympy.Symbol) -> None:
-        self._time = time
+    def __init__(self) -> None:
         self._shapes: dict[tuple[sympy.Expr, int], arb] = {}
 
     def plausible(self, relation: Boolean, family: Mapping[str, sympy.Expr], wanted: bool | None) -> bool:
@@ -46,7 +46,7 @@ class Sampler:
 
     def _value(self, expression: sympy.Expr, family: Mapping[str, sympy.Expr], time: int) -> arb:
         if expression.is_Symbol:
-            if expression is self._time:
+            if expression == T:
                 return arb(time)
             key = (family[expression.name], time)
             if key not in self._shapes:

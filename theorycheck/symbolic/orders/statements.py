@@ -1,18 +1,19 @@
 """Goals and hypotheses, split into comparisons of two terms."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import sympy
 from sympy.core.relational import Relational
-from sympy.logic.boolalg import Boolean
+from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from theorycheck.symbolic.asymptotic import OrderRelation
 from theorycheck.symbolic.orders.reading import Need, Reader, UnsupportedError
 from theorycheck.symbolic.orders.terms import Term
 
 Sign = Literal["O", "o", "<=", "<", "==", "!="]
+
+_MIRRORED = {"Omega": "O", "omega": "o", ">=": "<=", ">": "<"}
 
 
 @dataclass(frozen=True)
@@ -23,53 +24,60 @@ class Comparison:
     sign: Sign
     large: Term
     tilde: bool = False
+    needs: tuple[Need, ...] = ()
 
     @property
     def plain(self) -> bool:
         return self.sign not in ("O", "o")
 
-
-@dataclass(frozen=True)
-class Statement:
-    comparisons: tuple[Comparison, ...]
-    needs: tuple[Need, ...]
-
     @property
     def terms(self) -> list[Term]:
-        sides = [side for part in self.comparisons for side in (part.small, part.large)]
-        return [*sides, *(term for term, _ in self.needs)]
+        return [self.small, self.large, *(need.term for need in self.needs)]
 
 
 def conjuncts(statement: Boolean) -> list[Boolean]:
-    """The order relations and plain relations that a statement asserts."""
+    """The relations that a statement asserts. A Theta is two."""
     if isinstance(statement, sympy.And):
         return [part for inner in statement.args for part in conjuncts(inner)]
-    if isinstance(statement, OrderRelation | Relational):
+    if isinstance(statement, OrderRelation):
+        if statement.kind not in ("O", "Omega", "Theta", "o", "omega"):
+            raise UnsupportedError(f"{statement.kind} is not a kind of order")
+        kinds = ("O", "Omega") if statement.kind == "Theta" else (statement.kind,)
+        return [OrderRelation(statement.lhs, statement.rhs, kind, statement.tilde) for kind in kinds]
+    if isinstance(statement, Relational):
         return [statement]
-    if isinstance(statement, bool | sympy.logic.boolalg.BooleanAtom):
+    if isinstance(statement, bool | BooleanAtom):
         return [sympy.Le(0 if statement else 1, 0, evaluate=False)]
     raise UnsupportedError(f"the order solver reads relations joined by 'and', not {statement}")
 
 
-def read_statement(relations: Sequence[Boolean], reader: Reader) -> Statement:
+def read_relation(relation: Boolean, reader: Reader) -> Comparison:
     needs: list[Need] = []
-    comparisons: list[Comparison] = []
-    for relation in relations:
-        comparisons += _comparisons(relation, *(reader.read(side, needs) for side in relation.args[:2]))
-    unsure = (need for need in needs if need[0].sign != 1)
-    return Statement(tuple(comparisons), tuple(dict.fromkeys(unsure)))
+    left, right = (reader.read(side, needs) for side in relation.args[:2])
+    unsure = tuple(dict.fromkeys(need for need in needs if need.term.sign != 1))
+    is_order = isinstance(relation, OrderRelation)
+    sign = relation.kind if is_order else relation.rel_op
+    if sign in _MIRRORED:
+        left, sign, right = right, _MIRRORED[sign], left
+    return Comparison(left, sign, right, is_order and relation.tilde, unsure)
 
 
-def _comparisons(relation: Boolean, left: Term, right: Term) -> Iterator[Comparison]:
-    if isinstance(relation, OrderRelation):
-        if relation.kind not in ("O", "Omega", "Theta", "o", "omega"):
-            raise UnsupportedError(f"{relation.kind} is not a kind of order")
-        sign: Sign = "o" if relation.kind in ("o", "omega") else "O"
-        if relation.kind in ("O", "o", "Theta"):
-            yield Comparison(left, sign, right, relation.tilde)
-        if relation.kind in ("Omega", "omega", "Theta"):
-            yield Comparison(right, sign, left, relation.tilde)
-    elif relation.rel_op in (">", ">="):
-        yield Comparison(right, relation.rel_op.replace(">", "<"), left)
-    else:
-        yield Comparison(left, relation.rel_op, right)
+def domain(relation: Boolean) -> list[Boolean]:
+    """What it takes for the relation to be defined, inner parts first, unless its form shows it."""
+    needs = read_relation(relation, Reader()).needs
+    return [sympy.Rel(need.part, 0, need.sign, evaluate=False) for need in needs]
+
+
+def like_signs(relation: Boolean) -> list[Boolean]:
+    """That the sides of a lower bound have one sign, unless their form shows it.
+
+    Some authors take Omega of the absolute value and others of the value, so a verdict must suit both.
+    """
+    if not isinstance(relation, OrderRelation) or relation.kind not in ("Omega", "omega"):
+        return []
+    comparison = read_relation(relation, Reader())
+    product = comparison.small * comparison.large
+    if product.coefficient >= 0 and not product.signed:
+        return []
+    both = relation.lhs if comparison.small.sign == 1 else sympy.Mul(*relation.args[:2], evaluate=False)
+    return [sympy.Ge(both, 0, evaluate=False)]

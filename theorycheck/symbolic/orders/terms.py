@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal
+from typing import ClassVar, Literal
 
 import sympy
 
@@ -17,6 +17,7 @@ AtomKind = Literal["variable", "constant", "polylog", "sum", "max", "min", "log"
 class Atom:
     """What a product cannot be split into. A reader makes each atom once, so identity is equality."""
 
+    is_order: ClassVar[bool] = True
     index: int
     kind: AtomKind
     parts: tuple["Term", ...]
@@ -40,6 +41,8 @@ class Atom:
         return build[self.kind](*(part.expression for part in self.parts), evaluate=False)
 
     def __str__(self) -> str:
+        if self.kind == "polylog":
+            return "polylog"
         if not self.parts:
             return str(self.leaf) if self.leaf.is_Atom or self.leaf.is_Function else f"({self.leaf})"
         if self.kind == "sum":
@@ -56,6 +59,7 @@ class Term:
     It counts as zero wherever one of its atoms is, even to a negative power, so it always has a value.
     """
 
+    is_order: ClassVar[bool] = False
     coefficient: Fraction
     powers: tuple[tuple[Atom, Fraction], ...] = ()
     signed: tuple[Atom, ...] = ()

@@ -4,27 +4,32 @@ An atom stands for its order: log |atom| along a sequence of points, with bounde
 A term with coefficient 1 stands for its value far along that sequence.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
-from theorycheck.symbolic.orders.logic import (
-    FALSE,
-    TRUE,
-    Formula,
-    Inequality,
-    both,
-    either,
-    implies,
-    negated,
-)
+from theorycheck.symbolic.orders.logic import FALSE, TRUE, both, either, implies, negated
 from theorycheck.symbolic.orders.reading import Need, Reader
+from theorycheck.symbolic.orders.recheck.certificate import Formula, Inequality
 from theorycheck.symbolic.orders.statements import Comparison
-from theorycheck.symbolic.orders.terms import ZERO, Term
+from theorycheck.symbolic.orders.terms import Term, atoms_within
+
+TINY = Fraction(1, 10**15)
+"""Stands for any small positive number."""
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    formula: Formula
+    routine: bool = False
+    """Bookkeeping of signs and explicit values, which a certificate need not spell out."""
 
 
 def at_most(small: Iterable[Term], large: Iterable[Term], *, strict: bool = False) -> Formula:
     """Between the values of two sums of terms."""
-    weights: dict[Hashable, Fraction] = {}
+    weights: dict[Term, Fraction] = {}
     constant = Fraction()
     for way, side in ((1, small), (-1, large)):
         for term in side:
@@ -72,15 +77,17 @@ def theta(left: Term, right: Term) -> Formula:
     return both(big_o(left, right), big_o(right, left))
 
 
-def defined(need: Need) -> Formula:
-    term, kind = need
-    return (
-        nonzero(term)
-        if kind == "nonzero"
-        else positive(term)
-        if kind == "positive"
-        else negated(positive(-term))
-    )
+def met(need: Need) -> Formula:
+    if need.sign == "!=":
+        return nonzero(need.term)
+    return positive(need.term) if need.sign == ">" else negated(positive(-need.term))
+
+
+def regular(*terms: Term) -> Formula:
+    """Nothing in these terms divides by zero, so that multiplying them out keeps their values."""
+    nested = [*terms, *(part for atom in atoms_within(terms) for part in atom.parts)]
+    divisors = (atom for term in nested for atom in term.atoms if dict(term.powers).get(atom, 0) <= 0)
+    return both(*(nonzero(atom.term) for atom in divisors))
 
 
 def plainly(comparison: Comparison) -> Formula:
@@ -100,19 +107,28 @@ def ordered(small: Term, large: Term) -> Formula:
 
 def logs_agree(left: Term, right: Term, reader: Reader) -> Formula:
     """Terms of one sign compare as their logarithms do."""
-    if ZERO in (left, right):
-        return TRUE
-    logs = reader.log_parts(left), reader.log_parts(right)
     cases = []
     for a, b in ((left, right), (-left, -right)):
-        below = both(at_most([a], [b], strict=True), at_most(*logs, strict=True))
-        above = both(at_most([b], [a], strict=True), at_most(*logs[::-1], strict=True))
-        same = both(equal([a], [b]), equal(*logs))
-        cases.append(implies(both(positive(a), positive(b)), either(below, above, same)))
+        if (alike := both(positive(a), positive(b))) is not FALSE:
+            cases.append(
+                implies(alike, compare_alike(([a], [b]), (reader.log_parts(a), reader.log_parts(b))))
+            )
     return both(*cases)
 
 
-def _inequality(weights: dict[Hashable, Fraction], constant: Fraction, strict: bool) -> Formula:
+def compare_alike(*pairs: tuple[list[Term], list[Term]]) -> Formula:
+    """In every pair the first sum is the smaller, or in every pair the larger, or all are ties."""
+    below, above = ([at_most(*pair[::way], strict=True) for pair in pairs] for way in (1, -1))
+    return either(both(*below), both(*above), both(*map(negated, below + above)))
+
+
+def within(small: Term, large: Term) -> Formula:
+    """|small| <= |large|"""
+    sides = [side for side in (large, -large) if negated(positive(side)) is not TRUE]
+    return either(*(both(at_most([small], [side]), at_most([-small], [side])) for side in sides))
+
+
+def _inequality(weights: Mapping[Any, Fraction], constant: Fraction, strict: bool) -> Formula:
     if entries := tuple((unknown, weight) for unknown, weight in weights.items() if weight):
         return Inequality(entries, constant, strict)
     return TRUE if constant < 0 or (constant == 0 and not strict) else FALSE

@@ -1,15 +1,32 @@
-"""Check a proof by cases in exact arithmetic, with no solver."""
+"""Check a certificate with no solver: its cases in exact arithmetic, and its premises along families."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 
-from theorycheck.symbolic.orders.logic import Both, Clash, Formula, Proof
+from sympy.logic.boolalg import Boolean
+
+from theorycheck.symbolic.orders.recheck.certificate import Both, Certificate, Clash, Formula, Proof
+from theorycheck.symbolic.orders.recheck.family import Along
+from theorycheck.symbolic.orders.recheck.premises import broken_along
 
 
-def refutes(proof: Proof, premises: Iterable[Formula]) -> bool:
-    """Whether the proof shows that the premises cannot all hold."""
-    assumed = _assumptions(proof, {})
-    return assumed is not None and assumed <= _asserted(Both(tuple(premises)))
+def flaw(
+    certificate: Certificate, goal: Boolean | None, given: Collection[Boolean], trials: Iterable[Along]
+) -> str | None:
+    """Why the certificate does not derive the goal from the hypotheses (with no goal, a contradiction)."""
+    for premise in certificate.premises:
+        if premise.source not in ([goal] if premise.denied else [None, *given]):
+            return f"it assumes {'the opposite of ' * premise.denied}{premise.source}"
+    assumed = _assumptions(certificate.proof, {})
+    if assumed is None:
+        return "a case is missing, or does not add up"
+    if not assumed <= _asserted(Both(tuple(premise.formula for premise in certificate.premises))):
+        return "it uses something that is not among its premises"
+    for along in trials:
+        for premise in certificate.premises:
+            if broken_along(premise, along):
+                return "a fact is false" if premise.source is None else f"it misreads {premise.source}"
+    return None
 
 
 def _asserted(formula: Formula) -> set[Formula]:

@@ -1,6 +1,6 @@
 """Asymptotic expansions, as t grows, of expressions in powers, exp and log of t. All of it is exact."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cmp_to_key, lru_cache, reduce
 
@@ -8,10 +8,11 @@ import sympy
 
 from theorycheck.symbolic.exact import Decimal
 
-T = sympy.Symbol("t", positive=True)
+T = sympy.Dummy("t", dummy_index=0, positive=True)
 
 _TERMS = 8
 _TAYLOR = 4
+_LARGEST_POWER = 10_000
 
 
 class UnknownError(Exception):
@@ -24,7 +25,7 @@ class UndefinedError(Exception):
 
 @dataclass(frozen=True)
 class Growth:
-    """exp(sum of coefficient * scale). A scale tends to infinity: a Growth, or k for log applied k times to t."""
+    """exp(sum of coefficient * scale). A scale is an unbounded Growth, or k for log applied k times to t."""
 
     logarithm: frozenset[tuple["Growth | int", sympy.Expr]] = frozenset()
 
@@ -46,6 +47,14 @@ class Growth:
     def direction(self) -> int:
         """1 if it tends to infinity, -1 if to zero, 0 if it is constant."""
         return sign_of(self.leading()[1]) if self.logarithm else 0
+
+    def expression(self) -> sympy.Expr:
+        factors = []
+        for scale, c in self.logarithm:
+            if isinstance(scale, int):
+                scale = reduce(lambda inner, _: sympy.log(inner), range(scale), T)
+            factors.append(sympy.exp(c * (scale.expression() if isinstance(scale, Growth) else scale)))
+        return sympy.Mul(*factors)
 
 
 FLAT = Growth()
@@ -93,15 +102,16 @@ class Series:
     def of(terms: Iterable[tuple[Growth, sympy.Expr]], errors: Iterable[Growth | None] = ()) -> "Series":
         total: dict[Growth, sympy.Expr] = {}
         for growth, coefficient in terms:
-            total[growth] = _tidy(total.get(growth, 0) + coefficient)
-        ranked = sorted((g for g in total if total[g] != 0), key=cmp_to_key(compare), reverse=True)
+            total[growth] = _tidy(total[growth] + coefficient if growth in total else coefficient)
+        ranked = sorted((g for g in total if total[g]), key=cmp_to_key(compare), reverse=True)
         bounds = [error for error in (*errors, *ranked[_TERMS:]) if error is not None]
         error = max(bounds, key=cmp_to_key(compare), default=None)
         return Series(tuple((g, total[g]) for g in ranked if error is None or compare(g, error) > 0), error)
 
     @staticmethod
     def constant(value: sympy.Expr | int) -> "Series":
-        return Series.of([(FLAT, sympy.sympify(value))])
+        value = _tidy(sympy.sympify(value))
+        return Series(((FLAT, value),) if value else ())
 
     def __add__(self, other: "Series") -> "Series":
         return Series.of(self.terms + other.terms, (self.error, other.error))
@@ -138,7 +148,7 @@ class Series:
         if exponent.is_Integer and 0 < exponent <= _TERMS and len(self.terms) > 1:
             return reduce(Series.__mul__, [self] * int(exponent))
         growth, coefficient, rest = self._factored()
-        if abs(exponent) > 10_000 and abs(coefficient) != 1:
+        if abs(exponent) > _LARGEST_POWER and abs(coefficient) != 1:
             raise UnknownError
         lead = Series.of([(growth**exponent, coefficient**exponent)])
         return lead * rest._taylor(lambda j: sympy.binomial(exponent, j))
@@ -156,7 +166,10 @@ class Series:
         if self.error is not None and self.error.direction() >= 0:
             raise UnknownError
         growth = Growth(frozenset((_as_scale(g), c) for g, c in self.terms if g.direction() > 0))
-        constant = sympy.exp(dict(self.terms).get(FLAT, sympy.S.Zero))
+        limit = dict(self.terms).get(FLAT, sympy.S.Zero)
+        if abs(limit.evalf(3)) > _LARGEST_POWER:
+            raise UnknownError
+        constant = sympy.exp(limit)
         small = Series(tuple(term for term in self.terms if term[0].direction() < 0), self.error)
         return Series.of([(growth, constant)]) * small._taylor(lambda j: 1 / sympy.factorial(j))
 
@@ -167,25 +180,25 @@ class Series:
         return growth, coefficient, Series(self.terms[1:], self.error) * inverse
 
     def _taylor(self, coefficient: Callable[[int], sympy.Expr]) -> "Series":
-        total = Series((), next((size**_TAYLOR for size in self._size()), None))
-        power = Series.constant(1)
+        if not self._size():
+            return Series.constant(coefficient(0))
+        total, power = Series((), self._size()[0] ** _TAYLOR), Series.constant(1)
         for j in range(_TAYLOR):
             total += power * Series.constant(coefficient(j))
-            power = Series.of((power * self).terms, [(power * self).error, total.error])
+            power *= self
+            power = Series.of(power.terms, [power.error, total.error])
         return total
 
 
-def expand(expression: sympy.Expr, family: Mapping[str, Series]) -> Series:
-    """The expansion of an expression whose variables, by name, have these expansions."""
+def expand(expression: sympy.Expr, of_part: Callable[[sympy.Expr], Series]) -> Series:
+    """The expansion of an expression, from those of its parts."""
     if isinstance(expression, Decimal):
         return Series.constant(expression.value)
     if expression.is_Rational or expression in (sympy.E, sympy.pi):
         return Series.constant(expression)
-    if expression.is_Symbol and expression.name in family:
-        return family[expression.name]
     if expression == T:
         return Series(((_as_growth(0), sympy.S.One),))
-    parts = [expand(part, family) for part in expression.args]
+    parts = [of_part(part) for part in expression.args]
     if isinstance(expression, sympy.Add | sympy.Mul):
         return reduce(Series.__add__ if expression.is_Add else Series.__mul__, parts)
     if isinstance(expression, sympy.Pow):

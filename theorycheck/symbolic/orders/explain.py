@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import cast
 
-from theorycheck.symbolic.orders.facts import Fact
-from theorycheck.symbolic.orders.logic import Clash, Formula, Inequality, Proof, inequalities, negated
+from theorycheck.symbolic.orders.logic import negated
+from theorycheck.symbolic.orders.recheck.certificate import Clash, Formula, Inequality, Proof, inequalities
 from theorycheck.symbolic.orders.terms import Atom, Term, raised
+from theorycheck.symbolic.orders.vocabulary import Fact
 
 _MOST_CASES = 12
 
@@ -24,7 +25,7 @@ def explain(
             sources.setdefault(row, label)
     denied = set(inequalities(failure)) if failure is not None else set()
     clashes = list(dict.fromkeys(_clashes(proof, set())))
-    of_orders = [clash for clash in clashes if isinstance(clash.weights[0][0].weights[0][0], Atom)]
+    of_orders = [clash for clash in clashes if clash.weights[0][0].of_orders]
     cases = list(dict.fromkeys(_product(clash, sources, denied) for clash in of_orders))
     numbered = [f"case {number}: {case}" for number, case in enumerate(cases, 1)] if cases[1:] else cases
     lines += numbered[:_MOST_CASES]
@@ -54,21 +55,33 @@ def _clashes(proof: Proof, seen: set[int]) -> Iterator[Clash]:
 def _product(clash: Clash, sources: Mapping[Inequality, str], denied: set[Inequality]) -> str:
     goal, scale = next((item for item in clash.weights if item[0] in denied), (None, Fraction()))
     scale = scale or min(weight for _, weight in clash.weights)
-    factors = (
-        f"[{sources.get(row, 'case')}: {_order(row)}]{raised(weight / scale)}"
-        for row, weight in clash.weights
-        if row is not goal
-    )
-    result = "1 = o(1), which is absurd" if goal is None else _order(cast(Inequality, negated(goal)))
-    return f"{' * '.join(factors)} gives {result}"
+    rows = [(row, weight / scale) for row, weight in clash.weights if row is not goal]
+    # Where hidden logarithms only ever loosen a bound, their powers need no counting: a tilde says it all.
+    tilde = goal is not None and all(_polylog(row) <= 0 and not row.strict for row, _ in rows)
+    factors = [
+        f"[{sources.get(row, 'case')}: {_order(row, tilde)}]{raised(power)}"
+        for row, power in rows
+        if not (tilde and _polylog(row) and len(row.weights) == 1)
+    ]
+    result = "1 = o(1), which is absurd" if goal is None else _order(cast(Inequality, negated(goal)), tilde)
+    return f"{' * '.join(factors) or '1 = O(1)'} gives {result}"
 
 
-def _order(row: Inequality) -> str:
-    powers = cast(Sequence[tuple[Atom, Fraction]], row.weights)
+def _powers(row: Inequality) -> Sequence[tuple[Atom, Fraction]]:
+    return cast(Sequence[tuple[Atom, Fraction]], row.weights)
+
+
+def _polylog(row: Inequality) -> Fraction:
+    return next((power for atom, power in _powers(row) if atom.kind == "polylog"), Fraction())
+
+
+def _order(row: Inequality, tilde: bool) -> str:
+    tilde = tilde and _polylog(row) < 0
+    powers = [(atom, power) for atom, power in _powers(row) if not (tilde and atom.kind == "polylog")]
     small, large = (
         Term(Fraction(1), tuple((a, way * p) for a, p in powers if way * p > 0)) for way in (1, -1)
     )
-    return f"{small} = {'o' if row.strict else 'O'}({large})"
+    return f"{small} = {'o' if row.strict else 'O'}{'~' * tilde}({large})"
 
 
 def _sum(clash: Clash, sources: Mapping[Inequality, str]) -> str:

@@ -1,0 +1,96 @@
+"""What a proof hands over to be checked: premises in linear arithmetic, and cases that refute them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import ClassVar, Protocol
+
+import sympy
+from sympy.logic.boolalg import Boolean
+
+POLYLOG = sympy.Dummy("polylog", dummy_index=1)
+"""One power of the logarithms of all variables, high enough for the tilde of every hypothesis."""
+
+
+class Unknown(Protocol):
+    """An expression's value far along a sequence; or its order, which is log |value| up to a constant."""
+
+    is_order: ClassVar[bool]
+
+    @property
+    def expression(self) -> sympy.Expr: ...
+
+
+@dataclass(frozen=True)
+class Inequality:
+    """sum(weight * unknown) + constant <= 0, or < 0. Its unknowns are all orders, or all values."""
+
+    weights: tuple[tuple[Unknown, Fraction], ...]
+    constant: Fraction
+    strict: bool
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.weights, self.constant, self.strict))
+
+    @property
+    def of_orders(self) -> bool:
+        return self.weights[0][0].is_order
+
+
+@dataclass(frozen=True, eq=False)
+class Both:
+    parts: tuple["Formula", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Either:
+    parts: tuple["Formula", ...]
+
+
+Formula = Inequality | Both | Either
+
+
+@dataclass(frozen=True)
+class Clash:
+    """Inequalities in force whose weighted sum is absurd."""
+
+    weights: tuple[tuple[Inequality, Fraction], ...]
+
+
+@dataclass(frozen=True)
+class Split:
+    """A disjunction in force, and a proof for each of its parts."""
+
+    on: Either
+    cases: tuple["Proof", ...]
+
+
+Proof = Clash | Split
+
+
+@dataclass(frozen=True)
+class Premise:
+    """A formula that is true wherever `source` holds, or fails if `denied`. A fact has no source."""
+
+    formula: Formula
+    source: Boolean | None = None
+    denied: bool = False
+
+
+@dataclass(frozen=True)
+class Certificate:
+    premises: tuple[Premise, ...]
+    proof: Proof
+
+
+def inequalities(formula: Formula) -> Iterator[Inequality]:
+    if isinstance(formula, Inequality):
+        yield formula
+    else:
+        for part in formula.parts:
+            yield from inequalities(part)
