@@ -15,6 +15,7 @@ from theorycheck.symbolic.inequalities.formulas import (
     all_of,
     conjuncts,
     domain,
+    mapped,
     negation,
 )
 from theorycheck.symbolic.inequalities.polynomial import Polynomials
@@ -27,7 +28,7 @@ _RLIMIT = 30_000
 
 
 def entailed(known: Formula, goal: Formula, polynomials: Polynomials, budget: Budget) -> Proof | None:
-    """The goal must be true or false, never undefined, wherever `known` holds. FALSE asks for a contradiction."""
+    """The goal must be defined wherever `known` holds. FALSE asks for a contradiction."""
     with suppress(OutOfSteps, TooLarge):
         proof = _entailed(Prover(polynomials, budget.share(budget.steps * 3 // 4)), known, goal)
         if proof is not None:
@@ -44,11 +45,16 @@ def _claim(goal: Formula) -> str:
 
 def _entailed(prover: Prover, known: Formula, goal: Formula) -> Proof | None:
     prover.budget.spend(100)
-    if goal == TRUE or known == FALSE:
+    if goal == TRUE or known == FALSE or goal in conjuncts(known):
         return Proof("")
     constraints = [part for part in conjuncts(known) if isinstance(part, Constraint)]
     choices = [part for part in conjuncts(known) if isinstance(part, AnyOf)]
-    if choices or not isinstance(goal, Constraint):
+    if choices or isinstance(goal, AnyOf):
+        facts = Facts(constraints)
+        fewer = all_of([*constraints, *(_pruned(choice, facts, prover.budget) for choice in choices)])
+        narrower = _pruned(goal, facts, prover.budget) if isinstance(goal, AnyOf) else goal
+        if set(conjuncts(fewer)) != set(conjuncts(known)) or narrower != goal:
+            return _entailed(prover, fewer, narrower)
         formula = all_of([known, negation(goal)])
         proof = by_arithmetic(prover.polynomials, formula, _claim(goal), _RLIMIT, prover.budget)
         if proof is not None:
@@ -73,6 +79,16 @@ def _entailed(prover: Prover, known: Formula, goal: Formula) -> Proof | None:
         if (proof := _entailed(prover, all_of([known, denied]), part)) is not None:
             return Proof(f"Suppose {stated(denied)}. Then:", (proof,))
     return None
+
+
+def _pruned(choice: AnyOf, facts: Facts, budget: Budget) -> Formula:
+    """Without the cases that the facts exclude, such as a zero base where it is known to be positive."""
+
+    def possible(constraint: Constraint) -> Formula:
+        budget.spend(50 + 10 * constraint.term.size)
+        return FALSE if facts.excludes(constraint) else constraint
+
+    return mapped(choice, possible)
 
 
 def _by_cases(prover: Prover, known: Formula, choice: AnyOf, goal: Formula) -> Proof | None:

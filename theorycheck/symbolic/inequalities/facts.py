@@ -1,10 +1,7 @@
-"""What is known at a point: constraints that are defined and true there, and the signs that follow at sight."""
+"""Constraints that are defined and true at a point, and the signs that follow at sight."""
 
 from collections.abc import Iterable
 from functools import cached_property
-from math import isfinite
-
-from flint import arb
 
 from theorycheck.symbolic.inequalities.algebra import (
     closed_sign,
@@ -12,7 +9,6 @@ from theorycheck.symbolic.inequalities.algebra import (
     evidently_positive,
     held,
 )
-from theorycheck.symbolic.inequalities.balls import dyadic
 from theorycheck.symbolic.inequalities.factoring import factored
 from theorycheck.symbolic.inequalities.formulas import (
     ANY_SIGN,
@@ -25,9 +21,8 @@ from theorycheck.symbolic.inequalities.formulas import (
     all_of,
     domain,
 )
-from theorycheck.symbolic.inequalities.intervals import Enclosure, bounding_box
-from theorycheck.symbolic.inequalities.numbers import magnitude, rounded
-from theorycheck.symbolic.inequalities.terms import Atom, Exponent, Term, constant, product, raised
+from theorycheck.symbolic.inequalities.intervals import Enclosure, bounding_box, rounded_end
+from theorycheck.symbolic.inequalities.terms import Atom, Exponent, Term, product, raised
 
 
 def _times(left: Signs, right: Signs) -> Signs:
@@ -79,20 +74,12 @@ class Facts:
 
     def bounds_on(self, variable: Atom) -> list[Constraint]:
         """The edges of the bounding box that no constraint on this variable alone already states."""
-        own = bounding_box(
-            c
-            for c in self.constraints
-            if c.term.variables == {variable}
-            and c.term.atoms == (variable,)
-            and c.term.powers == ((variable, 1),)
-        )
+        own = bounding_box(c for c in self.constraints if c.term.powers == ((variable, 1),))
         found = []
         for place, side in enumerate((1, -1)):
             end = self.enclosure.of_power(variable, 1)[place]
-            number = dyadic(arb(end)) if isfinite(end) else None
             stated = variable in own and own[variable][place] == end
-            if number is not None and not stated and abs(magnitude(number)) < 100:
-                edge = constant(rounded(number, 12, up=side < 0))
+            if not stated and (edge := rounded_end(end, 12, up=side < 0)) is not None:
                 found.append(Constraint((raised(variable) - edge).scaled(side), NONNEGATIVE))
         return found
 
@@ -154,6 +141,10 @@ class Facts:
         """The signs that the term can have where the facts hold and it is defined."""
         signs = self._of_term(term, self._known)
         return signs & self.enclosure.of(term).signs if len(signs) > 1 else signs
+
+    def excludes(self, constraint: Constraint) -> bool:
+        """Whether the constraint is, at sight, false or undefined wherever the facts hold."""
+        return not self.signs(constraint.term) & constraint.signs
 
     def strict_sign(self, term: Term) -> int | None:
         signs = self.signs(term)

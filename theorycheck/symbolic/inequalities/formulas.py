@@ -92,15 +92,14 @@ def variables_in(formula: Formula) -> list[Atom]:
     return sorted({variable for c in constraints_in(formula) for variable in c.term.variables})
 
 
-def truth(formula: Formula, sign_of: Callable[[Term], int | None]) -> bool | None:
-    """Three-valued: None where a sign that matters is not known."""
+def truth(formula: Formula, holds: Callable[[Constraint], bool | None]) -> bool | None:
+    """Three-valued: None where a constraint that matters is not settled."""
     if isinstance(formula, Constraint):
-        sign = sign_of(formula.term)
-        return None if sign is None else sign in formula.signs
+        return holds(formula)
     deciding = isinstance(formula, AnyOf)
     result: bool | None = not deciding
     for part in formula.parts:
-        value = truth(part, sign_of)
+        value = truth(part, holds)
         if value is deciding:
             return deciding
         if value is None:

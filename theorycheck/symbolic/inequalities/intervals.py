@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from flint import arb
 
-from theorycheck.symbolic.inequalities.balls import Balls
+from theorycheck.symbolic.inequalities.balls import Balls, dyadic
 from theorycheck.symbolic.inequalities.formulas import NONZERO, NULL, Constraint, Signs
-from theorycheck.symbolic.inequalities.terms import Atom, Exponent, Term, as_fmpq, raised
+from theorycheck.symbolic.inequalities.numbers import magnitude, rounded
+from theorycheck.symbolic.inequalities.terms import Atom, Exponent, Term, as_fmpq, constant, raised
 
 _ROUNDS = 3
+_MAX_MAGNITUDE = 60
 
 
 class Interval(NamedTuple):
@@ -87,6 +89,14 @@ def around(ball: arb) -> Interval:
         return Interval(middle, middle)
     lo, hi = nextafter(_float(ball.lower()), -inf), nextafter(_float(ball.upper()), inf)
     return Interval(max(lo, 0.0) if ball >= 0 else lo, min(hi, 0.0) if ball <= 0 else hi)
+
+
+def rounded_end(end: float, digits: int, *, up: bool) -> Term | None:
+    """An end as a short number, unless it is too large or too small to be of use as a bound."""
+    number = dyadic(arb(end)) if isfinite(end) else None
+    if number is None or abs(magnitude(number)) > _MAX_MAGNITUDE:
+        return None
+    return constant(rounded(number, digits, up=up))
 
 
 def _float(exact: arb) -> float:

@@ -3,12 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
-from math import isfinite
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from theorycheck.symbolic.inequalities.algebra import evidently_positive, exp, log
-from theorycheck.symbolic.inequalities.balls import dyadic
 from theorycheck.symbolic.inequalities.budget import TooLarge
 from theorycheck.symbolic.inequalities.factoring import factored
 from theorycheck.symbolic.inequalities.formulas import (
@@ -26,8 +24,8 @@ from theorycheck.symbolic.inequalities.formulas import (
     having,
     negation,
 )
-from theorycheck.symbolic.inequalities.intervals import Enclosure, bounding_box
-from theorycheck.symbolic.inequalities.numbers import magnitude, rounded
+from theorycheck.symbolic.inequalities.intervals import Enclosure, bounding_box, rounded_end
+from theorycheck.symbolic.inequalities.polynomial import MAX_POWER
 from theorycheck.symbolic.inequalities.printing import brief
 from theorycheck.symbolic.inequalities.terms import (
     ONE,
@@ -35,7 +33,6 @@ from theorycheck.symbolic.inequalities.terms import (
     Exponent,
     Term,
     Undefined,
-    constant,
     from_monomial,
     raised,
     total,
@@ -92,17 +89,19 @@ def _where_defined(terms: list[Term], fact: Formula) -> Formula:
 def _bounds(atom: Atom, exponent: Exponent, box: Enclosure) -> Iterator[Lemma]:
     if atom.kind in ("log", "erf"):
         exponent = 1
-    elif atom.kind not in ("exp", "pi") and max(abs(exponent.numerator), exponent.denominator) <= 16:
+    elif (
+        atom.variables
+        and atom.kind != "exp"
+        and max(abs(exponent.numerator), exponent.denominator) <= MAX_POWER
+    ):
         return
     term = raised(atom, exponent)
     if atom.kind == "erf":
         fact = all_of([having(ONE - term, POSITIVE), having(ONE + term, POSITIVE)])
         yield Lemma(_where_defined([term], fact), f"-1 < {brief(term)} < 1")
     for end, side in zip(box.of_power(atom, exponent), (1, -1), strict=True):
-        number = dyadic(arb(end)) if isfinite(end) else None
-        if number is None or abs(magnitude(number)) > 60:
+        if (edge := rounded_end(end, 6 if atom.variables else 10, up=side < 0)) is None:
             continue
-        edge = constant(rounded(number, 6 if atom.variables else 10, up=side < 0))
         fact = _where_defined([term], having((term - edge).scaled(side), NONNEGATIVE))
         if fact != TRUE:
             yield Lemma(fact, f"{brief(term)} {'>=' if side > 0 else '<='} {brief(edge)}")
@@ -167,9 +166,7 @@ def _logs_of_sides(base: Term) -> Iterator[Lemma]:
     if pair is None or base.size > _MAX_SIZE:
         return
     left, right = pair
-    if evidently_positive(-left) or evidently_positive(-right):
-        left, right = -right, -left
-    elif not (evidently_positive(left) or evidently_positive(right)) and left.parts[-1][1] < 0:
+    if not any(map(evidently_positive, pair)) and (left.parts[-1][1] < 0 or evidently_positive(-right)):
         left, right = -right, -left
     try:
         gap = log(left) - log(right)

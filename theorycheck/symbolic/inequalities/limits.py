@@ -15,6 +15,7 @@ from theorycheck.symbolic.inequalities.algebra import (
     is_zero,
     log,
     power,
+    quotient,
     substituted,
 )
 from theorycheck.symbolic.inequalities.budget import Budget, TooLarge
@@ -51,7 +52,7 @@ def limit(
 ) -> Limit | None:
     """The limit on moving in the direction `side` up to `end`, or for ever if that is None.
 
-    The term must be defined on the way. `strict_sign` gives 1 or -1 for a term in the other variables, if it can.
+    The term must be defined on the way. `strict_sign` gives the sign of a term in the other variables.
     """
     moving = raised(variable).scaled(side) if end is None else end - raised(variable, -1).scaled(side)
     try:
@@ -92,14 +93,20 @@ class _Growth:
         return sign
 
     def _with_simple_logs(self, term: Term, fuel: int) -> Term:
-        """Change the term by o(1), so that log(1 + t) - log(t) cancels."""
+        """Change the term by o(1), so that log(1 + t) - log(t) cancels down to log(1 + 1/t)."""
         summands = []
         for monomial, c in term.collected(self._t).items():
-            piece = Term({monomial: ONE.parts[0][1]})
-            if piece.atom is not None and piece.atom.kind == "log":
-                lead, scale = self._leading(piece.atom.argument, fuel - 1)
-                piece = log(lead) + log(scale)
-            summands.append(c * piece)
+            for atom, exponent in monomial:
+                piece = raised(atom, exponent)
+                if atom.kind == "log" and exponent == 1:
+                    lead, scale = self._leading(atom.argument, fuel - 1)
+                    ratio = quotient(atom.argument, lead * scale)
+                    piece = log(lead) + log(scale)
+                    if len(monomial) > 1 and not is_zero(ratio - ONE):
+                        # Not `log(ratio)`, which would take the quotient apart again.
+                        piece += raised(Atom("log", ratio))
+                c *= piece
+            summands.append(c)
         return total(summands)
 
     def _log_limit(self, scale: Term, fuel: int) -> Limit:

@@ -1,6 +1,7 @@
 """A formula in one variable, decided on each cell of the line on which none of its terms changes sign."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 from theorycheck.symbolic.inequalities.algebra import closed_sign, quotient
@@ -9,11 +10,11 @@ from theorycheck.symbolic.inequalities.factoring import factored
 from theorycheck.symbolic.inequalities.formulas import (
     NONNEGATIVE,
     POSITIVE,
-    AnyOf,
     Constraint,
     Formula,
     conjuncts,
     constraints_in,
+    truth,
 )
 from theorycheck.symbolic.inequalities.printing import brief
 from theorycheck.symbolic.inequalities.proof import Proof
@@ -34,7 +35,7 @@ _WORDS = {1: "positive", 0: "zero", -1: "negative", None: "undefined"}
 
 @dataclass(frozen=True)
 class Survey:
-    """`points` has one point of each cell where the formula is true; `complete` says that there are no others."""
+    """`points` has one point of each cell where the formula is true; `complete` says that none is missed."""
 
     chart: SignChart | None
     points: tuple[Cut, ...]
@@ -51,7 +52,7 @@ def survey(formula: Formula, variable: Atom, budget: Budget) -> Survey:
             samples = _samples(chart, chart.cuts(c.term for c in constraints_in(formula)))
     except (Unresolved, Undefined, TooLarge):
         return Survey(None, (), False)
-    truths = [_truth(formula, chart, sample) for sample in samples]
+    truths = [truth(formula, partial(_holds, chart, sample)) for sample in samples]
     return Survey(chart, tuple(s for s, t in zip(samples, truths, strict=True) if t), None not in truths)
 
 
@@ -73,20 +74,11 @@ def _samples(chart: SignChart, cuts: list[Cut]) -> list[Cut]:
     return between + [end for end in ends if end is not None]
 
 
-def _truth(formula: Formula, chart: SignChart, at: Cut) -> bool | None:
-    if isinstance(formula, Constraint):
-        try:
-            return chart.sign(formula.term, at) in formula.signs
-        except (Unresolved, Undefined, TooLarge):
-            return None
-    deciding = isinstance(formula, AnyOf)
-    result: bool | None = not deciding
-    for part in formula.parts:
-        value = _truth(part, chart, at)
-        if value is deciding:
-            return deciding
-        result = None if value is None else result
-    return result
+def _holds(chart: SignChart, at: Cut, constraint: Constraint) -> bool | None:
+    try:
+        return chart.sign(constraint.term, at) in constraint.signs
+    except (Unresolved, Undefined, TooLarge):
+        return None
 
 
 def explained(chart: SignChart, terms: list[Term]) -> tuple[Proof, ...]:

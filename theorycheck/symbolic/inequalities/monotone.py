@@ -45,9 +45,9 @@ class Plan:
 def plans(prover: "Prover", facts: Facts, goal: Constraint, written: Term) -> list[Plan]:
     """Those that no sample contradicts, the one with the simplest slope first."""
     points = prover.points(facts, goal.term)
-    ranked = []
+    ranked: list[tuple[int, int, Plan]] = []
     for variable in sorted(goal.term.variables):
-        for term, reason, positive in _equivalents(goal.term, written, variable, points):
+        for term, reason, positive in dict.fromkeys(_equivalents(goal.term, written, variable, points)):
             prover.budget.spend(60 * term.size)
             try:
                 slope = derivative(term, variable)
@@ -104,16 +104,19 @@ def _screened(
     term: Term, variable: Atom, anchor: Term | int, points: list[dict[Atom, arb]], slopes: list[int | None]
 ) -> int | None:
     """A penalty for the work that the anchor leaves, or None if a sample speaks against it."""
-    arrivals = set()
+    arrivals, guards = set(), [guard.term for guard in domain(term, variable)]
     for point, slope in zip(points, slopes, strict=True):
         if isinstance(anchor, int):
-            place, away = anchor * (1 + abs(point[variable])) * 1e9, -anchor
+            place = anchor * (1 + abs(point[variable])) * 1e9
         else:
             place = Balls(point).of(anchor)
-            away = apparent_sign(point[variable] - place)
+        away = apparent_sign(point[variable] - place)
         if away is None or (slope or 0) * away < 0:
             return None
-        value = Balls({**point, variable: place}).of(term)
+        here, there = Balls(point), Balls({**point, variable: place})
+        if any(here.of(guard) * there.of(guard) < 0 for guard in guards):
+            return None
+        value = there.of(term)
         if not value.is_finite() and away:
             value = Balls({**point, variable: place + (point[variable] - place) * 1e-12}).of(term)
         if value < (-1e-6 if isinstance(anchor, int) else 0):
@@ -144,7 +147,8 @@ def carry_out(prover: "Prover", facts: Facts, goal: Constraint, plan: Plan, dept
         parts.append(proof)
     target = brief(anchor) if isinstance(anchor, Term) else "infinity" if anchor > 0 else "-infinity"
     reason = f" ({plan.reason})" if plan.reason else ""
-    text = f"{stated(goal)}, because h = {brief(plan.term)}{reason} does not grow as {variable.name} moves to {target}:"
+    move = f"does not grow as {variable.name} moves to {target}"
+    text = f"{stated(goal)}, because h = {brief(plan.term)}{reason} {move}:"
     return Proof(text, tuple(parts), "a derivative argument")
 
 

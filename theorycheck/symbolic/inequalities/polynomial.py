@@ -30,7 +30,9 @@ from theorycheck.symbolic.inequalities.intervals import bounding_box
 from theorycheck.symbolic.inequalities.terms import Atom, Exponent, Term
 
 _OPERATORS = {POSITIVE: ">", NONNEGATIVE: ">=", NULL: "=", NONZERO: "distinct"}
-_MAX_POWER = 16
+MAX_POWER = 16
+# Z3's count of work misses the cost of computing with algebraic numbers of high degree.
+_MAX_ROOT_OF_NUMBER = 4
 _MAX_SIZE = 1_500
 _MAX_COEFFICIENT_BITS = 1_000
 _STEPS_PER_CALL = 600
@@ -164,16 +166,16 @@ class _Encoding:
         order = lcm(*(e.denominator for e in exponents))
         positive = atom.kind in ("exp", "pi")
         unit = Fraction(gcd(*(int(e * order) for e in exponents)) if positive else 1, order)
-        if order > _MAX_POWER and not positive:
+        if order > (MAX_POWER if atom.variables else _MAX_ROOT_OF_NUMBER) and not positive:
             order, unit = 1, Fraction(1)
         count = Fraction(exponent) / unit
-        if count.denominator != 1 or not 0 < count <= _MAX_POWER:
+        if count.denominator != 1 or not 0 < count <= MAX_POWER:
             return self._opaque(atom, exponent)
         if positive:
             return _times(self._opaque(atom, unit), int(count))
         if order == 1:
             return _times(self._value(atom), int(count))
-        if atom in self._nonnegative and max(exponents) * order <= _MAX_POWER:
+        if atom in self._nonnegative and max(exponents) * order <= MAX_POWER:
             name, new = self._unknown(atom, unit)
             self._lines += [f"(assert (>= {name} 0.0))"] * new
             self.variables[atom] = name, order

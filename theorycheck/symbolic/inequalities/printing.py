@@ -13,16 +13,29 @@ from theorycheck.symbolic.inequalities.formulas import (
     Constraint,
     Formula,
 )
+from theorycheck.symbolic.inequalities.numbers import magnitude
 from theorycheck.symbolic.inequalities.terms import Atom, Exponent, Monomial, Term, total
 
 _OPERATORS = {POSITIVE: (">", "<"), NONNEGATIVE: (">=", "<="), NULL: ("=", "="), NONZERO: ("!=", "!=")}
 _MAX_LENGTH = 400
+_MAX_PLAIN_DIGITS = 24
 
 
 def show(term: Term) -> str:
     parts = sorted(term.parts, key=lambda part: (part[1] < 0, not part[0]))
     text = "".join(f" {'-' if c < 0 else '+'} {_monomial(monomial, abs(c))}" for monomial, c in parts)
     return "0" if not parts else text[3:] if parts[0][1] > 0 else "-" + text[3:]
+
+
+def show_number(closed: Term) -> str:
+    """Exact, with a long run of zeros as a power of ten."""
+    text, number = show(closed), closed.rational
+    if number is None or len(text) <= _MAX_PLAIN_DIGITS:
+        return text
+    lowest = magnitude(number) - _MAX_PLAIN_DIGITS // 2
+    whole = number / fmpq(10) ** lowest
+    digits = str(whole).rstrip("0")
+    return f"{digits}e{lowest + len(str(whole)) - len(digits)}" if whole.q == 1 else text
 
 
 def brief(term: Term) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import sympy
 
 from theorycheck.symbolic.inequalities.abstraction import with_lemmas
+from theorycheck.symbolic.inequalities.balls import PRECISION, precision
 from theorycheck.symbolic.inequalities.budget import Budget, OutOfSteps, TooLarge
 from theorycheck.symbolic.inequalities.entailment import entailed
 from theorycheck.symbolic.inequalities.formulas import FALSE, Formula, all_of, negation, variables_in
@@ -52,7 +53,11 @@ class Problem:
         return Proof("", (*defined, parts[-1]))
 
     def contradiction(self, names: Sequence[str], budget: Budget) -> Proof | None:
-        return entailed(self.assumed(names), FALSE, self.polynomials, budget)
+        known = self.assumed(names)
+        with suppress(OutOfSteps, TooLarge):
+            if not self.polynomials.check(known, _QUICK_SEARCH // 10, budget).exact:
+                return entailed(known, FALSE, self.polynomials, budget)
+        return None
 
     def allowed_point(self, *, thorough: bool) -> Point | None:
         return self._find(self.region, lambda _: True, thorough)
@@ -111,4 +116,8 @@ class Problem:
             point = search(_LONG_SEARCH).by_sampling(1_000)
         if point is None and free > 1:
             point = search(_LONG_SEARCH).along_lines(self.region, 200)
+        if point is None:
+            # Far out in a tail, as in 1 - erf(30), the difference is below the usual precision.
+            with precision(8 * PRECISION):
+                point = search(_QUICK_SEARCH).by_sampling(200)
         return point

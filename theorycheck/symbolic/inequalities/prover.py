@@ -8,7 +8,7 @@ from flint import arb
 
 from theorycheck.symbolic.inequalities.abstraction import by_arithmetic
 from theorycheck.symbolic.inequalities.algebra import held, quotient, substituted, without_abs
-from theorycheck.symbolic.inequalities.balls import Balls
+from theorycheck.symbolic.inequalities.balls import Balls, ball_sign
 from theorycheck.symbolic.inequalities.budget import Budget, OutOfSteps, TooLarge
 from theorycheck.symbolic.inequalities.factoring import factored
 from theorycheck.symbolic.inequalities.facts import Facts
@@ -27,7 +27,7 @@ from theorycheck.symbolic.inequalities.monotone import carry_out, plans
 from theorycheck.symbolic.inequalities.polynomial import Polynomials
 from theorycheck.symbolic.inequalities.printing import brief, stated
 from theorycheck.symbolic.inequalities.proof import Proof
-from theorycheck.symbolic.inequalities.sampling import apparent_sign, samples
+from theorycheck.symbolic.inequalities.sampling import samples
 from theorycheck.symbolic.inequalities.solving import linear_in
 from theorycheck.symbolic.inequalities.subdivision import boxes_needed
 from theorycheck.symbolic.inequalities.terms import Atom, Term, Undefined, product
@@ -90,7 +90,7 @@ class Prover:
         points = self.points(facts, term)
         self.budget.spend(len(points) * term.size)
         balls = (Balls(point).of(term) for point in points)
-        return {sign for ball in balls if (sign := apparent_sign(ball)) or ball.is_zero()}  # type: ignore[misc]
+        return {sign for ball in balls if (sign := ball_sign(ball)) is not None}
 
     @contextmanager
     def _limited(self, steps: int) -> Iterator[None]:
@@ -108,6 +108,8 @@ class Prover:
         if facts.signs(goal.term) <= goal.signs:
             return _at_sight(facts, goal)
         facts = facts.plus(*domain(goal.term))
+        if (excluded := next(filter(facts.excludes, facts.constraints), None)) is not None:
+            return Proof(f"{stated(excluded)} cannot hold here, by the signs and ranges of its parts.")
         if not self._seen_signs(facts, goal.term) <= goal.signs:
             return None
         if self.points(facts, goal.term):
@@ -122,7 +124,7 @@ class Prover:
         methods: tuple[Callable[[Facts, Constraint, int], Proof | None], ...] = (
             self._on_the_line,
             self._by_arithmetic,
-            self._by_cases_of_abs,
+            lambda facts, _, depth: self._by_cases_of_abs(facts, goal, depth),
             self._by_both_signs,
             self._by_factors,
             lambda facts, core, depth: self._by_derivative(facts, core, goal.term, depth),
@@ -248,7 +250,7 @@ class Prover:
                 proof = carry_out(self, facts, goal, plan, depth)
                 if proof is not None:
                     return proof
-        if 0 not in self._seen_signs(facts, goal.term) and self._nesting <= 6:
+        if goal.term.variables and 0 not in self._seen_signs(facts, goal.term) and self._nesting <= 6:
             with self._limited(self.budget.steps // 2):
                 count = boxes_needed(facts, Constraint(written, goal.signs), self.budget)
                 if count is not None:

@@ -63,8 +63,8 @@ class Reading:
 
 
 def variables_for(symbols: Iterable[sympy.Symbol]) -> dict[sympy.Symbol, Atom]:
-    ordered = sorted(symbols, key=lambda s: (s.name, type(s).__name__, getattr(s, "dummy_index", 0)))
-    return {symbol: Atom("variable", name=symbol.name, index=i) for i, symbol in enumerate(ordered)}
+    ordered = sorted(symbols, key=lambda symbol: symbol.name)
+    return {symbol: Atom("variable", name=symbol.name) for symbol in ordered}
 
 
 def read(relation: Any, variables: dict[sympy.Symbol, Atom], negated: bool = False) -> Reading:

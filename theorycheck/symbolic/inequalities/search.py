@@ -100,7 +100,7 @@ class Search:
                     seen.add(key)
                     yield from self._on_line(start.recipe, variable, self._budget.share(_STEPS_PER_SLICE))
 
-    def _on_line(self, recipe: Recipe, variable: Atom, budget: Budget) -> list[Recipe]:
+    def _on_line(self, recipe: Recipe, variable: Atom, budget: Budget) -> Iterator[Recipe]:
         others = [entry for entry in recipe if entry[0] != variable]
         try:
             budget.spend(30 * self._size)
@@ -108,8 +108,10 @@ class Search:
             cuts = survey(line, variable, budget).points
         except (OutOfSteps, TooLarge, Undefined):
             self._budget.spend(0)
-            return []
-        return sorted(([(variable, cut.exact), *others] for cut in cuts if cut.exact is not None), key=_cost)
+            return
+        yield from sorted(
+            ([(variable, cut.exact), *others] for cut in cuts if cut.exact is not None), key=_cost
+        )
 
     def _first(self, recipes: Iterable[Recipe]) -> Point | None:
         with suppress(OutOfSteps, TooLarge):
@@ -128,7 +130,7 @@ class Search:
         for variable, value in recipe:
             balls[variable] = Balls(balls).of(value)
         at = Balls(balls)
-        if truth(self._formula, lambda term: apparent_sign(at.of(term))) is False:
+        if not truth(self._formula, lambda c: apparent_sign(at.of(c.term)) in {*c.signs, None}):
             return None
         try:
             point = _resolved(recipe)

@@ -26,7 +26,7 @@ from theorycheck.symbolic.inequalities.factoring import factored
 from theorycheck.symbolic.inequalities.formulas import domain
 from theorycheck.symbolic.inequalities.limits import limit
 from theorycheck.symbolic.inequalities.numbers import magnitude, simplest_between
-from theorycheck.symbolic.inequalities.solving import zeros
+from theorycheck.symbolic.inequalities.solving import linear_in, zeros
 from theorycheck.symbolic.inequalities.terms import ONE, ZERO, Atom, Term, Undefined, as_fmpq, constant
 
 _ROOT_BITS = 80
@@ -157,11 +157,9 @@ class SignChart:
         corners = self.cuts(guard.term for guard in domain(base, self.variable))
         if evidently_positive(base) or (base.atom is not None and base.atom.kind == "abs"):
             return corners
-        if base.atoms and all(m in ((), ((self.variable, 1),)) for m in base.collected(self.variable)):
-            groups = base.collected(self.variable)
-            if closed_sign(slope := groups[((self.variable, 1),)]):
-                root = cut_at(quotient(-groups.get((), ZERO), slope))
-                return [root] if _strictly_between(self.start, root, self.stop) else []
+        if (line := linear_in(base, self.variable)) is not None and closed_sign(line[0]):
+            root = cut_at(quotient(-line[1], line[0]))
+            return [root] if _strictly_between(self.start, root, self.stop) else []
         self._nesting += 1
         if self._nesting > _MAX_DERIVATIVES:
             raise Unresolved

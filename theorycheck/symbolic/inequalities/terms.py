@@ -42,8 +42,8 @@ class Atom(str):
     variables: frozenset["Atom"]
     depth: int
 
-    def __new__(cls, kind: Kind, argument: "Term | None" = None, name: str = "", index: int = 0) -> "Atom":
-        key = f"{kind}({argument.key})" if argument is not None else f"#{name!r}{index}{kind}"
+    def __new__(cls, kind: Kind, argument: "Term | None" = None, name: str = "") -> "Atom":
+        key = f"{kind}({argument.key})" if argument is not None else f"#{name!r}{kind}"
         if len(key) > _MAX_KEY:
             raise TooLarge
         atom = super().__new__(cls, key)

@@ -1,7 +1,6 @@
 """From a problem to a decision: counterexample, satisfiability, proof, and the words for each."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import combinations
 from typing import Any
 
 import sympy
@@ -10,17 +9,18 @@ from theorycheck.symbolic.decision import Decision
 from theorycheck.symbolic.inequalities.balls import PRECISION, precision
 from theorycheck.symbolic.inequalities.budget import Budget, TooLarge
 from theorycheck.symbolic.inequalities.formulas import FALSE, TRUE, all_of, negation
-from theorycheck.symbolic.inequalities.printing import show, stated
+from theorycheck.symbolic.inequalities.printing import show_number, stated
 from theorycheck.symbolic.inequalities.problem import Problem
 from theorycheck.symbolic.inequalities.proof import Proof, lines, methods
 from theorycheck.symbolic.inequalities.reading import Unsupported
 from theorycheck.symbolic.inequalities.search import Point
 from theorycheck.symbolic.inequalities.witness import truth_at, value_at
 
-_FIRST_PROOF = 60_000
+_FIRST_PROOF = 250_000
 _PROOF = 1_000_000
 _CONTRADICTION = 300_000
 _TRIMMING = 250_000
+_STEPS_PER_OMISSION = 1_000
 
 Attempt = Callable[[Sequence[str], Budget], Proof | None]
 
@@ -98,20 +98,31 @@ def _proved(problem: Problem, allowed: Point | None, proof: Proof, cost: int) ->
 def _by_form(problem: Problem) -> str:
     if not problem.goal.atoms(sympy.Symbol):
         return _compared(problem.goal, {}) or "The goal is true as it stands."
-    return "Multiplied out over a common denominator, the two sides are equal or differ by a term of evident sign."
+    return "Over a common denominator, the two sides are equal or differ by a term of evident sign."
+
+
+def _smallest_conflict(problem: Problem, proof: Proof, cost: int) -> tuple[list[str], Proof]:
+    """A conflict from which no member can go need not be smallest, but any other one omits a member of it."""
+    budget = Budget(4 * _TRIMMING)
+    conflicts = [_trimmed(problem.contradiction, list(problem.given), proof, cost, budget)]
+    omissions: list[frozenset[str]] = [frozenset()]
+    for omitted in omissions:
+        if budget.steps <= cost or len(conflicts[-1][0]) == 1:
+            break
+        budget.steps -= _STEPS_PER_OMISSION
+        conflict = next((names for names, _ in conflicts if omitted.isdisjoint(names)), None)
+        if conflict is None:
+            rest = [name for name in problem.given if name not in omitted]
+            if (other := problem.contradiction(rest, budget.share(2 * cost + 10_000))) is None:
+                continue
+            conflicts.append(_trimmed(problem.contradiction, rest, other, cost, budget))
+            conflict = conflicts[-1][0]
+        omissions += [more for name in conflict if (more := omitted | {name}) not in omissions]
+    return min(conflicts, key=lambda conflict: len(conflict[0]))
 
 
 def _contradictory(problem: Problem, proof: Proof, cost: int) -> Decision:
-    budget = Budget(4 * _TRIMMING)
-    names, proof = _trimmed(problem.contradiction, list(problem.given), proof, cost, budget)
-    # No member of that set can go, but a different set may be smaller.
-    subsets = (s for size in range(1, len(names)) for s in combinations(problem.given, size))
-    for subset in subsets:
-        if budget.steps <= cost:
-            break
-        if (smaller := problem.contradiction(subset, budget.share(2 * cost + 10_000))) is not None:
-            names, proof = list(subset), smaller
-            break
+    names, proof = _smallest_conflict(problem, proof, cost)
     subject = (
         f"The hypotheses {', '.join(names)} contradict each other"
         if names[1:]
@@ -127,7 +138,7 @@ def _contradictory(problem: Problem, proof: Proof, cost: int) -> Decision:
 
 
 def _refuted(problem: Problem, point: Point) -> Decision:
-    witness = {symbol.name: show(point[variable]) for symbol, variable in problem.symbols.items()}
+    witness = _written(problem, point)
     at = problem.values(point)
     certificate = [f"Take {_text(problem, point)}."] if witness else []
     for name, relation in problem.given.items():
@@ -150,10 +161,12 @@ def _assumptions(problem: Problem, names: Sequence[str]) -> list[str]:
     return [f"Assume {name}: {stated(problem.hypotheses[name].holds)}." for name in names]
 
 
+def _written(problem: Problem, point: Point) -> dict[str, str]:
+    return {symbol.name: show_number(point[variable]) for symbol, variable in problem.symbols.items()}
+
+
 def _text(problem: Problem, point: Point) -> str:
-    return ", ".join(
-        f"{symbol.name} = {show(point[variable])}" for symbol, variable in problem.symbols.items()
-    )
+    return ", ".join(f"{name} = {number}" for name, number in _written(problem, point).items())
 
 
 def _compared(relation: Any, at: Mapping[sympy.Symbol, sympy.Expr]) -> str:
