@@ -6,13 +6,13 @@ from sympy import Eq, Rational, exp, log, sqrt, symbols
 from theorycheck.symbolic.decide import decide
 from theorycheck.symbolic.exact import exact
 
-error, P, p, c, a, x, s, g, d = symbols("error P p c a x s g d")
+error, chance, p, c, a, x, s, g, d = symbols("error P p c a x s g d")
 
 u = (1 + a / (1 + exp(x**2))) ** 2 * x
 v = (1 - a / (1 + exp(-(x**2)))) ** 2 * x
 drift = (1 - p) * (u - s) ** 2 + p * (v - s) ** 2 - (x - s) ** 2
 
-halved = [error >= P / 2, P >= exact("0.24")]
+halved = [error >= chance / 2, chance >= exact("0.24")]
 noise = [p > 0, p < Rational(1, 2)]
 training = [a > 0, a < 1, *noise, x > 0]
 balanced = [Eq(x, Rational(3, 2)), Eq(a, Rational(1, 100)), Eq(p, (u - x) / (u - v))]
