@@ -58,8 +58,8 @@ WORDS = sorted(
     }
 )
 BLOCKS = [(0, 0x7F), (0xA0, 0x3FF), (0x1D00, 0x1DFF), (0x2000, 0x22FF), (0x1D400, 0x1D7FF), (0, 0x10FFFF)]
-# Writing adds brackets and drops fonts, so its output can meet a limit or a doubt about a name.
-REFUSED_AS_WRITTEN = "nested more|longer than|is ambiguous; (put the function|write .*another name)"
+# Writing adds brackets, drops fonts and spells ≲ as O, so its output can meet a limit or a doubtful name.
+REFUSED_AS_WRITTEN = "nested more|longer than|also a variable|ambiguous; (put the func|write .*another name)"
 
 
 def character(rng):

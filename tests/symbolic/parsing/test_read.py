@@ -26,6 +26,7 @@ EXPRESSIONS = [
     ("-x^2", -(x**2)),
     ("(-x)^3", -(x**3)),
     ("a^b^c", a ** (b**c)),
+    ("theta^log(n)", Symbol("theta") ** log(n)),
     ("2^-x", 2**-x),
     ("x^2y", x**2 * y),
     ("x^2/2", x**2 / 2),

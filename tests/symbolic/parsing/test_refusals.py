@@ -75,6 +75,7 @@ REFUSED = [
     (r"x \le y \quad ▸-z < 1", "'and'"),
     ("x <= y\n▸-z < 1", "'and'"),
     (r"x ▸\overset{d}{=} y", "overset"),
+    (r"▸\|\mathbf{max}\| > 0", "single name"),
     ("▸||x + y|| > 0", "single name"),
     ("||x|| >= ▸x", "one kind of norm"),
     ("▸nlogn >= n", "in brackets"),

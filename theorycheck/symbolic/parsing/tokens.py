@@ -218,7 +218,7 @@ class _Scanner:
         taken += cursor.take_argument()
         following = cursor.peek().text
         cursor.put_back(taken)
-        return following if taken[-1].text != "(" else ""
+        return "" if taken[-1].text == "(" or is_function(word_of(taken[-1]) or "") else following
 
     def at_sum(self) -> bool:
         """Whether the bracket that comes next holds a sum, as in p(1 - p)."""
@@ -253,7 +253,8 @@ class _Scanner:
         stem = read_stem(cursor)
         name = stem.name + read_scripts(cursor)
         is_product = len(stem.word) > 1 and stem.word.partition("_")[0] not in LETTERS and not stem.fonts
-        if is_product or name in ("e", "pi") or not all(cursor.skip(bar) for bar in fence):
+        is_reserved = any(name in words for words in (("e", "pi"), ADVICE, KEYWORDS, UNSUPPORTED_FUNCTIONS))
+        if is_product or is_reserved or is_function(name) or not all(cursor.skip(bar) for bar in fence):
             raise problem
         self.uses.append(Use("norm", name, self.source, at, read_scripts(cursor, indexed=False)))
         for kind, text in (("OPEN_BAR", r"\lvert"), ("NAME", name), ("CLOSE_BAR", r"\rvert")):
