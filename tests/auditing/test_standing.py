@@ -1,0 +1,92 @@
+import pytest
+from toys import large_n, report_on, setting, x
+
+from theorycheck import Claim, Probe
+
+_ON = setting(lambda **_: {"x": 1})
+_RELATIONS = {"pass": x.at(0) <= 2, "fail": x.at(0) <= 0, "inconclusive": x.at(99) <= 2}
+
+
+def check(name, verdict, **options):
+    if verdict == "error":
+        return Probe(name, x.at(0) <= 2, on=setting(lambda **_: 1 / 0), **options)
+    if verdict == "skipped":
+        return Probe(name, x.at(0) <= 2, on=_ON, needs="full", **options)
+    return Probe(name, _RELATIONS[verdict], on=_ON, **options)
+
+
+def checks(*verdicts):
+    return [check(f"c{number}", verdict) for number, verdict in enumerate(verdicts)]
+
+
+slip = check("slip", "fail", repair=check("mended", "pass"))
+
+
+@pytest.mark.parametrize(
+    ("parts", "verdict"),
+    [
+        (["pass", "pass"], "pass"),
+        (["pass", "error", "fail"], "fail"),
+        (["pass", "error"], "error"),
+        (["pass", "skipped"], "inconclusive"),
+        (["pass", "inconclusive"], "inconclusive"),
+        (["skipped"], "skipped"),
+        ([], "inconclusive"),
+    ],
+)
+def test_a_claims_verdict_comes_from_its_statement_alone(parts, verdict):
+    (claim,) = report_on(Claim("a", "A", statement=checks(*parts), steps=[check("step", "fail")])).claims
+    assert claim.verdict == verdict
+    assert [each.verdict for each in claim.checks] == [*parts, "fail"]
+
+
+@pytest.mark.parametrize("bound", [0, 2])
+def test_runs_outside_neither_refute_nor_support(bound):
+    outside = Probe("p", x.at(0) <= bound, on=setting(lambda **_: {"x": 1}, size=3))
+    assert (
+        report_on(Claim("a", "A", assumes=large_n, statement=[outside])).claims[0].verdict == "inconclusive"
+    )
+
+
+@pytest.mark.parametrize(
+    ("steps", "lemma", "proof"),
+    [
+        (checks("fail"), {"statement": checks("fail")}, "broken"),
+        (checks("pass"), {"statement": checks("fail")}, "unsupported"),
+        ([slip], {"steps": checks("fail")}, "unsupported"),
+        ([slip], {}, "repaired"),
+        (checks("inconclusive"), {"statement": [slip]}, "repaired"),
+        (checks("pass", "inconclusive"), {}, "incomplete"),
+        (checks("pass"), {"statement": checks("pass")}, "holds"),
+        ([], {}, "unchecked"),
+    ],
+)
+def test_a_proof_depends_on_what_it_uses_at_any_depth(steps, lemma, proof):
+    theorem = Claim("thm", "", uses=["middle"], statement=[check("true", "pass")], steps=steps)
+    claims = (theorem, Claim("middle", "", uses=["lem"]), Claim("lem", "", **lemma))
+    (result,) = report_on(*claims, ids=["thm"]).claims
+    assert (result.verdict, result.proof) == ("pass", proof)
+
+
+def test_citing_a_failure_or_using_only_a_sound_part_costs_nothing():
+    lemma = Claim("lem", "", statement=checks("pass", "fail"))
+    theorem = Claim("thm", "", uses=["lem/c0"], cites=["lem"], steps=checks("pass"))
+    assert report_on(theorem, lemma).claims[0].proof == "holds"
+
+
+def test_impact_and_root_cause():
+    claim = Claim(
+        "a",
+        "",
+        statement=[slip, check("wrong", "fail"), check("right", "pass")],
+        steps=[
+            check("fatal", "fail", supports="wrong", finding="wrong"),
+            check("hole", "fail", supports="right", repair=check("attempt", "fail")),
+        ],
+    )
+    found = {each.id: (each.impact, each.finding, each.repairs) for each in report_on(claim).checks()}
+    assert found["a/slip"] == ("slip", "a/slip", None)
+    assert found["a/mended"] == (None, None, "a/slip")
+    assert found["a/wrong"] == ("result", "a/wrong", None)
+    assert found["a/fatal"] == ("result", "a/wrong", None)
+    assert found["a/hole"] == ("gap", "a/hole", None)

@@ -1,0 +1,50 @@
+import pytest
+from sympy import Eq, Rational, exp, symbols
+from toys import family, judge, large_n, n
+
+from theorycheck import Assumption, Asymptotic, Family, Identity, Inequality, Item, O, Satisfiable, exact
+
+a, b = symbols("a b")
+inside = family(None)
+
+
+@pytest.mark.parametrize(
+    ("check", "verdict", "basis"),
+    [
+        (Inequality("s", 1 + a <= exp(a)), "pass", "proof"),
+        (Inequality("s", 1 + a >= exp(a / 2), given=[a <= 2]), "fail", "counterexample"),
+        (Inequality("s", exact("0.5") * exact("0.24") >= exact("0.24")), "fail", "counterexample"),
+        (Inequality("s", a > 5, given=[a < 0, a > 1]), "inconclusive", None),
+        (Inequality("s", n**2 >= n), "pass", "proof"),
+        (Inequality("s", (n - 1) * (n - 2) >= 0), "inconclusive", None),
+        (Identity("s", Eq((a + b) ** 2, a**2 + 2 * a * b + b**2)), "pass", "proof"),
+        (Identity("s", Eq((a + b) ** 2, a**2 + b**2)), "fail", "counterexample"),
+        (Asymptotic("s", O(n**3).contains(n**2)), "pass", "proof"),
+        (Asymptotic("s", O(n).contains(n**2)), "fail", "counterexample"),
+    ],
+    ids=lambda value: value.formula() if hasattr(value, "formula") else "",
+)
+def test_a_step_gets_the_solvers_verdict(check, verdict, basis):
+    result = judge(check)
+    assert (result.verdict, result.basis) == (verdict, basis)
+
+
+@pytest.mark.parametrize(
+    ("goal", "verdict"), [(n <= 3, "fail"), (n >= 10, "inconclusive"), (n >= Rational(1, 2), "pass")]
+)
+def test_under_an_assumption_a_counterexample_must_hold_at_every_depth(goal, verdict):
+    assert judge(Inequality("s", goal, on=inside), large_n).verdict == verdict
+
+
+@pytest.mark.parametrize(("goal", "verdict"), [((a - b) ** 2 < 0, "fail"), (a <= b, "inconclusive")])
+def test_a_constant_that_the_paper_may_choose_must_be_beaten_for_every_choice(goal, verdict):
+    assert judge(Inequality("s", goal, for_some={b: b > 0}, against={a: 1})).verdict == verdict
+
+
+def test_an_assumption_is_satisfiable_only_with_a_point():
+    def verdict(*items):
+        return judge(Satisfiable("s", on=Family("f", None, {}, inside=Assumption("asm", items)))).verdict
+
+    assert verdict(Item("low", n >= 4, hidden=True)) == "pass"
+    assert verdict(Item("low", n >= 4), Item("high", n <= 3)) == "fail"
+    assert verdict(Item("low", n >= 4, hidden=True), Item("high", n <= 3)) == "inconclusive"

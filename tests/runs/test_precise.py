@@ -1,0 +1,46 @@
+"""Against mpmath: the value is within the error that it declares, and that error is small."""
+
+import mpmath
+import numpy as np
+import pytest
+
+from theorycheck.runs import precise
+from theorycheck.runs.precise import Precise, exactly
+
+CASES = {
+    "common term": lambda a, b, _: (a + b) - a,
+    "difference of squares": lambda a, b, f: f.power(a + b, 2) - f.power(a, 2),
+    "quotient": lambda a, b, f: (a + b) * f.reciprocal(a) - a * f.reciprocal(a),
+    "growth": lambda a, b, f: f.exp(b) * a - a,
+    "log of a ratio": lambda a, b, f: f.log((a + b) * f.reciprocal(a)),
+}
+
+
+class _Mp:
+    power, exp, log = map(staticmethod, (mpmath.power, mpmath.exp, mpmath.log))
+    reciprocal = staticmethod(lambda a: 1 / a)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_small_difference_survives_and_is_within_its_error(case):
+    rng = np.random.default_rng(0)
+    a = rng.uniform(0.5, 2, 200)
+    b = rng.choice([-1, 1], 200) * 10.0 ** rng.uniform(-22, -1, 200)
+    formula = CASES[case]
+    got = formula(exactly(a), exactly(b), precise)
+    with mpmath.workdps(80):
+        for k in range(len(a)):
+            true = formula(mpmath.mpf(a[k]), mpmath.mpf(b[k]), _Mp)
+            error = np.broadcast_to(got.error, a.shape)[k]
+            assert abs(mpmath.mpf(got.high[k]) + np.broadcast_to(got.tail, a.shape)[k] - true) <= error
+            assert error <= 1e-6 * abs(true)
+
+
+def test_a_maximum_takes_no_error_from_elements_far_below():
+    values = Precise(np.array([1.0, -1e100]), None, np.array([1e-12, 1e84]))
+    assert precise.largest(values, (0,)).error == pytest.approx(1e-12)
+
+
+def test_a_maximum_takes_the_error_of_an_element_that_could_be_on_top():
+    values = Precise(np.array([1.0, 0.9]), None, np.array([0.0, 0.5]))
+    assert precise.largest(values, (0,)).error == pytest.approx(0.4)

@@ -1,0 +1,95 @@
+import importlib
+import math
+import sys
+
+import pytest
+from toys import n, setting, x
+
+from theorycheck import InputError, Setting, first
+from theorycheck.runs.request import Measurement, Request
+from theorycheck.runs.store import Store
+from theorycheck.runs.workers import Workers
+
+
+def ramp(t, seed, **_):
+    return {"x": t + seed}
+
+
+def trained(requests, jobs=1):
+    """The answers, and how many runs they took."""
+    totals = []
+    answers = Workers(Store.open(), jobs, lambda done, total: totals.append(total)).answer(requests)
+    return answers, max(totals, default=0)
+
+
+def test_measurements_share_a_run_and_a_second_call_trains_nothing():
+    run = setting(ramp).run(0)
+    requests = [Request(run, Measurement(formula, 20)) for formula in (x.at(3), first(x >= 99))]
+    for runs in (1, 0):
+        answers, count = trained(requests)
+        assert ([each.value for each in answers], count) == ([3, math.inf], runs)
+
+
+def test_the_seed_the_setting_and_the_horizon_are_all_in_the_key():
+    def request(size=8, seed=0, horizon=20):
+        return Request(setting(ramp, size).run(seed), Measurement(first(x >= n), horizon))
+
+    variants = [request(), request(size=9), request(seed=1), request(horizon=2)]
+    assert [trained([each])[0][0].value for each in variants] == [8, 9, 7, math.inf]
+
+
+def test_a_damaged_entry_is_computed_again_with_a_warning(store, caplog):
+    requests = [Request(setting(ramp).run(0), Measurement(x.at(3), 20))]
+    trained(requests)
+    (entry,) = store.rglob("*.entry")
+    entry.write_text(entry.read_text().replace('"value": 3.0', '"value": 4.0'))
+    (answer,), count = trained(requests)
+    assert (answer.value, count) == (3, 1)
+    assert "damaged" in caplog.text
+
+
+def test_an_edit_to_a_function_that_the_trainer_imports_late_retrains(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    (tmp_path / "own_trainer.py").write_text(
+        "from toys import Toy\n"
+        "class Own(Toy):\n"
+        "    def __repr__(self): return 'Own()'\n"
+        "    def run(self, *args):\n"
+        "        from own_rule import observe\n"
+        "        return Toy(observe).run(*args)\n"
+    )
+    results = []
+    for slope in (1, 1, 2):
+        (tmp_path / "own_rule.py").write_text(f"def observe(t, **_): return {{'x': {slope} * t}}\n")
+        importlib.invalidate_caches()
+        sys.modules.pop("own_rule", None)
+        run = Setting("own", importlib.import_module("own_trainer").Own(None), {n: 1}).run(0)
+        (answer,), count = trained([Request(run, Measurement(x.at(3), 20))])
+        results.append((answer.value, count))
+    assert results == [(3, 1), (3, 0), (6, 1)]
+
+
+def test_an_interruption_keeps_the_finished_runs():
+    def interrupt(done, total):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    requests = [Request(setting(ramp).run(seed), Measurement(x.at(3), 20)) for seed in range(5)]
+    with pytest.raises(KeyboardInterrupt):
+        Workers(Store.open(), 1, interrupt).answer(requests)
+    assert trained(requests)[1] == 3
+
+
+def test_a_newer_store_is_refused_and_left_alone(store):
+    store.mkdir()
+    (store / "theorycheck-store-format").write_text("2\n")
+    with pytest.raises(InputError, match="has format '2'"):
+        Store.open()
+    assert [path.read_text() for path in store.iterdir()] == ["2\n"]
+
+
+def test_a_store_that_is_a_file_is_refused(store):
+    store.write_text("mine")
+    with pytest.raises(InputError, match="cannot use the store"):
+        Store.open()

@@ -1,0 +1,27 @@
+import pytest
+from toys import suite_of, x
+
+from theorycheck import Claim, Headline, InputError, Probe
+
+part = Probe("part", x.at(0) <= 1, on=None)
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda: suite_of(Claim("a", "", uses=["b"]), Claim("b", "", uses=["a"])), "cycle: . uses . uses ."),
+        (lambda: suite_of(Claim("lem-1", ""), Claim("b", "", uses=["lem-2"])), "did you mean 'lem-1'"),
+        (lambda: suite_of(Claim("a", ""), Claim("a", "")), "defined twice"),
+        (lambda: suite_of(Claim("a", ""), headlines=[Headline("", "a/gone", "")]), "unknown check"),
+        (lambda: Claim("a", "", statement=[part], steps=[part]), "a/part is used twice"),
+        (lambda: Claim("Lemma 1", ""), "only lower-case"),
+    ],
+)
+def test_a_malformed_suite_is_refused_by_name(build, message):
+    with pytest.raises(InputError, match=message):
+        build()
+
+
+def test_ids_take_globs_and_any_case_and_keep_the_suites_order():
+    suite = suite_of(Claim("lem-1", ""), Claim("thm-1", "", statement=[part]), Claim("lem-2", ""))
+    assert suite.select(["LEM-2", "lem-*", "*/PART"]) == ["lem-1", "lem-2", "thm-1/part"]
