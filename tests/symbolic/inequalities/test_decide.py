@@ -112,6 +112,11 @@ def test_a_search_that_runs_out_of_steps_does_not_raise():
     assert decided(goal, "x > 0; x + 1/2 = sqrt(x)").outcome == "contradictory"
 
 
+def test_a_variable_may_drop_out_with_a_factor_of_known_sign():
+    goal = "log(abs(3 + x)*exp(y)) = log(abs(3 + x)) + log(exp(y))"
+    assert decided(goal, "x > 0; 1/2 <= y <= 3").outcome == "proved"
+
+
 def test_an_unknown_function_is_named():
     decision = decide(sympy.sin(x) <= 1)
     assert decision.outcome == "undecided" and "sin" in decision.summary

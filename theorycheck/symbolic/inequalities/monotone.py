@@ -44,7 +44,7 @@ class Plan:
 
 def plans(prover: "Prover", facts: Facts, goal: Constraint, written: Term) -> list[Plan]:
     """Those that no sample contradicts, the one with the simplest slope first."""
-    points = prover.points(facts, goal.term)
+    points = prover.points(facts, written)
     ranked: list[tuple[int, int, Plan]] = []
     for variable in sorted(goal.term.variables):
         for term, reason, positive in dict.fromkeys(_equivalents(goal.term, written, variable, points)):
