@@ -8,6 +8,7 @@ from theorycheck.checks.probe import Probe
 from theorycheck.checks.readings import Readings
 from theorycheck.checks.satisfiable import Satisfiable
 from theorycheck.checks.scaling import Scaling
+from theorycheck.checks.tail_bound import TailBound
 from theorycheck.errors import InputError
 from theorycheck.language.operators import (
     at,
@@ -30,18 +31,32 @@ from theorycheck.suite.claim import Claim
 from theorycheck.suite.loading import load_suite
 from theorycheck.suite.suite import Headline, Suite
 from theorycheck.symbolic.asymptotic import O, Omega, Theta
+from theorycheck.symbolic.decide import decide
 from theorycheck.symbolic.exact import exact
 from theorycheck.symbolic.probability import expectation
+from theorycheck.symbolic.tails import (
+    BinomialLowerTail,
+    BinomialTail,
+    ChiSquareLowerTail,
+    ChiSquareTail,
+    GaussianTail,
+    union_bound,
+)
 
 __all__ = [
     "Assumption",
     "Asymptotic",
     "Axis",
+    "BinomialLowerTail",
+    "BinomialTail",
     "Check",
+    "ChiSquareLowerTail",
+    "ChiSquareTail",
     "Claim",
     "Constant",
     "ExpectedDrift",
     "Family",
+    "GaussianTail",
     "Headline",
     "Identity",
     "Inequality",
@@ -61,9 +76,11 @@ __all__ = [
     "Scaling",
     "Setting",
     "Suite",
+    "TailBound",
     "Theta",
     "at",
     "audit",
+    "decide",
     "define",
     "exact",
     "exists",
@@ -77,4 +94,5 @@ __all__ = [
     "min_over",
     "sum_over",
     "t",
+    "union_bound",
 ]

@@ -1,11 +1,129 @@
-"""Assumption 3.1 can be met, and does what the remarks after it say."""
+"""Assumption 3.1 can be met, and does what the five remarks after it say."""
 
-from theorycheck import Claim, Satisfiable
+from typing import Any
 
-from .settings import label_noise
+from sympy import Max, Min, Rational, Symbol, ceiling, floor, log, sqrt
+
+from theorycheck import (
+    Asymptotic,
+    BinomialLowerTail,
+    BinomialTail,
+    ChiSquareLowerTail,
+    ChiSquareTail,
+    Claim,
+    GaussianTail,
+    Inequality,
+    O,
+    Omega,
+    Probe,
+    Readings,
+    Satisfiable,
+    TailBound,
+    expectation,
+    for_all,
+    max_over,
+    union_bound,
+)
+
+from .assumption import assumption_3_1
+from .settings import label_noise, to_the_end
+from .stages import LONGEST_RUN, plain_T, short_T1, surely
+from .symbols import (
+    d,
+    eta,
+    gamma_max,
+    i,
+    m,
+    mu,
+    n,
+    p,
+    rho_bar_max,
+    rho_under_abs_max,
+    sigma_0,
+    sigma_p,
+    start_size,
+)
+
+noise_norm_is_off = ChiSquareLowerTail(d - 1, d / 2) + ChiSquareTail(d - 1, 3 * d / 2)
+no_neuron_sees_the_signal = (1 - GaussianTail(Rational(1, 2))) ** m
+largest_coefficient = Max(gamma_max, max_over(rho_bar_max, i), rho_under_abs_max)
+epsilon = Symbol("epsilon")
+
+
+def _far_from_its_mean(trials: Any) -> Any:
+    """The chance that the number of flips is outside [1/2, 3/2] times its mean, as in Lemmas B.3 and B.4."""
+    too_few, too_many = ceiling(p * trials / 2) - 1, floor(3 * p * trials / 2) + 1
+    return BinomialLowerTail(trials, p, too_few) + BinomialTail(trials, p, too_many)
+
 
 claim = Claim(
     "asm-3.1",
-    "The assumption can be met",
-    statement=[Satisfiable("satisfiable", on=label_noise, where="Assumption 3.1")],
+    "The assumption can be met, and its remarks hold",
+    assumes=assumption_3_1,
+    cites=["lem-4.3/loss"],
+    statement=[
+        Satisfiable("satisfiable", on=label_noise, where="Assumption 3.1"),
+        Asymptotic(
+            "low-snr",
+            O(eta * sigma_p**2 * d / (n * m), tilde=True).contains(eta * mu**2 / m),
+            given=assumption_3_1.as_orders("snr"),
+            where="First remark: the signal's rate in Eq (4) against the noise's in Eq (5)",
+        ),
+        TailBound(
+            "noise-norms",
+            union_bound(n, noise_norm_is_off) <= 1 / d,
+            on=label_noise,
+            where="Second remark, for the norms of Lemma B.1",
+        ),
+        TailBound(
+            "initial-signal",
+            union_bound(2, no_neuron_sees_the_signal) <= 1 / d,
+            on=label_noise,
+            where="Second remark, for the largest initial signal of Lemma B.2",
+            note="The remark names no property. These two are the ones of Appendix B that need a large d or m.",
+        ),
+        Probe(
+            "bounded-iterates",
+            for_all(largest_coefficient <= 4 * log(plain_T), during=(0, plain_T)),
+            on=to_the_end,
+            probability=surely,
+            horizon=Min(plain_T, LONGEST_RUN),
+            where="Third remark, with the bound of Proposition 4.1 and the time of Theorem 3.2",
+        ),
+        Asymptotic(
+            "small-start",
+            O(1, tilde=True).contains(start_size),
+            given=assumption_3_1.as_orders("sigma_0-upper"),
+            where="Fourth remark, the upper bound on sigma_0",
+            note="lem-4.3/loss checks the convergence that this bound is for.",
+        ),
+        Asymptotic(
+            "anti-concentration",
+            Omega(n / sqrt(d) / (sigma_p * sqrt(d)) * d ** Rational(1, 4), tilde=True).contains(sigma_0),
+            given=assumption_3_1.as_orders("sigma_0-lower"),
+            where="Fourth remark, against the condition of Lemma E.2",
+        ),
+        Readings(
+            "flips-concentrate",
+            [
+                TailBound("over-samples", _far_from_its_mean(n) <= 1 / d, on=label_noise),
+                TailBound(
+                    "over-steps",
+                    union_bound(n, _far_from_its_mean(ceiling(short_T1))) <= 1 / d,
+                    on=label_noise,
+                ),
+            ],
+            where="Fifth remark, the lower bound on p",
+            note=(
+                "Section 4.3 derives the bound from one sample's flips over the first stage. The flips of one "
+                "step, which Lemma B.3 counts, need n*p^2 to be large, and the assumption does not give that."
+            ),
+        ),
+        Inequality(
+            "labels-keep-their-sign",
+            expectation(epsilon, epsilon, [(1, 1 - p), (-1, p)]) > 0,
+            given=assumption_3_1.as_orders("p-upper"),
+            where="Fifth remark, the upper bound on p",
+        ),
+    ],
 )

@@ -8,7 +8,7 @@ from theorycheck import Claim, O, Probe, Readings, Scaling, define, exists, firs
 
 from .assumption import assumption_3_1
 from .ladders import FITTING_TIME, in_mu, in_sigma_0, in_sigma_0_at_one_start
-from .settings import plain_gd
+from .settings import plain_gd, to_the_end
 from .stages import LONGEST_RUN, T1, TARGETS, surely
 from .symbols import (
     d,
@@ -35,9 +35,6 @@ T2 = define(
     n * m * log(1 / (sigma_0 * sigma_p * d)) / (eta * sigma_p**2 * d)
     + m**3 * n / (eta * eps * sigma_p**2 * d),
 )
-
-# With a large eps, T2 is near enough for runs to cover the whole window.
-to_the_end = plain_gd.but({eps: "0.5"})
 
 
 def _memorised(name: str, relation: Any, **options: Any) -> Probe:

@@ -1,8 +1,9 @@
 """Lemma 4.4: with label noise too, the first stage ends with the noise memorised."""
 
+from dataclasses import replace
 from typing import Any
 
-from sympy import Abs, log
+from sympy import Abs, Eq, log
 
 from theorycheck import (
     Claim,
@@ -40,6 +41,13 @@ from .symbols import (
     w0_mu,
 )
 
+faint_noise = replace(
+    label_noise,
+    name="label-noise, with sigma_p = 1/d",
+    values={each: value for each, value in label_noise.values.items() if each != sigma_p},
+    given={**label_noise.given, "faint": Eq(sigma_p, 1 / d)},
+)
+
 
 def _signal_at_least(name: str, quantity: Any, **options: Any) -> Scaling:
     order = Omega(sigma_0 * mu, tilde=True)
@@ -58,11 +66,7 @@ claim = Claim(
             "time",
             [
                 Inequality("one-over-the-product", log(1 / (sigma_0 * sigma_p * d)) > 0, on=label_noise),
-                Inequality(
-                    "one-over-sigma_0",
-                    log(sigma_p * d / sigma_0) > 0,
-                    on=label_noise.but({sigma_p: "1e-20"}),
-                ),
+                Inequality("one-over-sigma_0", log(sigma_p * d / sigma_0) > 0, on=faint_noise),
             ],
             where="Lemma 4.4, the logarithm in T1",
             note=(

@@ -4,7 +4,7 @@ from typing import Any
 
 from sympy import Abs, Rational, Symbol, exp, log
 
-from theorycheck import Claim, Inequality, Probe, Readings, at, exact, for_all, max_over, min_over
+from theorycheck import Claim, Inequality, Probe, Readings, at, define, exact, for_all, max_over, min_over
 
 from . import supermartingale
 from .assumption import assumption_3_1
@@ -67,11 +67,11 @@ claim = Claim(
         Inequality(
             "growth-condition",
             _growth_condition(c2),
-            given={"c2 bounds the margins": exp(c2) >= (1 - p) / p, "flips": p > 0, "few": p <= exact("0.2")},
+            for_some={p: (p > 0) & (p < Rational(1, 2)), c2: exp(c2) >= (1 - p) / p},
             supports="iv",
             finding="iv",
             where="E.2, the growth of gamma",
-            note="Margins settle at log((1-p)/p), so the condition asks for 3p <= p, whatever p is.",
+            note="c2 bounds the margins, which settle at log((1-p)/p). So the condition asks for 3p <= p.",
         ),
         Probe(
             "growth-condition-measured",
@@ -97,7 +97,8 @@ claim = Claim(
         ),
         Inequality(
             "signal-cap",
-            2 * eta * mu**2 / m * (second_stage - 1) + log(sigma_0 * mu / 2) <= log(exact("0.01")),
+            define("log_bound", 2 * eta * mu**2 / m * (second_stage - 1) + log(sigma_0 * mu / 2))
+            <= log(exact("0.01")),
             on=label_noise,
             supports="ii",
             where="E.2, the upper bound on the signal, in logarithms at T = T2 - 1",

@@ -9,6 +9,7 @@ from theorycheck.trainers.signal_noise.literal import LiteralTrainer
 from .assumption import assumption_3_1
 from .symbols import (
     d,
+    eps,
     eta,
     m,
     mu,
@@ -44,6 +45,9 @@ def _inside(name: str, flips: str, about: str) -> Family:
 
 label_noise = _inside("label-noise", "0.2", "The cheapest point of each depth, with label noise.")
 plain_gd = _inside("plain-gd", "0", "The cheapest point of each depth, with plain GD.")
+
+to_the_end = plain_gd.but({eps: "0.5"})
+"""With a large eps, the printed end of plain GD's second stage is near enough for runs to reach."""
 
 literal = Setting(
     "literal",

@@ -4,7 +4,7 @@ from sympy import exp, log
 
 from theorycheck import define
 
-from .symbols import d, eta, first_stage, m, mu, p, sigma_0, start_size, tau
+from .symbols import d, eps, eta, first_stage, m, mu, n, p, sigma_0, sigma_p, start_size, tau
 
 surely = 1 - 1 / d
 TARGETS = ("0.2", "0.05", "0.01")
@@ -19,6 +19,9 @@ short_T1 = define("T1", first_stage)
 long_T1 = define("T1", 8 * tau * log(20 / start_size))
 """What the proof of Lemma 4.4 asks for in its lower bound. Its C_0 is at most 1/2, the loss's slope at 0."""
 
+plain_T = define("T", first_stage + m**3 * n / (eta * eps * sigma_p**2 * d))
+"""The time of Theorem 3.2."""
+
 c2 = define("c2", log((1 - p) / p))
 """The proof of Lemma E.4 takes c2 as a bound on the margins. They settle here, so it is no smaller."""
 
@@ -26,4 +29,4 @@ second_stage = log(6 / (sigma_0 * mu)) * 4 * m * (1 + exp(c2)) / (eta * mu**2)
 noisy_T2 = define("T2", T1 + second_stage)
 
 followed = define("t_end", T1 + 6 * tau)
-"""Where most runs of the second stage stop. T2 is over 1e9 steps inside the assumption."""
+"""Where most runs of the second stage stop. T2 is over 1e10 steps inside the assumption."""

@@ -50,11 +50,11 @@ recursion = Inequality(
 condition = Inequality(
     "drift-condition",
     p < 1 / (1 + 2 * exp(iota**2)),
-    given=[Eq(exp(iota**2), (1 - p) / p), iota > 0, p > 0, p <= Rational(1, 5)],
+    for_some={p: (p > 0) & (p < Rational(1, 2)), iota: Eq(exp(iota**2), (1 - p) / p)},
     supports="i",
     finding="drift-exact",
     where=f"{WHERE}, the condition on p",
-    note="The hypothesis says that iota is where the printed recursion rests when the step is small.",
+    note="iota is taken where the printed recursion rests when the step is small.",
 )
 
 # iota leaves out the initial weights, so each sample rests at a value of its own: where its margin is c2.

@@ -2,26 +2,21 @@
 
 from sympy import Min, Rational, symbols
 
-from theorycheck import Claim, Inequality, O, Probe, Scaling, define, exact, first
+from theorycheck import Claim, Inequality, O, Probe, Scaling, exact, first
 
 from .assumption import assumption_3_1
 from .ladders import FITTING_TIME
-from .settings import plain_gd, sec_5
+from .settings import plain_gd, sec_5, to_the_end
 from .stages import LONGEST_RUN, TARGETS
+from .stages import plain_T as T
 from .symbols import (
     d,
     eps,
-    eta,
-    first_stage,
-    m,
-    n,
     p,
-    sigma_p,
     test_error,
     train_loss,
 )
 
-T = define("T", first_stage + m**3 * n / (eta * eps * sigma_p**2 * d))
 likely = 1 - d ** Rational(-1, 4)
 fitted = first(train_loss <= eps)
 large_error = test_error.at(fitted) >= exact("0.24")
@@ -34,6 +29,7 @@ claim = Claim(
     "Plain GD fits the training set and fails to generalise",
     assumes=assumption_3_1,
     uses=["lem-4.3"],
+    note="The proof also uses Lemma D.6, which is not encoded.",
     statement=[
         Scaling(
             "time",
@@ -57,7 +53,7 @@ claim = Claim(
         Probe(
             "at-printed-time",
             (train_loss.at(T) <= eps) & (test_error.at(T) >= exact("0.24")),
-            on=plain_gd.but({eps: "0.5"}),
+            on=to_the_end,
             probability=likely,
             horizon=Min(T, LONGEST_RUN),
             shows={"test error": test_error.at(T), "training loss": train_loss.at(T)},

@@ -55,7 +55,7 @@ claim = Claim(
     "Label noise GD generalises",
     assumes=assumption_3_1,
     uses=["lem-4.5"],
-    note="Inside the assumption the printed time is over 1e9 steps, and no run reaches it.",
+    note="Inside the assumption the printed time is over 1e10 steps, and no run reaches it.",
     statement=[
         Scaling(
             "time",

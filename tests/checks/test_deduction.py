@@ -36,7 +36,9 @@ def test_under_an_assumption_a_counterexample_must_hold_at_every_depth(goal, ver
     assert judge(Inequality("s", goal, on=inside), large_n).verdict == verdict
 
 
-@pytest.mark.parametrize(("goal", "verdict"), [((a - b) ** 2 < 0, "fail"), (a <= b, "inconclusive")])
+@pytest.mark.parametrize(
+    ("goal", "verdict"), [((a - b) ** 2 < 0, "fail"), (a <= b, "inconclusive"), (a**2 + b > 0, "pass")]
+)
 def test_a_constant_that_the_paper_may_choose_must_be_beaten_for_every_choice(goal, verdict):
     assert judge(Inequality("s", goal, for_some={b: b > 0}, against={a: 1})).verdict == verdict
 

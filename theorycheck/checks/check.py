@@ -1,5 +1,6 @@
 """What every kind of check has in common."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -91,4 +92,9 @@ def together(askers: Sequence[Asking[T]]) -> Asking[list[T]]:
 
 def sentence(*clauses: str) -> str:
     """Each clause that is not empty, as a sentence."""
-    return " ".join(clause[0].upper() + clause[1:] + "." for clause in clauses if clause)
+    return " ".join(_opened(clause) + "." for clause in clauses if clause)
+
+
+def _opened(clause: str) -> str:
+    """A clause that starts with a formula keeps its case: N is not n."""
+    return clause[0].upper() + clause[1:] if re.match(r"[a-z]+,? [^=<>+-]", clause) else clause

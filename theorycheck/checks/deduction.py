@@ -35,7 +35,7 @@ def _judgement(decision: Decision, context: Context) -> Judgement:
     }
     undecided = Judgement(
         "inconclusive",
-        decision.summary,
+        sentence(decision.summary.removesuffix(".")),
         measured=decision.outcome,
         regime="inside" if context.assumption else None,
         evidence=evidence,
@@ -132,7 +132,9 @@ class Inequality(_Deduction):
     against: Mapping[sympy.Symbol, Any] = field(default_factory=dict)
 
     def formula(self) -> str:
-        choices = "".join(f"there is {text(allowed)} such that " for allowed in self.for_some.values())
+        choices = "".join(
+            f"there is {name} with {text(allowed)}: " for name, allowed in self.for_some.items()
+        )
         return choices + super().formula()
 
     def _decide(self, context: Context) -> Judgement:
@@ -178,12 +180,15 @@ class Inequality(_Deduction):
         values = {symbol: expanded(term(number)) for symbol, number in self.against.items()}
         goals = [sympy.Not(expanded(self.goal)), *self._in_force().values()]
         decisions = [context.decide(goal.xreplace(values), ranges) for goal in goals]
+        choices = " and ".join(map(str, self.for_some))
         if failed := [each for each in decisions if each.outcome != "proved"]:
-            reason = f"No one case was shown to break it for every {', '.join(map(str, self.for_some))}."
-            return _judgement(Decision("undecided", f"{reason} {failed[0].summary}"), context)
+            always = context.decide(expanded(self.goal), self._in_force() | ranges)
+            reason = f"No one case was shown to break it for every {choices}. {failed[0].summary}"
+            return _judgement(
+                always if always.outcome == "proved" else Decision("undecided", reason), context
+            )
         witness = {str(symbol): text(number) for symbol, number in self.against.items()}
-        about = {str(symbol): f"{value(number, {}):.4g}" for symbol, number in values.items()}
-        case = ", ".join(f"{name} = {number}" for name, number in about.items())
-        measured = f"false at about {case}, for every {', '.join(map(str, self.for_some))}"
-        refuted = Decision("refuted", sentence(f"proved {measured}"), decisions[0].certificate, witness)
+        case = ", ".join(f"{symbol} = {value(number, {}):.4g}" for symbol, number in values.items())
+        measured = f"false for every {choices}" + (f", at about {case}" if case else "")
+        refuted = Decision("refuted", f"proved {measured}", decisions[0].certificate, witness or None)
         return replace(_judgement(refuted, context), measured=measured)

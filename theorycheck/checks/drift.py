@@ -107,7 +107,7 @@ class _Drift(Check):
 
         found = [f"{sign} {where}" for sign in ("positive", "negative") if (where := ranges(sign))]
         distance = f"{text(self.state)} - {text(self.rest)}"
-        return f"by {distance}, the drift is {', '.join(found) or 'unresolved'}"
+        return f"by {distance}, the drift is {'; '.join(found) or 'unresolved'}"
 
     def _limited(self, ruling: Ruling, planned: list[Sample]) -> Ruling:
         if ruling.verdict == "pass" and not self._covers(planned[0].setting):
@@ -123,9 +123,10 @@ class _Drift(Check):
 
 
 def _interval(low: float, high: float, unit: float) -> str:
+    start, end = (f"{edge * unit:.2g}" for edge in (low, high))
     if math.isinf(low):
-        return "everywhere" if math.isinf(high) else f"below {high * unit:+.2g}"
-    return f"above {low * unit:+.2g}" if math.isinf(high) else f"from {low * unit:+.2g} to {high * unit:+.2g}"
+        return "everywhere" if math.isinf(high) else f"below {end}"
+    return f"above {start}" if math.isinf(high) else f"from {start} to {end}"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -192,7 +193,7 @@ class ExpectedDrift(_Drift):
         signs = self._signs(profiles[0])
         return Judgement(
             ruling.verdict,
-            sentence(f"{count}, {reached}", f"with the centre at {text(self.rest)}, {signs}", ruling.reason),
+            sentence(f"{count}, {reached}", f"take the centre at {text(self.rest)}", signs, ruling.reason),
             basis="runs",
             measured=f"{count}; {signs}",
             regime=regime,

@@ -124,6 +124,12 @@ class Batch:
             clauses.append(
                 f"{label} {figure(worst.margin)}{when} ({figure(worst.lhs)} against {figure(worst.rhs)})"
             )
+        lasting = [each for each in results if each.first_violation is not None and each.violated_for > 1]
+        if lasting:
+            clauses.append(
+                f"when {len(lasting)} of the runs stopped, the violation had lasted "
+                f"{_span([each.violated_for for each in lasting])} steps without a break"
+            )
         if doubts := doubts_of(results):
             ends = [each.window[1] for each in results if each.doubt == "uncovered" and each.window]
             clauses.append(doubts + (f" (it ends at t = {_span(ends)})" if ends else ""))

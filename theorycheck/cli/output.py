@@ -1,5 +1,6 @@
 """Where a result goes: standard output, or a file that is written whole or not at all."""
 
+import os
 import sys
 import tempfile
 from collections.abc import Mapping
@@ -43,5 +44,12 @@ def write_files(files: Mapping[Path, str]) -> None:
 
 
 def emit(text: str) -> None:
-    sys.stdout.write(text)
-    sys.stdout.flush()
+    """A reader that stops early, as `head` does, leaves the exit status to the verdicts."""
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except OSError as error:
+        # Python flushes again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise _unwritable("standard output", error) from None

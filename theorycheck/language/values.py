@@ -17,7 +17,7 @@ Point = dict[str, Fraction]
 """Parameters by name. Names, not symbols: sympy silently ignores a key that it does not know."""
 
 
-def _symbols_at(formula: sympy.Basic, point: Point) -> dict[sympy.Symbol, sympy.Rational]:
+def symbols_at(formula: sympy.Basic, point: Point) -> dict[sympy.Symbol, sympy.Rational]:
     if missing := sorted(symbol.name for symbol in formula.free_symbols if symbol.name not in point):
         raise InputError(f"{formula} needs a value for {', '.join(missing)}")
     return {symbol: rational(point[symbol.name]) for symbol in formula.free_symbols}
@@ -35,7 +35,7 @@ def _evaluated(expression: sympy.Expr, values: frozenset[tuple[sympy.Symbol, sym
 def exact_value(expression: Any, point: Point) -> Any:
     """A sympy number: rational if the value is, else good to `DIGITS` digits; nan where it is not real."""
     expression = sympy.sympify(expression, strict=True)
-    return _evaluated(expression, frozenset(_symbols_at(expression, point).items()))
+    return _evaluated(expression, frozenset(symbols_at(expression, point).items()))
 
 
 def value(expression: Any, point: Point) -> float:
@@ -46,7 +46,7 @@ def holds(relation: Any, point: Point) -> bool | None:
     """Decided in exact or ball arithmetic; None where the relation is undefined."""
     from theorycheck.symbolic.inequalities.witness import truth_at
 
-    return truth_at(expanded(relation), _symbols_at(relation, point))
+    return truth_at(expanded(relation), symbols_at(relation, point))
 
 
 def pinned(formula: Any, point: Point) -> Any:
