@@ -13,8 +13,9 @@ def test_each_case_gets_its_answer(decided, outcome, goal, given):
     assert decided(goal, given).outcome == outcome
 
 
-def test_rates_and_their_near_misses_get_no_wrong_answer_and_most_get_one(decided):
-    rates = rows("rates.txt")
+@pytest.mark.parametrize("name", ["rates.txt", "held_out.txt"])
+def test_rates_and_their_near_misses_get_no_wrong_answer_and_most_get_one(decided, name):
+    rates = rows(name)
     assert [outcome for outcome, _, _ in rates] == ["proved", "refuted"] * (len(rates) // 2)
     answers = {(outcome, goal, given): decided(goal, given).outcome for outcome, goal, given in rates}
     assert [row for row, answer in answers.items() if answer not in (row[0], "undecided")] == []

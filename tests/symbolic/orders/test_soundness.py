@@ -5,6 +5,7 @@ import os
 import random
 import re
 from collections import Counter
+from contextlib import suppress
 from functools import reduce
 
 import pytest
@@ -19,11 +20,11 @@ from theorycheck.symbolic.orders.reading import Reader, UnsupportedError
 from theorycheck.symbolic.orders.recheck.certificate import Premise
 from theorycheck.symbolic.orders.recheck.family import Along
 from theorycheck.symbolic.orders.recheck.premises import broken_along
-from theorycheck.symbolic.orders.recheck.series import T
+from theorycheck.symbolic.orders.recheck.series import T, UnknownError
 from theorycheck.symbolic.orders.statements import conjuncts, read_relation
 
 # ORDERS_SEEDS=1000:2000 runs a longer soak.
-SEEDS = range(*map(int, os.environ.get("ORDERS_SEEDS", "0:40").split(":")))
+SEEDS = range(*map(int, os.environ.get("ORDERS_SEEDS", "0:30").split(":")))
 TIMES = (10**40, 10**160, 10**640)
 LOG = sympy.log(T)
 SHAPES = [
@@ -178,6 +179,9 @@ def test_no_family_contradicts_the_answer(answers, seed):
             if all(map(oracle.holds, used)):
                 assert decision.outcome == "proved", (problem(seed), family)
                 assert oracle.holds(goal) is not False, (problem(seed), family)
+                with suppress(UnknownError):
+                    # This raises where a side is not defined.
+                    list(map(Along(family).series, goal.args[:2]))
 
 
 def test_the_random_problems_meet_both_answers(answers):

@@ -78,10 +78,13 @@ def _polylog(row: Inequality) -> Fraction:
 def _order(row: Inequality, tilde: bool) -> str:
     tilde = tilde and _polylog(row) < 0
     powers = [(atom, power) for atom, power in _powers(row) if not (tilde and atom.kind == "polylog")]
-    small, large = (
-        Term(Fraction(1), tuple((a, way * p) for a, p in powers if way * p > 0)) for way in (1, -1)
-    )
+    small, large = (_side([(a, way * p) for a, p in powers if way * p > 0]) for way in (1, -1))
     return f"{small} = {'o' if row.strict else 'O'}{'~' * tilde}({large})"
+
+
+def _side(powers: Sequence[tuple[Atom, Fraction]]) -> str:
+    term = Term(Fraction(1), tuple(powers))
+    return str(term)[1:-1] if term.is_atom and term.atoms[0].kind == "sum" else str(term)
 
 
 def _sum(clash: Clash, sources: Mapping[Inequality, str]) -> str:

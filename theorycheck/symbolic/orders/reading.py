@@ -33,6 +33,7 @@ class Need(NamedTuple):
 class Reader:
     def __init__(self) -> None:
         self._atoms: dict[object, Atom] = {}
+        self._logs: dict[Term, list[Term]] = {}
 
     def read(self, expression: sympy.Expr, needs: list[Need]) -> Term:
         """The term of an expression. What it takes to be defined is appended to `needs`."""
@@ -81,6 +82,8 @@ class Reader:
         """Terms that add up to log |term|, one for each factor."""
         if not term.coefficient:
             raise UnsupportedError("the logarithm of zero is not defined")
+        if term in self._logs:
+            return self._logs[term]
         parts = []
         for atom, power in (*self._primes(abs(term.coefficient)), *term.powers):
             if atom.kind == "exp":
@@ -89,11 +92,13 @@ class Reader:
                 parts.append(self._constant(sympy.log(atom.leaf)) * power)
             else:
                 parts.append(self._atom("log", (abs(atom.term),)).term * power)
+        self._logs[term] = parts
         return parts
 
     def sum(self, terms: Sequence[Term]) -> Term:
         terms, factor = _collected([part for term in terms for part in _summands(term)]), ONE
-        if len({term.coefficient > 0 for term in terms}) > 1:
+        differences = any(atom.kind == "sum" for term in terms for atom in term.signed)
+        if len({term.coefficient > 0 for term in terms}) > 1 or (differences and terms[1:]):
             # Terms of a difference can cancel, so bring them over one denominator and multiply out.
             if all(term.atoms for term in terms):
                 factor = common_factor(terms)

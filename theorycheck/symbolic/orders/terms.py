@@ -69,10 +69,14 @@ class Term:
 
     @cached_property
     def _hash(self) -> int:
-        return hash((self.coefficient, self.powers, self.signed))
+        # Hashing a Fraction takes a modular inverse.
+        powers = tuple((atom.index, power.as_integer_ratio()) for atom, power in self.powers)
+        return hash((self.coefficient.as_integer_ratio(), powers, self.signed))
 
     def __mul__(self, other: "Term | Fraction | int") -> "Term":
         if not isinstance(other, Term):
+            if other == 1:
+                return self
             return Term(self.coefficient * other, self.powers, self.signed) if other else ZERO
         if not self.coefficient or not other.coefficient:
             return ZERO
@@ -91,7 +95,7 @@ class Term:
 
     @cached_property
     def unit(self) -> "Term":
-        return Term(Fraction(1), self.powers, self.signed)
+        return self if self.coefficient == 1 else Term(Fraction(1), self.powers, self.signed)
 
     @cached_property
     def size(self) -> "Term":

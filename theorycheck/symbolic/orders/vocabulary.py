@@ -33,10 +33,11 @@ def at_most(small: Iterable[Term], large: Iterable[Term], *, strict: bool = Fals
     constant = Fraction()
     for way, side in ((1, small), (-1, large)):
         for term in side:
-            if term.atoms:
-                weights[term.unit] = weights.get(term.unit, 0) + way * term.coefficient
+            weight = term.coefficient if way > 0 else -term.coefficient
+            if not term.atoms:
+                constant += weight
             else:
-                constant += way * term.coefficient
+                weights[term.unit] = weights[term.unit] + weight if term.unit in weights else weight
     return _inequality(weights, constant, strict)
 
 

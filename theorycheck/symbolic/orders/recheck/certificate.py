@@ -35,7 +35,7 @@ class Inequality:
 
     @cached_property
     def _hash(self) -> int:
-        return hash((self.weights, self.constant, self.strict))
+        return hash((tuple(unknown for unknown, _ in self.weights), self.constant.numerator, self.strict))
 
     @property
     def of_orders(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cmp_to_key, lru_cache, reduce
+from itertools import islice
 
 import sympy
 
@@ -12,6 +13,7 @@ T = sympy.Dummy("t", dummy_index=0, positive=True)
 
 _TERMS = 8
 _TAYLOR = 4
+_MOST_NODES = 60
 _LARGEST_POWER = 10_000
 
 
@@ -30,10 +32,12 @@ class Growth:
     logarithm: frozenset[tuple["Growth | int", sympy.Expr]] = frozenset()
 
     def __mul__(self, other: "Growth") -> "Growth":
+        if not self.logarithm or not other.logarithm:
+            return self if self.logarithm else other
         total = dict(self.logarithm)
         for scale, coefficient in other.logarithm:
             total[scale] = _tidy(total.get(scale, 0) + coefficient)
-        return Growth(frozenset(item for item in total.items() if item[1] != 0))
+        return Growth(frozenset(item for item in total.items() if item[1]))
 
     def __pow__(self, power: sympy.Expr | int) -> "Growth":
         return Growth(frozenset((scale, _tidy(c * power)) for scale, c in self.logarithm if power != 0))
@@ -77,7 +81,12 @@ def _as_scale(growth: Growth) -> Growth | int:
 
 
 def _tidy(constant: sympy.Expr) -> sympy.Expr:
-    return constant if constant.is_Rational else constant.expand()
+    if constant.is_Rational:
+        return constant
+    # Multiplying out constants such as 1/(1 - log(2)) again and again takes exponential time.
+    if next(islice(sympy.preorder_traversal(constant), _MOST_NODES, None), None) is not None:
+        raise UnknownError
+    return constant.expand()
 
 
 def sign_of(constant: sympy.Expr) -> int:
@@ -88,7 +97,8 @@ def sign_of(constant: sympy.Expr) -> int:
             raise UnknownError from None
         if not constant.is_Float or not constant:
             raise UnknownError
-    return 1 if constant.is_positive else -1 if constant.is_negative else 0
+        return 1 if constant > 0 else -1
+    return int(constant.p > 0) - int(constant.p < 0)
 
 
 @dataclass(frozen=True)
@@ -120,6 +130,10 @@ class Series:
         return self + other * Series.constant(-1)
 
     def __mul__(self, other: "Series") -> "Series":
+        if len(other.terms) == 1 and other.error is None:
+            # One exact term keeps the others apart and in order.
+            ((h, e),) = other.terms
+            return Series(tuple((g * h, _tidy(c * e)) for g, c in self.terms), self.error and self.error * h)
         errors = [a.error * size for a, b in ((self, other), (other, self)) if a.error for size in b._size()]
         return Series.of(((g * h, c * e) for g, c in self.terms for h, e in other.terms), errors)
 
@@ -202,6 +216,9 @@ def expand(expression: sympy.Expr, of_part: Callable[[sympy.Expr], Series]) -> S
     if isinstance(expression, sympy.Add | sympy.Mul):
         return reduce(Series.__add__ if expression.is_Add else Series.__mul__, parts)
     if isinstance(expression, sympy.Pow):
+        # A variable power is read as an exponential, even where it happens to be a whole number.
+        if expression.exp.free_symbols and parts[0].sign() <= 0:
+            raise UndefinedError
         exponent = dict(parts[1].terms).get(FLAT, sympy.S.Zero)
         if exponent.is_Rational and parts[1] == Series.constant(exponent):
             return parts[0].power(exponent)
