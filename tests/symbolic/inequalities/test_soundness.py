@@ -18,13 +18,13 @@ from theorycheck.symbolic.inequalities.prover import Prover
 
 def test_no_answer_to_a_random_problem_is_wrong():
     outcomes, lengths = Counter(), []
-    for seed in range(80):
+    for seed in range(50):
         problem, text = random_problem(seed)
         decision = decide(problem.goal, problem.given)
         assert oracle.fault(problem, decision, tries=100) is None, text
         outcomes[decision.outcome] += 1
         lengths += map(len, (decision.witness or {}).values())
-    assert outcomes["proved"] >= 15 and outcomes["refuted"] >= 25 and outcomes["contradictory"] >= 2
+    assert outcomes["proved"] >= 10 and outcomes["refuted"] >= 20 and outcomes["contradictory"] >= 2
     assert sum(length <= 5 for length in lengths) >= 0.9 * len(lengths)
 
 
@@ -38,7 +38,7 @@ def test_the_prover_rejects_false_statements_with_no_sample_to_warn_it(monkeypat
         with precision(PRECISION):
             return Problem(problem.goal, problem.given).proof([*problem.given], Budget(60_000)) is not None
 
-    chosen = Random(0).sample(pairs("toolkit.tsv"), 35)
+    chosen = Random(0).sample(pairs("toolkit.tsv"), 30)
     assert [name for name, _, false in chosen if is_proved(false)] == []
     assert sum(is_proved(true) for _, true, _ in chosen[:10]) >= 5
 

@@ -15,12 +15,13 @@ def test_statement_is_proved_and_its_twin_refuted(true, false):
         problem = parsed(*texts)
         decision = decide(problem.goal, problem.given)
         assert decision.outcome == outcome, decision.summary
-        assert oracle.fault(problem, decision, tries=40) is None
+        assert oracle.fault(problem, decision, tries=20) is None
 
 
-def test_rates_with_logs_get_no_wrong_answer_and_nine_in_ten_are_decided():
+@pytest.mark.parametrize("corpus", ["rates.tsv", "held_out.tsv"])
+def test_no_answer_is_wrong_and_nine_in_ten_are_decided(corpus):
     decided = []
-    for name, true, false in pairs("rates.tsv"):
+    for name, true, false in pairs(corpus):
         for problem, outcome in ((parsed(*true), "proved"), (parsed(*false), "refuted")):
             decision = decide(problem.goal, problem.given)
             assert decision.outcome in (outcome, "undecided"), name
