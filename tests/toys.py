@@ -1,7 +1,7 @@
 """A trainer whose observables are known functions, so that every right answer is known too."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -104,4 +104,6 @@ def report_on(*claims, ids=(), **options):
 
 
 def judge(check, assumes=None, **options):
+    """The result of one check, taken out of its claim."""
+    check = replace(check, supports=None, finding=None)
     return report_on(Claim("thm", "A toy", assumes=assumes, statement=[check]), **options).claims[0].checks[0]

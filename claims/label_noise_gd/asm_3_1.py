@@ -102,6 +102,7 @@ claim = Claim(
             Omega(n / sqrt(d) / (sigma_p * sqrt(d)) * d ** Rational(1, 4), tilde=True).contains(sigma_0),
             given=assumption_3_1.as_orders("sigma_0-lower"),
             where="Fourth remark, against the condition of Lemma E.2",
+            note="Up to its logarithms, that condition simplifies to the item itself.",
         ),
         Readings(
             "flips-concentrate",
