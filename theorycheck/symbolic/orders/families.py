@@ -155,7 +155,7 @@ def _tied_factors(demands: Sequence[Demand], guess: Exponents) -> Family:
         if wanted is None or isinstance(relation, OrderRelation):
             continue
         with suppress(NotMonomialError):
-            for bound in bounds("", relation if wanted else _negated(relation)):
+            for bound in bounds("", relation if wanted else relation.negated):
                 powers = bound.monomial.unknowns
                 if not bound.monomial.logs and not any(
                     sum(power * guess[s.name][level] for s, power in powers.items() if s.name in guess)
@@ -165,11 +165,6 @@ def _tied_factors(demands: Sequence[Demand], guess: Exponents) -> Family:
                     tied.append(kind(bound.monomial.expression(), 1, evaluate=False))
     point = find_point({str(index): relation for index, relation in enumerate(tied)})
     return {s.name: rational(value) for s, value in point.values.items()} if isinstance(point, Point) else {}
-
-
-def _negated(relation: Boolean) -> Boolean:
-    opposite = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
-    return sympy.Rel(relation.lhs, relation.rhs, opposite[relation.rel_op], evaluate=False)
 
 
 def _solved(relation: Boolean) -> tuple[Boolean, str, sympy.Expr] | None:

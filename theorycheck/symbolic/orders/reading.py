@@ -71,6 +71,10 @@ class Reader:
         kind: AtomKind = "max" if isinstance(expression, sympy.Max) else "min"
         return self._atom(kind, distinct).term if distinct[1:] else distinct[0]
 
+    def variables(self) -> list[Term]:
+        """Every variable read so far, even one that cancelled."""
+        return [atom.term for atom in self._atoms.values() if atom.kind == "variable"]
+
     def polylog(self) -> Term:
         return self._atom("polylog", leaf=POLYLOG).term
 

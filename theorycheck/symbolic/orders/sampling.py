@@ -69,4 +69,4 @@ class Sampler:
 
 def _holds(kind: str, drift: float, noise: float) -> bool:
     way = (drift > noise) - (drift < -noise)
-    return way in {"O": (-1, 0), "Omega": (0, 1), "Theta": (0,), "o": (-1,), "omega": (1,)}[kind]
+    return way in {"O": (-1, 0), "Omega": (0, 1), "o": (-1,), "omega": (1,)}[kind]

@@ -29,7 +29,7 @@ def facts(comparisons: Sequence[Comparison], reader: Reader) -> Callable[[int], 
     if len(logs) > _MOST_LOGS:
         raise UnsupportedError("the statement has too many logarithms for the order solver")
     tilde = any(c.tilde for c in comparisons)
-    hidden = [(atom.term, reader.log(atom.term)) for atom in atoms if tilde and atom.kind == "variable"]
+    hidden = [(x, reader.log(x)) for x in reader.variables() if tilde]
     everything = list(dict.fromkeys([*logs, *hidden]))
 
     first = [fact for atom in atoms if atom.kind == "sum" for fact in sums.of_sum(atom, reader)]
