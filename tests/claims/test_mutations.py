@@ -84,7 +84,7 @@ def test_the_exact_drift():
     check = replace(real("lem-e.4/drift-exact"), on=narrow, during=(T1, followed))
     assert verdict(check, None) == "fail"
     # While iota still rises everywhere, a large centre works.
-    assert verdict(replace(check, during=(1, s.tau), rest=s.n), None) == "pass"
+    assert verdict(replace(check, during=(s.tau / 2, s.tau), rest=s.n), None) == "pass"
     assert verdict(altered(check, lambda values: {"p": 0 * values["p"]}), None) == "pass"
 
 

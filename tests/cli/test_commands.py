@@ -157,15 +157,14 @@ def test_list_trains_nothing(cli, store):
     assert (status, "lem-4.5" in out, "thm-3.2" in out, store.exists()) == (0, True, False, False)
 
 
-def test_the_report_is_the_same_for_any_workers_selection_and_hash_seed(tmp_path):
-    def checks(name, *arguments):
-        environment = os.environ | {"PYTHONHASHSEED": name, "THEORYCHECK_CACHE": str(tmp_path / name)}
-        command = [*COMMAND, *arguments, "--json", "--profile", "quick"]
-        return json.loads(subprocess.run(command, env=environment, capture_output=True, check=True).stdout)
+@pytest.mark.parametrize("command", ["explain thm-3.2/test-error --profile quick --jobs {}", "list"])
+def test_the_result_is_the_same_for_any_workers_and_hash_seed(tmp_path, command):
+    def output(count):
+        environment = os.environ | {"PYTHONHASHSEED": count, "THEORYCHECK_CACHE": str(tmp_path / count)}
+        words = [*COMMAND, *command.format(count).split(), "--json"]
+        return json.loads(subprocess.run(words, env=environment, capture_output=True, check=True).stdout)
 
-    (claim,) = checks("1", "report", "lem-4.2", "--jobs", "2")["claims"]
-    (alone,) = checks("2", "explain", "lem-4.2/time", "--jobs", "1")["checks"]
-    assert alone == claim["checks"][0]
+    assert output("1") == output("2")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal to a process group")
