@@ -8,6 +8,7 @@ from theorycheck.checks.probe import Probe
 from theorycheck.checks.readings import Readings
 from theorycheck.checks.satisfiable import Satisfiable
 from theorycheck.checks.scaling import Scaling
+from theorycheck.checks.scan import Scan
 from theorycheck.checks.tail_bound import TailBound
 from theorycheck.errors import InputError
 from theorycheck.language.operators import (
@@ -74,6 +75,7 @@ __all__ = [
     "Report",
     "Satisfiable",
     "Scaling",
+    "Scan",
     "Setting",
     "Suite",
     "TailBound",

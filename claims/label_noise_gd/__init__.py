@@ -33,7 +33,7 @@ suite = Suite(
         Headline(
             "Plain GD: T1", "lem-4.2/time", "of order nm log(1/(sigma_0 sigma_p sqrt d)) / (eta sigma_p^2 d)"
         ),
-        Headline("Plain GD: T2", "lem-4.3/time", "about m^3 n / (eta eps sigma_p^2 d)"),
+        Headline("Plain GD: T2", "lem-4.3/time", "at most about m^3 n / (eta eps sigma_p^2 d)"),
         Headline("Label noise: T1", "lem-4.4/time", "as for plain GD, with d for sqrt d in the log"),
         Headline("Label noise: T2", "thm-3.3/time", "of order T1 + m log(6/(sigma_0 mu)) / (eta mu^2)"),
         Headline("Label noise: signal growth", "lem-e.4/growth-rate", "rate at least 1/16 = 0.0625"),
@@ -41,8 +41,9 @@ suite = Suite(
     ],
     choices={
         "T1": (
-            "Where a statement needs a time, T1 has the constant 4 that the proofs of Lemmas 4.2 and 4.4 "
-            "substitute. Appendix E.1 also gives a shorter and a longer value, which the full profile tries."
+            "Where a statement needs a time, T1 has the constant 4. The proof of Lemma 4.2 sets that, and "
+            "the proof of Lemma 4.4 uses it to bound gamma. Appendix E.1 also gives a shorter and a longer "
+            "value, which the full profile tries."
         ),
         "c2": "log((1-p)/p), where the margins settle. It sets T2 of Lemma 4.5, which no run reaches.",
         "the second stage": (
@@ -50,8 +51,11 @@ suite = Suite(
             "part (iv)."
         ),
         "eps": "Swept over 0.2, 0.05 and 0.01; 0.05 on ladders; 0.5 where a run must reach the printed time.",
-        "p": "0.2 inside the assumption, which allows the narrowest network. A smaller p is not run there.",
-        "the start": "sigma_0*sigma_p*sqrt(d) is at most 1/3, and at most 1/10 on ladders of times.",
+        "p": (
+            "0.2 inside the assumption, which allows the narrowest network. A smaller p is not run there; "
+            "the steps growth-condition and drift-condition cover every p."
+        ),
+        "the start": "sigma_0*sigma_p*sqrt(d) is at most 1/3, and at most 1/10 on ladders of hitting times.",
         "sigma_0 in Section 5": "0.01. The paper does not give it.",
         "test error": "Estimated on 4,096 fresh points. A tie counts as an error.",
     },

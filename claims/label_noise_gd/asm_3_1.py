@@ -1,5 +1,6 @@
 """Assumption 3.1 can be met, and does what the five remarks after it say."""
 
+from dataclasses import replace
 from typing import Any
 
 from sympy import Max, Min, Rational, Symbol, ceiling, floor, log, sqrt
@@ -58,9 +59,14 @@ def _far_from_its_mean(trials: Any) -> Any:
 
 claim = Claim(
     "asm-3.1",
-    "The assumption can be met, and its remarks hold",
+    "The assumption can be met; the remarks on it",
     assumes=assumption_3_1,
     cites=["lem-4.3/loss"],
+    note=(
+        "The remarks are informal, so each check is our reading of one. The second names no property, and we "
+        "try three of Appendix B's. The checks low-snr, small-start, anti-concentration and "
+        "labels-keep-their-sign only confirm that an item has the form that its remark needs."
+    ),
     statement=[
         Satisfiable("satisfiable", on=label_noise, where="Assumption 3.1"),
         Asymptotic(
@@ -80,7 +86,12 @@ claim = Claim(
             union_bound(2, no_neuron_sees_the_signal) <= 1 / d,
             on=label_noise,
             where="Second remark, for the largest initial signal of Lemma B.2",
-            note="The remark names no property. These two are the ones of Appendix B that need a large d or m.",
+        ),
+        TailBound(
+            "both-classes",
+            union_bound(2, BinomialLowerTail(n, Rational(1, 2), n / 4)) <= 1 / d,
+            on=replace(label_noise, given={"n is logarithmic": n >= 8 * log(2 * d)}),
+            where="Second remark, for the sizes of the classes, at n >= 8*log(2*d)",
         ),
         Probe(
             "bounded-iterates",
@@ -89,6 +100,7 @@ claim = Claim(
             probability=surely,
             horizon=Min(plain_T, LONGEST_RUN),
             where="Third remark, with the bound of Proposition 4.1 and the time of Theorem 3.2",
+            note="This checks sizes under plain GD. It does not check the signs that Proposition 4.1 claims.",
         ),
         Asymptotic(
             "small-start",
@@ -102,7 +114,6 @@ claim = Claim(
             Omega(n / sqrt(d) / (sigma_p * sqrt(d)) * d ** Rational(1, 4), tilde=True).contains(sigma_0),
             given=assumption_3_1.as_orders("sigma_0-lower"),
             where="Fourth remark, against the condition of Lemma E.2",
-            note="Up to its logarithms, that condition simplifies to the item itself.",
         ),
         Readings(
             "flips-concentrate",
@@ -116,8 +127,8 @@ claim = Claim(
             ],
             where="Fifth remark, the lower bound on p",
             note=(
-                "Section 4.3 derives the bound from one sample's flips over the first stage. The flips of one "
-                "step, which Lemma B.3 counts, need n*p^2 to be large, and the assumption does not give that."
+                "Section 4.3 derives the bound from one sample's flips over the first stage. The flips of "
+                "one step, which Lemma B.3 counts, need n*p^2 to be large, which the assumption does not give."
             ),
         ),
         Inequality(

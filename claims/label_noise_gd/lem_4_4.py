@@ -91,7 +91,7 @@ claim = Claim(
             on=label_noise,
             probability=surely,
             horizon=T1,
-            where="Lemma 4.4 (i), with the T1 of its proof",
+            where="Lemma 4.4 (i), with the constant 4 in T1",
         ),
         Scaling(
             "ii",
@@ -102,7 +102,7 @@ claim = Claim(
             horizon=T1,
             seeds_factor=0.5,
             needs="standard",
-            where="Lemma 4.4 (ii), with the T1 of its proof",
+            where="Lemma 4.4 (ii), with the constant 4 in T1",
             note="The paper leaves the index i off rho.",
         ),
         Readings(
@@ -115,7 +115,8 @@ claim = Claim(
             note=(
                 'We read ">= O~" as a lower bound, as in item 4 of Assumption 3.1. gamma starts at 0 and '
                 "grows to about n*SNR^2*sigma_0*mu, which no constant in T1 changes. The proof bounds gamma "
-                "plus the initial weight."
+                "from above by that order, and from below only together with the initial weight, which alone "
+                "is enough for the repair."
             ),
             repair=_signal_at_least(
                 "iii-with-the-start",

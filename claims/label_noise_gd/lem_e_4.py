@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Abs, Rational, Symbol, exp, log
+from sympy import Abs, Rational, Symbol, exp, log, sqrt
 
 from theorycheck import Claim, Inequality, Probe, Readings, at, define, exact, for_all, max_over, min_over
 
@@ -20,6 +20,7 @@ from .second_stage import (
 from .settings import label_noise
 from .stages import T1, followed, long_T1, second_stage, short_T1, surely
 from .symbols import (
+    d,
     eta,
     gamma,
     i,
@@ -31,6 +32,7 @@ from .symbols import (
     p,
     r,
     sigma_0,
+    tau,
     w0_mu,
 )
 
@@ -43,7 +45,11 @@ def _growth_condition(bound: Any) -> Any:
 
 
 B = max_over(gamma + Abs(w0_mu), r)
-rate = log(at(B, followed) / at(B, T1)) / (followed - T1) / (eta * mu**2 / m)
+late = T1 + 3 * tau
+rate = define("rate", log(at(B, followed) / at(B, late)) / (3 * tau) / (eta * mu**2 / m))
+
+# Lemma B.2 puts the largest initial signal between these two.
+least_start, largest_start = sigma_0 * mu / 2, sqrt(2 * log(8 * m * d)) * sigma_0 * mu
 
 claim = Claim(
     "lem-e.4",
@@ -94,10 +100,33 @@ claim = Claim(
             supports="iv",
             finding="iv",
             where="E.2, the growth of B",
+            note=(
+                "The rate is taken once memorisation has settled; the signal grows faster until then. "
+                "A smaller constant than 1/16 would not do: thm-3.3/time finds the rate to be of second "
+                "order in eta."
+            ),
+        ),
+        Inequality(
+            "growth-constant",
+            1 / (4 * (1 + exp(c2))) >= Rational(1, 16),
+            for_some={p: (p > 0) & (p < Rational(1, 4)), c2: exp(c2) >= (1 - p) / p},
+            supports="iv",
+            finding="iv",
+            where="E.2, the last step to the rate 1/16",
+        ),
+        Inequality(
+            "ii-against-iv",
+            define("log_signal", eta * mu**2 / (16 * m) * second_stage + log(least_start))
+            <= log(exact("0.1") + largest_start),
+            on=label_noise,
+            supports="iv",
+            finding="iv",
+            where="Lemma E.4 at T2, the bound of (iv) against that of (ii), in logarithms",
+            note="The two parts cannot both hold. This takes no runs, and a larger c2 makes it worse.",
         ),
         Inequality(
             "signal-cap",
-            define("log_bound", 2 * eta * mu**2 / m * (second_stage - 1) + log(sigma_0 * mu / 2))
+            define("log_bound", 2 * eta * mu**2 / m * (second_stage - 1) + log(least_start))
             <= log(exact("0.01")),
             on=label_noise,
             supports="ii",

@@ -1,5 +1,7 @@
 """Named settings. Those inside Assumption 3.1 are derived from it, at any depth."""
 
+from dataclasses import replace
+
 from sympy import Rational
 
 from theorycheck import Family, Setting
@@ -46,7 +48,7 @@ def _inside(name: str, flips: str, about: str) -> Family:
 label_noise = _inside("label-noise", "0.2", "The cheapest point of each depth, with label noise.")
 plain_gd = _inside("plain-gd", "0", "The cheapest point of each depth, with plain GD.")
 
-to_the_end = plain_gd.but({eps: "0.5"})
+to_the_end = replace(plain_gd.but({eps: "0.5"}), name="plain-gd with eps = 0.5")
 """With a large eps, the printed end of plain GD's second stage is near enough for runs to reach."""
 
 literal = Setting(

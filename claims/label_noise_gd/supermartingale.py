@@ -9,6 +9,7 @@ from theorycheck import (
     Inequality,
     ObservedDrift,
     Readings,
+    Scan,
     at,
     define,
     expectation,
@@ -43,8 +44,13 @@ recursion = Inequality(
     against=at_rest,
     supports="i",
     finding="drift-exact",
-    where=f"{WHERE}, from the printed recursion",
-    note="Where the mean of iota does not move, the drift is the variance of the step, which is positive.",
+    scan=Scan(iota, step="0.01", count=400, at={p: "0.1", a: "0.01", iota_star: "2.197"}),
+    where=f"{WHERE}, its conclusion for the printed recursion",
+    note=(
+        "Where the mean of iota does not move, the drift is the variance of the step, which is positive. "
+        "The proof's condition on p leaves such states out, but the recursion settles at one: see "
+        "drift-condition. The scan takes iota* = log(9), where the margins settle at p = 0.1."
+    ),
 )
 
 condition = Inequality(

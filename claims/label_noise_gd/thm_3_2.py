@@ -77,7 +77,13 @@ claim = Claim(
             supports="test-error",
             where="D.3, end of the proof",
             note="The proof bounds the error by half of P(A), and then bounds P(A) by 0.24.",
-            repair=Inequality("error-constant-halved", error >= exact("0.12"), given=reached, where="D.3"),
+            repair=Inequality(
+                "error-constant-halved",
+                error >= exact("0.12"),
+                given=reached,
+                where="D.3",
+                note="The repaired proof gives 0.12. That the error is at least 0.24 rests on the runs.",
+            ),
         ),
     ],
 )

@@ -17,7 +17,7 @@ from theorycheck import (
 from .assumption import assumption_3_1
 from .ladders import in_eta, in_mu
 from .settings import label_noise, sec_5
-from .stages import T1, followed
+from .stages import T1, followed, noisy_T2
 from .symbols import (
     SNR,
     d,
@@ -84,12 +84,13 @@ claim = Claim(
         ),
         Probe(
             "test-error",
-            test_error.at(T) <= small,
+            test_error.at(noisy_T2) <= small,
             on=label_noise,
             probability=likely,
             horizon=followed + 1,
             shows={"test error at the last step": test_error.at(followed)},
-            where="Theorem 3.3, second part",
+            where="Theorem 3.3, second part, at the T2 that its proof uses",
+            note="The bound is also far below what test points can resolve, so only a proof could pass it.",
         ),
         Probe(
             "section-5",

@@ -1,5 +1,5 @@
 import pytest
-from toys import family, judge, large_n, n, uniform, x
+from toys import family, judge, large_n, n, setting, uniform, x
 
 from theorycheck import InputError, Ladder, O, Omega, Scaling, first
 
@@ -46,3 +46,9 @@ def test_an_extrapolation_only_leans(order, leans):
 def test_a_ladder_needs_four_ordered_rungs(factors):
     with pytest.raises(InputError, match="ladder in n"):
         Ladder(n, factors)
+
+
+def test_exponents_keep_their_sign_on_a_ladder_that_falls():
+    on = setting(lambda n, seed, **_: {"x": n**-2 * (1 + 1e-6 * seed)}, size=64)
+    result = judge(Scaling("s", x.at(0), O(1 / n), on=on, ladders=[Ladder(n, [8, 4, 2, 1])]))
+    assert (result.verdict, result.measured.endswith("n -2 (-1)")) == ("fail", True)

@@ -9,7 +9,6 @@ import pytest
 from toys import judge
 
 from theorycheck import Setting, decide, exact
-from theorycheck.language.values import value
 from theorycheck.report.markdown import render_markdown
 from theorycheck.report.saved import read_report
 from theorycheck.settings.assumption import implied_by
@@ -61,17 +60,10 @@ def test_the_assumption_forces_a_huge_dimension():
     assert "d >= n^4" in implied_by(suite.assumption, sec_5.point)
 
 
-@pytest.mark.parametrize(
-    ("iota", "positive"), [("1.47", False), ("1.49", True), ("2.21", True), ("2.23", False)]
-)
-def test_the_printed_recursion_drifts_upwards_on_the_known_band(iota, positive):
-    point = {
-        "iota": Fraction(iota),
-        "iota_star": Fraction(math.log(9)),
-        "a": Fraction("0.01"),
-        "p": Fraction("0.1"),
-    }
-    assert (value(supermartingale.drift, point) > 0) == positive
+def test_the_printed_recursion_drifts_upwards_on_the_known_band():
+    result = judge(supermartingale.recursion)
+    assert result.verdict == "fail"
+    assert "holds from 0.01 to 1.47, fails from 1.48 to 2.22, holds from 2.23 to 4" in result.summary
 
 
 def test_the_halved_constant_is_the_best_that_the_proof_gives():

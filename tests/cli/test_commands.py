@@ -105,8 +105,8 @@ def test_the_json_report_has_the_contracts_fields(cli, toy_suite):
     assert report["schema"] == 1
     assert {"suite", "profile", "seed", "environment", "headlines"} <= report.keys()
     assert {"id", "title", "verdict", "proof", "uses"} <= report["claims"][0].keys()
-    fields = "id role verdict basis regime vacuous leans impact repairs finding formula where summary replay evidence"
-    assert set(fields.split()) <= report["claims"][0]["checks"][0].keys()
+    fields = "id role verdict basis regime vacuous leans impact repairs finding formula where summary replay"
+    assert {*fields.split(), "evidence"} <= report["claims"][0]["checks"][0].keys()
 
 
 def test_a_replay_command_gives_the_same_check(cli, tmp_path, monkeypatch):

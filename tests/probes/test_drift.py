@@ -32,7 +32,9 @@ def test_a_martingale_raises_no_alarm():
 
 
 def test_a_drift_upwards_in_one_bin_fails_although_it_averages_to_nothing():
-    assert set(verdicts(lambda place: -0.1 * place, 10, deep_drift=lambda place: -0.1 * place, steps=2000)) == {"fail"}
+    assert set(
+        verdicts(lambda place: -0.1 * place, 10, deep_drift=lambda place: -0.1 * place, steps=2000)
+    ) == {"fail"}
 
 
 def test_a_drift_that_is_gone_at_depth_does_not_fail():

@@ -9,6 +9,7 @@ import sympy
 
 from theorycheck.checks.check import Asking, Check, Context, Judgement, sentence
 from theorycheck.checks.sampling import describe, regime_of, samples
+from theorycheck.checks.scan import Scan
 from theorycheck.errors import InputError
 from theorycheck.language.operators import expanded, term
 from theorycheck.language.printing import definitions, figure, text
@@ -130,6 +131,7 @@ class Inequality(_Deduction):
     for_some: Mapping[sympy.Symbol, Any] = field(default_factory=dict)
     """Each free constant, with the relation that gives its range."""
     against: Mapping[sympy.Symbol, Any] = field(default_factory=dict)
+    scan: Scan | None = None
 
     def formula(self) -> str:
         choices = "".join(
@@ -139,8 +141,12 @@ class Inequality(_Deduction):
 
     def _decide(self, context: Context) -> Judgement:
         if self.on is not None:
-            return self._under_assumption(self.on, context)
-        return self._for_every_choice(context) if self.for_some else super()._decide(context)
+            judgement = self._under_assumption(self.on, context)
+        else:
+            judgement = self._for_every_choice(context) if self.for_some else super()._decide(context)
+        if self.scan is None:
+            return judgement
+        return replace(judgement, summary=f"{judgement.summary} {sentence(self.scan.describe(self.goal))}")
 
     def _under_assumption(self, family: Family, context: Context) -> Judgement:
         planned = samples(family, context)

@@ -93,11 +93,10 @@ class Batch:
         violations = sum(result.holds is False for result in results)
         if not any(math.isfinite(result.margin) for result in results):
             return f"not reached in {len(results)} runs"
-        return (
-            f"violated in {violations} of {len(results)} runs"
-            if violations
-            else f"0 violations in {len(results)} runs"
-        )
+        runs = f"{len(results)} runs"
+        if unfinished := sum(result.doubt is not None for result in results):
+            runs += f", {'all' if unfinished == len(results) else unfinished} of them unfinished"
+        return f"violated in {violations} of {runs}" if violations else f"0 violations in {runs}"
 
     @staticmethod
     def _shows(batches: Sequence["Batch"]) -> list[str]:
@@ -151,5 +150,7 @@ def rule_on(
         each.holds or each.doubt in ("uncovered", "censored") for each in results
     ):
         so_far = all(each.holds or each.margin >= -each.tolerance for each in results)
-        return replace(ruling, reason="longer runs would settle it", leans="pass" if so_far else None)
+        if so_far:
+            return replace(ruling, reason="runs to the end of the window would settle it", leans="pass")
+        return replace(ruling, reason="a verdict needs longer runs")
     return ruling

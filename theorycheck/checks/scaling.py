@@ -16,7 +16,7 @@ from theorycheck.language.symbols import Observable
 from theorycheck.language.values import exact_value, value
 from theorycheck.probes.depth import Sighting, across_depths
 from theorycheck.probes.ruling import FAIL_LEVEL, PASS_LEVEL, Ruling, all_of
-from theorycheck.probes.scaling import SIDES, Climb, judge_scaling
+from theorycheck.probes.scaling import Climb, judge_scaling
 from theorycheck.runs.request import Measured
 from theorycheck.settings.ladder import Ladder
 from theorycheck.settings.setting import Family, Setting
@@ -58,12 +58,12 @@ class _Climbed:
             ],
         }
         if self.fitted and np.all(climb.printed > 0):
-            growth = climb.growth()
+            measured, printed = climb.exponents()
             evidence |= {
                 "rule": "bounded ratio" if climb.log_only else "exponent",
-                "printed_exponent": climb.printed_exponent,
-                "ratio_exponent": growth.value,
-                "ratio_exponent_reach": growth.reach(PASS_LEVEL),
+                "measured_exponent": measured,
+                "printed_exponent": printed,
+                "exponent_reach": climb.growth().reach(PASS_LEVEL),
             }
         return evidence
 
@@ -163,7 +163,7 @@ class Scaling(Check):
             f"{figure(each.climb.parameter[-1])}, {ruling.reason}"
             for each, (ruling, _) in zip(first, climbed, strict=True)
         ]
-        size, exponents = _size(first), _exponents(first, self.order.kind)
+        size, exponents = _size(first), _exponents(first)
         return Judgement(
             "inconclusive" if self.extrapolates else verdict,
             sentence(
@@ -190,12 +190,10 @@ def _size(climbs: list[_Climbed]) -> str:
     return f"measured is {figure(min(ratios))} to {figure(max(ratios))} of printed{remark}"
 
 
-def _exponents(climbs: list[_Climbed], kind: str) -> str:
+def _exponents(climbs: list[_Climbed]) -> str:
     powers = [
-        each for each in climbs if each.fitted and np.all(each.climb.printed > 0) and not each.climb.log_only
+        "{} {:g} ({:g})".format(each.ladder.name, *each.climb.exponents())
+        for each in climbs
+        if each.fitted and np.all(each.climb.printed > 0) and not each.climb.log_only
     ]
-    if not powers:
-        return ""
-    worst = max(powers, key=lambda each: max(side * each.climb.growth().value for side in SIDES[kind]))
-    exponent = round(worst.climb.growth().value, 2) + 0.0
-    return f"worst exponent of the ratio {exponent:+.2f}, in {worst.ladder.name}"
+    return f"exponents, measured (printed): {', '.join(powers)}" if powers else ""

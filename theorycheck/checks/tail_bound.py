@@ -19,7 +19,7 @@ from theorycheck.symbolic.tails import decide_tail
 
 @dataclass(frozen=True, eq=False)
 class TailBound(Check):
-    """Does `relation`, such as `n * GaussianTail(z) <= 1 / d`, hold at `on`? A family is tried at each depth."""
+    """Does `relation`, such as `n * GaussianTail(z) <= 1 / d`, hold at `on`, or at each of its depths?"""
 
     relation: Any
     _: KW_ONLY

@@ -12,7 +12,7 @@ from theorycheck.runs.trainer import Array
 RATIO_BOUND = 4.0
 """How far the ratio may move along a ladder in a parameter that the formula has in a log alone."""
 
-SIDES = {"O": (1,), "Omega": (-1,), "Theta": (1, -1)}
+_SIDES = {"O": (1,), "Omega": (-1,), "Theta": (1, -1)}
 """The directions in which a growing log(measured / printed) counts against each order."""
 
 
@@ -49,6 +49,11 @@ class Climb:
     @property
     def printed_exponent(self) -> float:
         return round(self.direction * float(self._slope(self.printed_powers)), 9) + 0.0
+
+    def exponents(self) -> tuple[float, float]:
+        """Of the measured quantity and of the whole printed formula, as powers of the parameter."""
+        printed = self.direction * float(self._slope(self.printed))
+        return round(printed + self.direction * self.growth().value, 2) + 0.0, round(printed, 2) + 0.0
 
     @property
     def log_only(self) -> bool:
@@ -99,7 +104,7 @@ def judge_scaling(
     """
     if reason := _unusable(climb):
         return Ruling("inconclusive", reason)
-    sides = SIDES[kind]
+    sides = _SIDES[kind]
     level /= len(sides)
     if climb.log_only and not log_power:
         return _judge_ratio(climb, sides, tolerance, level)
@@ -110,8 +115,10 @@ def judge_scaling(
     forgiven, generous = max(told_apart), max(mimicked)
     growth = climb.growth()
     allowed = f"tolerance {tolerance:g}" + (f" + {forgiven:.2f} for logs" if log_power else "")
-    exponent = f"{round(growth.value, 2) + 0.0:+.2f} ± {growth.reach(PASS_LEVEL):.2f}"
-    fitted = f"measured/printed grows with exponent {exponent} ({allowed})"
+    measured, printed = climb.exponents()
+    fitted = (
+        f"the exponent is {measured:.2f} ± {growth.reach(PASS_LEVEL):.2f}, printed {printed:g} ({allowed})"
+    )
     if any(_signed(growth, side).above(tolerance + generous, level) for side in sides):
         return Ruling("fail", fitted)
     if all(_signed(growth, side).at_most(tolerance + forgiven, PASS_LEVEL) for side in sides):
