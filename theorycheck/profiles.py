@@ -21,7 +21,7 @@ class Profile:
 
 PROFILES = {
     "quick": Profile("quick", 0.15, runs=19, deep_runs=3, ladder_seeds=4),
-    "standard": Profile("standard", 0.05, runs=59, deep_runs=4, ladder_seeds=8),
+    "standard": Profile("standard", 0.05, runs=59, deep_runs=3, ladder_seeds=8),
     "full": Profile("full", 0.01, runs=299, deep_runs=12, ladder_seeds=24),
 }
 

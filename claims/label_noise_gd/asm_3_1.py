@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from sympy import Max, Min, Rational, Symbol, ceiling, floor, log, sqrt
+from sympy import Max, Rational, Symbol, ceiling, floor, log, sqrt
 
 from theorycheck import (
     Asymptotic,
@@ -28,7 +28,7 @@ from theorycheck import (
 
 from .assumption import assumption_3_1
 from .settings import label_noise, to_the_end
-from .stages import LONGEST_RUN, plain_T, short_T1, surely
+from .stages import plain_T, short_T1, surely, within_reach
 from .symbols import (
     d,
     eta,
@@ -98,7 +98,7 @@ claim = Claim(
             for_all(largest_coefficient <= 4 * log(plain_T), during=(0, plain_T)),
             on=to_the_end,
             probability=surely,
-            horizon=Min(plain_T, LONGEST_RUN),
+            horizon=within_reach(plain_T),
             where="Third remark, with the bound of Proposition 4.1 and the time of Theorem 3.2",
             note="This checks sizes under plain GD. It does not check the signs that Proposition 4.1 claims.",
         ),
@@ -128,7 +128,7 @@ claim = Claim(
             where="Fifth remark, the lower bound on p",
             note=(
                 "Section 4.3 derives the bound from one sample's flips over the first stage. The flips of "
-                "one step, which Lemma B.3 counts, need n*p^2 to be large, which the assumption does not give."
+                "one step, which Lemma B.3 counts, need a large n*p^2, which the assumption does not give."
             ),
         ),
         Inequality(

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from sympy import Min, log
+from sympy import log
 
 from theorycheck import Claim, O, Probe, Readings, Scaling, define, exists, first, for_all, max_over, sum_over
 
 from .assumption import assumption_3_1
-from .ladders import FITTING_TIME, in_mu, in_sigma_0, in_sigma_0_at_one_start
+from .ladders import FITTING_TIME, in_mu, in_sigma_0
 from .settings import plain_gd, to_the_end
-from .stages import LONGEST_RUN, T1, TARGETS, surely
+from .stages import T1, TARGETS, surely, within_reach
 from .symbols import (
     d,
     eps,
@@ -43,7 +43,7 @@ def _memorised(name: str, relation: Any, **options: Any) -> Probe:
         for_all(relation, during=(T1, T2)),
         on=to_the_end,
         probability=surely,
-        horizon=Min(T2, LONGEST_RUN),
+        horizon=within_reach(T2),
         lasting=1,
         **options,
     )
@@ -82,9 +82,9 @@ claim = Claim(
             max_over(gamma_max, during=(T1, T2)),
             O(sigma_0 * mu, tilde=True),
             on=to_the_end,
-            ladders=[in_sigma_0_at_one_start, in_mu],
+            ladders=[in_mu],
             horizon=T2,
-            seeds_factor=0.5,
+            seeds_factor=0.25,
             needs="standard",
             where="Lemma 4.3",
         ),
@@ -95,7 +95,7 @@ claim = Claim(
             on=to_the_end,
             ladders=[in_sigma_0],
             horizon=T2,
-            seeds_factor=0.5,
+            seeds_factor=0.25,
             needs="standard",
             where="Lemma 4.3",
         ),

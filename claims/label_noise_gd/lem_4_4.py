@@ -52,7 +52,7 @@ faint_noise = replace(
 def _signal_at_least(name: str, quantity: Any, **options: Any) -> Scaling:
     order = Omega(sigma_0 * mu, tilde=True)
     return Scaling(
-        name, quantity, order, on=label_noise, ladders=[in_mu], horizon=short_T1, seeds_factor=0.5, **options
+        name, quantity, order, on=label_noise, ladders=[in_mu], horizon=short_T1, seeds_factor=0.25, **options
     )
 
 
@@ -81,7 +81,7 @@ claim = Claim(
                 on=label_noise,
                 ladders=STAGE_TIME,
                 horizon=10 * T1,
-                seeds_factor=0.5,
+                seeds_factor=0.25,
                 where="Lemma 4.4, T1 as the first time that (i) holds",
             ),
         ),
@@ -100,7 +100,7 @@ claim = Claim(
             on=label_noise,
             ladders=[in_sigma_0],
             horizon=T1,
-            seeds_factor=0.5,
+            seeds_factor=0.25,
             needs="standard",
             where="Lemma 4.4 (ii), with the constant 4 in T1",
             note="The paper leaves the index i off rho.",

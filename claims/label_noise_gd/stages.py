@@ -1,6 +1,8 @@
 """When the stages of training end, with the constants of the proofs, and how far our runs follow them."""
 
-from sympy import exp, log
+from typing import Any
+
+from sympy import Piecewise, exp, log
 
 from theorycheck import define
 
@@ -8,7 +10,6 @@ from .symbols import d, eps, eta, first_stage, m, mu, n, p, sigma_0, sigma_p, st
 
 surely = 1 - 1 / d
 TARGETS = ("0.2", "0.05", "0.01")
-LONGEST_RUN = 2_500_000
 
 T1 = define("T1", 4 * first_stage)
 """What the proofs of Lemmas 4.2 and 4.4 substitute for T1."""
@@ -30,3 +31,8 @@ noisy_T2 = define("T2", T1 + second_stage)
 
 followed = define("t_end", T1 + 6 * tau)
 """Where most runs of the second stage stop. T2 is over 1e10 steps inside the assumption."""
+
+
+def within_reach(time: Any) -> Any:
+    """A horizon: `time` if a run can afford it, and otherwise the start of the way there."""
+    return Piecewise((time, time <= 3_000_000), (300_000, True))

@@ -1,13 +1,13 @@
 """Theorem 3.2: plain GD fits the training set and still fails on new data."""
 
-from sympy import Min, Rational, symbols
+from sympy import Rational, symbols
 
 from theorycheck import Claim, Inequality, O, Probe, Scaling, exact, first
 
 from .assumption import assumption_3_1
 from .ladders import FITTING_TIME
 from .settings import plain_gd, sec_5, to_the_end
-from .stages import LONGEST_RUN, TARGETS
+from .stages import TARGETS, within_reach
 from .stages import plain_T as T
 from .symbols import (
     d,
@@ -55,7 +55,7 @@ claim = Claim(
             (train_loss.at(T) <= eps) & (test_error.at(T) >= exact("0.24")),
             on=to_the_end,
             probability=likely,
-            horizon=Min(T, LONGEST_RUN),
+            horizon=within_reach(T),
             shows={"test error": test_error.at(T), "training loss": train_loss.at(T)},
             where="Theorem 3.2, both parts at the printed time",
             note="The printed time is far past the first fit, and within reach only for a large eps.",

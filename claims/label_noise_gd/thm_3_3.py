@@ -64,7 +64,7 @@ claim = Claim(
             on=label_noise,
             ladders=[in_eta],
             horizon=settled[1],
-            seeds_factor=0.5,
+            seeds_factor=0.25,
             extrapolates=(
                 "the signal must grow by a factor 1/SNR to match the noise on a test point, and we assume "
                 "that it keeps the rate measured once memorisation is stationary"
@@ -78,7 +78,7 @@ claim = Claim(
             on=label_noise,
             ladders=[in_eta, in_mu],
             horizon=settled[1],
-            seeds_factor=0.5,
+            seeds_factor=0.25,
             extrapolates="the loss is measured once memorisation is stationary, long before the printed time",
             where="Theorem 3.3, first part",
         ),

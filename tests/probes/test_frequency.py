@@ -64,7 +64,7 @@ def test_a_violation_that_lasts_fails():
 
 @pytest.mark.parametrize("rates", [[0.9, 0.5, 0.01], [1, 0, 0], [1, 1, 0.01], [0.01, 0.01, 0.01]])
 def test_a_statement_that_is_only_just_true_at_the_deepest_point_rarely_fails(rates):
-    # It takes two violations in the four deepest runs, which has a chance of 6e-4.
+    # It takes two violations in the three deepest runs, which has a chance of 3e-4.
     assert simulate(rates)["fail"] <= 2 / 400
 
 

@@ -44,3 +44,20 @@ def test_a_maximum_takes_no_error_from_elements_far_below():
 def test_a_maximum_takes_the_error_of_an_element_that_could_be_on_top():
     values = Precise(np.array([1.0, 0.9]), None, np.array([0.0, 0.5]))
     assert precise.largest(values, (0,)).error == pytest.approx(0.4)
+
+
+@pytest.mark.parametrize("axes", [(2,), (1, 2), (2, 1)])
+def test_dropping_the_beaten_indices_leaves_the_maximum_as_it_was(axes):
+    rng = np.random.default_rng(0)
+    walk = 0.02 * rng.normal(size=(30, 2, 50)).cumsum(axis=0)
+    fixed = exactly(rng.normal(size=(1, 2, 50)).round())
+    terms = [Precise(walk, None, 1e-12 * np.abs(walk)), fixed, exactly(np.float64(3))]
+    few = precise.contenders(terms, axes)
+    whole, pruned = (precise.largest(a + b + c, axes) for a, b, c in (terms, few))
+    assert few[0].high.size < walk.size
+    assert all(
+        np.array_equal(getattr(whole, part), getattr(pruned, part)) for part in ("high", "low", "error")
+    )
+    walk[7, 1, 0] = np.nan
+    a, b, c = precise.contenders(terms, axes)
+    assert np.isnan(precise.largest(a + b + c, axes).high[7]).any()

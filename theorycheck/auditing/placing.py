@@ -9,7 +9,8 @@ from theorycheck.language.symbols import Parameter
 from theorycheck.profiles import Profile
 from theorycheck.report.model import AssumptionResult, ItemResult, SettingResult
 from theorycheck.settings.assumption import Assumption
-from theorycheck.settings.setting import Family, NoPoint, Setting
+from theorycheck.settings.cheapest import NoPoint
+from theorycheck.settings.setting import Family, Setting
 from theorycheck.suite.suite import Suite
 
 

@@ -4,7 +4,8 @@ from dataclasses import KW_ONLY, dataclass
 
 from theorycheck.checks.check import Asking, Check, Context, Judgement, sentence
 from theorycheck.language.printing import definitions, text
-from theorycheck.settings.setting import Family, NoPoint
+from theorycheck.settings.cheapest import NoPoint
+from theorycheck.settings.setting import Family
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,7 +30,8 @@ def regime(
     from theorycheck.report.model import to_json
     from theorycheck.report.terminal import render_setting, wrap
     from theorycheck.settings.assumption import implied_by
-    from theorycheck.settings.setting import Family, NoPoint, Setting
+    from theorycheck.settings.cheapest import NoPoint
+    from theorycheck.settings.setting import Family, Setting
     from theorycheck.suite.loading import load_suite
 
     loaded = load_suite(suite)

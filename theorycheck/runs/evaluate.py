@@ -126,6 +126,10 @@ class Frame:
                 return precise.exactly(self.scope.arrange(np.array(expression.values, float), (expression,)))
             case op.Definition():
                 return self(expression.args[1])
+            case op.MaxOver() if expression.body.is_Add:
+                dimensions = self.scope.dimensions(expression.axes)
+                terms = precise.contenders(list(map(self, expression.body.args)), dimensions)
+                return precise.largest(reduce(operator.add, terms), dimensions)
             case op.Reduction():
                 return reduced(expression, self(expression.body), self.scope.dimensions(expression.axes))
             case op.Where():

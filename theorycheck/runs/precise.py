@@ -149,6 +149,25 @@ def largest(x: Precise, axes: tuple[int, ...]) -> Precise:
     return Precise(high, np.max(lows, axis=axes, keepdims=True, where=x.high == high, initial=-np.inf), error)
 
 
+def contenders(terms: list[Precise], axes: tuple[int, ...]) -> list[Precise]:
+    """`terms`, less the indices on the last of `axes` at which their sum is at no time the largest.
+
+    Time is dimension 0. Over a short stretch this leaves few, and spares the rest a precise sum.
+    """
+    lows = [np.min(np.atleast_1d(term.high), axis=0, keepdims=True) for term in terms]
+    highs = [np.max(np.atleast_1d(term.high), axis=0, keepdims=True) for term in terms]
+    sizes = sum(np.max(np.abs(end)) for end in (*lows, *highs))
+    slack = 2 * sum(np.max(term.error) for term in terms) + 4 * len(terms) * UNIT * sizes
+    beaten = sum(highs) + slack < np.max(sum(lows), axis=axes, keepdims=True)
+    axis = axes[-1]
+    kept = np.flatnonzero(~np.all(beaten, axis=tuple(k for k in range(beaten.ndim) if k != axis)))
+    varies = [np.ndim(term.high) > 0 and np.shape(term.high)[axis] > 1 for term in terms]
+    return [
+        term.map(lambda part: np.take(part, kept, axis)) if cut else term
+        for term, cut in zip(terms, varies, strict=True)
+    ]
+
+
 def total(x: Precise, axes: tuple[int, ...]) -> Precise:
     terms = int(np.prod([np.shape(x.high)[axis] for axis in axes]))
     error = np.sum(x.error + (terms + 1) * UNIT * np.abs(x.high), axis=axes, keepdims=True)

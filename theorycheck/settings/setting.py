@@ -1,28 +1,18 @@
 """A setting is a trainer with a value for each parameter. A family is one setting for each depth."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Self
 
-from sympy import Le, Rational
-
 from theorycheck.errors import InputError
 from theorycheck.language.operators import expanded
 from theorycheck.language.symbols import Number, Parameter, write_number
-from theorycheck.language.values import Point, holds
+from theorycheck.language.values import Point
 from theorycheck.runs.request import Run
 from theorycheck.runs.trainer import Trainer
 from theorycheck.settings.assumption import Assumption
-
-
-class NoPoint(InputError):
-    """No point satisfies what was asked, or the search found none."""
-
-    def __init__(self, explanation: str, conflict: Sequence[str]) -> None:
-        super().__init__(explanation)
-        self.conflict = tuple(conflict)
+from theorycheck.settings.cheapest import cheapest_point
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,47 +71,9 @@ class Family(_Named):
         return self.solved(self.constraints(depth))
 
     def solved(self, constraints: Mapping[str, Any]) -> Setting:
-        """In decimals wherever there is room, so that the point stays inside when it is saved as floats."""
-        written_out = {name: expanded(relation) for name, relation in constraints.items()}
-        found = self._cheapest(written_out)
-        awkward = {
-            each for each, number in found.items() if each not in self.values and not _is_float(number)
-        }
-        if awkward:
-            with suppress(NoPoint):
-                roomy = self._cheapest({name: _roomier(each, awkward) for name, each in written_out.items()})
-                rounded = {
-                    each: number
-                    if each in self.values or _is_float(number)
-                    else Fraction(f"{float(number):.4g}")
-                    for each, number in roomy.items()
-                }
-                point = {each.name: number for each, number in rounded.items()}
-                if all(holds(relation, point) for relation in written_out.values()):
-                    found = rounded
-        return Setting(self.name, self.trainer, {**found, **self.values}, about=self.about)
-
-    def _cheapest(self, constraints: Mapping[str, Any]) -> dict[Parameter, Fraction]:
-        from theorycheck.symbolic.feasible.solve import Infeasible, find_point
-
-        symbols = set().union(*(relation.free_symbols for relation in constraints.values()))
-        found = find_point(
-            constraints,
-            integers=[symbol for symbol in symbols if symbol.whole],
-            minimise=[cost for cost in map(expanded, self.inside.cheapest) if cost.free_symbols <= symbols],
-            held={symbol: symbol.read(value) for symbol, value in self.values.items() if symbol in symbols},
-        )
-        if isinstance(found, Infeasible):
-            raise NoPoint(found.explanation.replace("**", "^"), found.conflict)
-        return found.values
-
-
-def _is_float(number: Fraction) -> bool:
-    return number.denominator == 1 or Fraction(repr(float(number))) == number
-
-
-def _roomier(relation: Any, around: set[Parameter]) -> Any:
-    """With room for rounding those parameters to four digits."""
-    if relation.rel_op == "==" or not relation.free_symbols & around:
-        return relation
-    return Le(Rational(1002, 1000) * relation.lts, relation.gts, evaluate=False)
+        written_out = tuple((name, expanded(relation)) for name, relation in constraints.items())
+        symbols = set().union(*(relation.free_symbols for _, relation in written_out))
+        costs = tuple(cost for cost in map(expanded, self.inside.cheapest) if cost.free_symbols <= symbols)
+        held = tuple((each, each.read(value)) for each, value in self.values.items() if each in symbols)
+        found = cheapest_point(written_out, costs, held)
+        return Setting(self.name, self.trainer, {**dict(found), **self.values}, about=self.about)
