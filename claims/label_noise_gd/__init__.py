@@ -47,10 +47,10 @@ suite = Suite(
         ),
         "c2": "log((1-p)/p), where the margins settle. It sets T2 of Lemma 4.5, which no run reaches.",
         "the second stage": (
-            "Runs follow it for 6*n*m/(eta*sigma_p^2*d) steps after T1, and up to eight times as long for "
+            "Runs follow it for 4*n*m/(eta*sigma_p^2*d) steps after T1, and up to twelve times as long for "
             "part (iv)."
         ),
-        "eps": "Swept over 0.2, 0.05 and 0.01; 0.05 on ladders; 0.5 where a run must reach the printed time.",
+        "eps": "Swept over 0.2, 0.05 and 0.01; 0.05 on ladders; 0.65 where runs reach the printed time.",
         "p": (
             "0.2 inside the assumption, which allows the narrowest network. A smaller p is not run there; "
             "the steps growth-condition and drift-condition cover every p."

@@ -45,8 +45,8 @@ def _growth_condition(bound: Any) -> Any:
 
 
 B = max_over(gamma + Abs(w0_mu), r)
-late = T1 + 3 * tau
-rate = define("rate", log(at(B, followed) / at(B, late)) / (3 * tau) / (eta * mu**2 / m))
+late = T1 + 2 * tau
+rate = define("rate", log(at(B, followed) / at(B, late)) / (2 * tau) / (eta * mu**2 / m))
 
 # Lemma B.2 puts the largest initial signal between these two.
 least_start, largest_start = sigma_0 * mu / 2, sqrt(2 * log(8 * m * d)) * sigma_0 * mu

@@ -76,6 +76,7 @@ def part_iv(lemma: str) -> Check:
         note=(
             "The same gradients drive signal and noise, so once memorisation is stationary the signal's "
             "first-order growth stops too. Both sides are still close to their values at T1, so the margin "
-            "is small; lem-e.4/growth-rate compares the rates."
+            "is small; lem-e.4/growth-rate compares the rates. T1 has the constant 4 here, and "
+            "lem-e.4/iv-other-t1 tries the other two values that the appendix gives it."
         ),
     )

@@ -48,8 +48,8 @@ def _inside(name: str, flips: str, about: str) -> Family:
 label_noise = _inside("label-noise", "0.2", "The cheapest point of each depth, with label noise.")
 plain_gd = _inside("plain-gd", "0", "The cheapest point of each depth, with plain GD.")
 
-to_the_end = replace(plain_gd.but({eps: "0.5"}), name="plain-gd with eps = 0.5")
-"""With a large eps, the printed end of plain GD's second stage is near enough for runs to reach."""
+to_the_end = replace(plain_gd.but({eps: "0.65"}), name="plain-gd with eps = 0.65")
+"""With eps just under the initial loss of log 2, runs can reach the printed end of the second stage."""
 
 literal = Setting(
     "literal",

@@ -29,7 +29,7 @@ c2 = define("c2", log((1 - p) / p))
 second_stage = log(6 / (sigma_0 * mu)) * 4 * m * (1 + exp(c2)) / (eta * mu**2)
 noisy_T2 = define("T2", T1 + second_stage)
 
-followed = define("t_end", T1 + 6 * tau)
+followed = define("t_end", T1 + 4 * tau)
 """Where most runs of the second stage stop. T2 is over 1e10 steps inside the assumption."""
 
 

@@ -45,7 +45,7 @@ small = 2 * exp(-C * d / n**2)
 
 # One step multiplies sample i's activations by 1 + a g, and the signal by about 1 + (eta mu^2 / m) mean(g).
 # While memorisation is stationary log(1 + a g) averages to 0, so subtracting it removes only noise.
-settled = (T1 + 2 * tau, T1 + 4 * tau)
+settled = (T1 + 2 * tau, followed)
 g = define("g", flip / (1 + exp(flip * margins)))
 a = define("a", 2 * eta * xi_norm2 / (n * m))
 rate = define("rate", eta * mu**2 / m * mean_over(g - log(1 + a * g) / a, i, during=settled))

@@ -2,7 +2,18 @@ import pytest
 from sympy import Eq, Rational, exp, symbols
 from toys import family, judge, large_n, n
 
-from theorycheck import Assumption, Asymptotic, Family, Identity, Inequality, Item, O, Satisfiable, exact
+from theorycheck import (
+    Assumption,
+    Asymptotic,
+    Family,
+    Identity,
+    Inequality,
+    Item,
+    O,
+    Parameter,
+    Satisfiable,
+    exact,
+)
 
 a, b = symbols("a b")
 inside = family(None)
@@ -50,3 +61,22 @@ def test_an_assumption_is_satisfiable_only_with_a_point():
     assert verdict(Item("low", n >= 4, hidden=True)) == "pass"
     assert verdict(Item("low", n >= 4), Item("high", n <= 3)) == "fail"
     assert verdict(Item("low", n >= 4, hidden=True), Item("high", n <= 3)) == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("check", "verdict"),
+    [
+        (Inequality("s", n >= 2), "inconclusive"),
+        (Identity("s", Eq(n**2, 2 * n), on=inside), "fail"),
+        (Asymptotic("s", O(n).contains(n**2)), "fail"),
+    ],
+)
+def test_a_counterexample_must_lie_inside_the_assumption(check, verdict):
+    assert judge(check, large_n).verdict == verdict
+
+
+def test_an_order_is_judged_with_the_assumption_in_force():
+    d = Parameter("d", whole=True)
+    check = Asymptotic("s", O(d, tilde=True).contains(n))
+    wide = Assumption("asm", [Item("wide", d >= n**2, hidden=True)])
+    assert (judge(check).verdict, judge(check, wide).verdict) == ("fail", "pass")

@@ -1,6 +1,7 @@
 import math
+from dataclasses import replace
 
-from sympy import Eq, Rational
+from sympy import Eq, Rational, log
 from toys import family, judge, large_n, n, setting, steps, uniform, x
 
 from theorycheck import Constant, Observable, Parameter, Probe, Readings, exact, for_all, max_over
@@ -118,3 +119,24 @@ def test_a_part_fails_only_if_every_reading_does():
     open_ = Probe("c", x.at(6000) <= 1, on=setting(level(0)))
     cases = [(false, true), (false, open_), (false, false)]
     assert [judge(Readings("p", each)).verdict for each in cases] == ["pass", "inconclusive", "fail"]
+
+
+def test_a_probability_that_says_nothing_does_not_pass():
+    for chance in (1 - 10 / n, 1 - 1 / log(n / 8)):
+        assert judge(Probe("p", bounded, on=setting(level(2)), probability=chance)).verdict == "inconclusive"
+
+
+def test_a_setting_outside_does_not_hide_those_inside():
+    mixed = Probe("p", bounded, on=setting(level(2)), sweep={n: [2, 8]})
+    inside, outside = (
+        Probe("a", bounded, on=family(level(2))),
+        Probe("b", bounded, on=setting(level(0), size=2)),
+    )
+    for check in (mixed, Readings("p", [inside, outside])):
+        result = judge(check, large_n)
+        assert (result.verdict, result.regime == "outside") == ("inconclusive", False)
+
+
+def test_a_depth_with_no_point_is_inconclusive():
+    cramped = replace(family(level(0)), given={"small": n <= 10})
+    assert judge(Probe("p", bounded, on=cramped), large_n).verdict == "inconclusive"

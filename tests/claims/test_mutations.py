@@ -93,7 +93,9 @@ def test_the_observed_drift():
         replace(reading, on=narrow, during=(T1, followed))
         for reading in real("lem-e.4/drift-observed").readings
     )
-    assert (verdict(at_rest, None), verdict(large, None)) == ("fail", "fail")
+    assert verdict(at_rest, None) == "fail"
+    # About a far centre the increments are mostly noise, and 19 runs do not resolve their mean.
+    assert judge(large, profile="standard").verdict == "fail"
     assert verdict(altered(large, lambda values: {"p": 0 * values["p"]}), None) == "pass"
 
 

@@ -189,3 +189,23 @@ def test_a_closed_pipe_is_not_an_error():
     ended = subprocess.run([*COMMAND, "list"], stdout=write_end, stderr=subprocess.PIPE, text=True)
     os.close(write_end)
     assert (ended.returncode, ended.stderr) == (0, "")
+
+
+def test_a_crash_in_a_lemma_that_is_only_used_is_reported(cli, monkeypatch):
+    lemma = Claim("lem", "", statement=[Probe("part", x.at(0) <= 1, on=setting(lambda **_: 1 / 0))])
+    suite = suite_of(Claim("thm", "", uses=["lem"]), lemma)
+    monkeypatch.setattr("theorycheck.suite.loading.load_suite", lambda name: suite)
+    for command in ("check", "report", "explain"):
+        status, out, _ = cli(command, "thm", *QUICK)
+        assert (status, "lem/part" in out, "incomplete" in out) == (3, True, True)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="uses /dev/fd and links")
+def test_output_to_a_descriptor_is_appended_and_a_loop_of_links_is_refused(cli, toy_suite, tmp_path):
+    options, log, loop = toy_suite(a=2), tmp_path / "log", tmp_path / "loop"
+    log.write_text("earlier\n")
+    with log.open("a") as stream:
+        assert cli("report", "-o", f"/dev/fd/{stream.fileno()}", *options)[0] == 0
+    assert log.read_text().startswith("earlier\n# Audit")
+    loop.symlink_to(loop)
+    assert cli("report", "-o", loop, *options)[0] == 2

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from sympy import Abs, Eq, Rational, exp
+from sympy import Abs, Eq, Min, Ne, Not, Rational, exp
 from toys import base, i, measure, n, setting, v, x
 
 from theorycheck import (
@@ -160,3 +160,39 @@ def test_quantifiers_agree_with_numpy_on_random_arrays():
             assert measure(formula, observe).holds == expected
             seen.add((formula, expected))
     assert len(seen) == 8
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        for_all(v.at(first(x >= 100)) <= 1, i),
+        max_over(v.at(99) + base, i) <= 1,
+        for_all(for_all(v <= 1, during=(99, 100)), i),
+    ],
+    ids=str,
+)
+def test_a_censored_array_is_censored(formula):
+    assert measure(formula, ramp).doubt == "censored"
+
+
+def test_a_first_time_is_unknown_after_an_undefined_step():
+    result = measure(first(x >= 1) >= 8, lambda t, **_: {"x": math.nan if t < 10 else 2})
+    assert (result.holds, result.doubt) == (None, "undefined")
+
+
+def test_a_tie_does_not_show_that_two_values_differ():
+    assert measure(Ne(x.at(1), 1), ramp).holds is None
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [for_all(x <= 10, during=(0, Min(first(x >= 100), 5))), Not(for_all(x <= 5, during=(0, 5)))],
+    ids=str,
+)
+def test_a_formula_that_cannot_be_followed_is_refused(formula):
+    assert "InputError" in measure(formula, ramp).message
+
+
+def test_a_window_may_be_measured_from_a_first_time():
+    start = first(x >= 10)
+    assert measure(sum_over(x, during=(start, start + 9)), ramp).value == 145

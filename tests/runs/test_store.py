@@ -1,5 +1,6 @@
 import importlib
 import math
+import os
 import sys
 
 import pytest
@@ -48,7 +49,9 @@ def test_a_damaged_entry_is_computed_again_with_a_warning(store, caplog):
     assert "damaged" in caplog.text
 
 
-def test_an_edit_to_a_function_that_the_trainer_imports_late_retrains(tmp_path, monkeypatch):
+@pytest.fixture
+def own_trainer(tmp_path, monkeypatch):
+    """Writes the rule of a trainer that imports it late, and runs it as a new process would."""
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     (tmp_path / "own_trainer.py").write_text(
@@ -59,15 +62,29 @@ def test_an_edit_to_a_function_that_the_trainer_imports_late_retrains(tmp_path, 
         "        from own_rule import observe\n"
         "        return Toy(observe).run(*args)\n"
     )
-    results = []
-    for slope in (1, 1, 2):
+
+    def run_with(slope, restart=True):
         (tmp_path / "own_rule.py").write_text(f"def observe(t, **_): return {{'x': {slope} * t}}\n")
         importlib.invalidate_caches()
-        sys.modules.pop("own_rule", None)
+        if restart:
+            sys.modules.pop("own_rule", None)
+            for path in tmp_path.glob("*.py"):
+                os.utime(path, (0, 0))
         run = Setting("own", importlib.import_module("own_trainer").Own(None), {n: 1}).run(0)
         (answer,), count = trained([Request(run, Measurement(x.at(3), 20))])
-        results.append((answer.value, count))
-    assert results == [(3, 1), (3, 0), (6, 1)]
+        return answer.value, count
+
+    yield run_with
+    del sys.modules["own_rule"], sys.modules["own_trainer"]
+
+
+def test_an_edit_to_a_function_that_the_trainer_calls_retrains(own_trainer):
+    assert [own_trainer(slope) for slope in (1, 1, 2)] == [(3, 1), (3, 0), (6, 1)]
+
+
+def test_old_code_in_memory_is_not_stored_as_the_new_code(own_trainer, caplog):
+    assert [own_trainer(1), own_trainer(2, restart=False), own_trainer(2)] == [(3, 1), (3, 1), (6, 1)]
+    assert "own_rule.py changed after Python started" in caplog.text
 
 
 def test_an_interruption_keeps_the_finished_runs():

@@ -107,6 +107,7 @@ def audit(suite: Suite, ids: Sequence[str] = (), options: Options | None = None)
             impact=standing.claim_impact(claim),
             proof=standing.proof(claim),
             uses=list(claim.uses),
+            crashed_uses=standing.crashed_uses(claim),
             cites=list(claim.cites),
             note=claim.note,
             checks=[_check_result(entry, standing, context) for entry in claim.entries()],

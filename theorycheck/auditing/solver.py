@@ -20,7 +20,7 @@ class Solver:
     @cached_property
     def _fingerprint(self) -> str:
         libraries = map(version, ("sympy", "z3-solver", "python-flint"))
-        return digest(code_fingerprint("theorycheck.symbolic.decide"), *libraries)
+        return digest(code_fingerprint("theorycheck.symbolic.decide").digest, *libraries)
 
     def decide(self, goal: Any, given: Mapping[str, Any]) -> Decision:
         hypotheses = (f"{name}: {sympy.srepr(relation)}" for name, relation in given.items())

@@ -80,6 +80,11 @@ class Standing:
         worst_first: tuple[Impact, ...] = ("result", "gap", "slip")
         return next((impact for impact in worst_first if impact in impacts), None)
 
+    def crashed_uses(self, claim: Claim) -> dict[str, str]:
+        """What went wrong in each check that the claim rests on and that ended in an error."""
+        used = {entry.id: self.judgements[entry.id] for entry in rested_on(self.suite, claim)}
+        return {name: each.summary for name, each in sorted(used.items()) if each.verdict == "error"}
+
     def proof(self, claim: Claim) -> Proof:
         steps = _role(claim, "step")
         own = {self.impact(entry) for entry in steps} - {None}
@@ -90,6 +95,8 @@ class Standing:
             return "unsupported"
         if own or inherited:
             return "repaired"
+        if self.crashed_uses(claim):
+            return "incomplete"
         if not steps:
             return "unchecked"
         return "holds" if all_of(map(self._counted, self._inside(steps))) == "pass" else "incomplete"

@@ -1,5 +1,6 @@
 """Steps that a solver decides: inequalities, identities and orders of magnitude."""
 
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
@@ -80,16 +81,26 @@ class _Deduction(Check):
         ranges = {f"range of {parameter}": _domain(parameter) for parameter in self._parameters()}
         return {name: expanded(relation) for name, relation in self._hypotheses().items()} | ranges
 
-    def _decide(self, context: Context) -> Judgement:
+    def _constrained(self, context: Context) -> bool:
+        """Whether the claim's assumption says anything about these parameters."""
+        items = context.assumption.items if context.assumption else ()
+        return any(item.relation.has(*self._parameters()) for item in items)
+
+    def _at_a_point(self, context: Context) -> Decision:
+        """The solver's witness is any real point. It must also be one that the paper allows."""
         decision = context.decide(expanded(self.goal), self._in_force())
-        if decision.witness and not self.goal.has(OrderRelation):
-            # The solver's variables are real, and half a neuron refutes nothing.
-            whole = (decision.witness.get(each.name, "1") for each in self._parameters() if each.whole)
-            if not all(_is_whole(number) for number in whole):
-                decision = Decision(
-                    "undecided", f"The counterexample is not in whole numbers. {decision.summary}"
-                )
-        return _judgement(decision, context)
+        if decision.outcome != "refuted":
+            return decision
+        if self._constrained(context):
+            reason = "The counterexample may lie outside the assumption; on= tries points inside."
+            return Decision("undecided", f"{reason} {decision.summary}")
+        whole = ((decision.witness or {}).get(each.name, "1") for each in self._parameters() if each.whole)
+        if not all(map(_is_whole, whole)):
+            return Decision("undecided", f"The counterexample is not in whole numbers. {decision.summary}")
+        return decision
+
+    @abstractmethod
+    def _decide(self, context: Context) -> Judgement: ...
 
     def judge(self, context: Context) -> Asking[Judgement]:
         yield []
@@ -104,11 +115,6 @@ def _is_whole(number: str) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Identity(_Deduction):
-    """An equation, written `Eq(lhs, rhs)`."""
-
-
-@dataclass(frozen=True, eq=False)
 class Asymptotic(_Deduction):
     """A statement such as `O(n**2).contains(d)`, over the whole range that the hypotheses allow."""
 
@@ -116,6 +122,20 @@ class Asymptotic(_Deduction):
         super().__post_init__()
         if not self.goal.has(OrderRelation):
             raise InputError(f"{self.id} needs a statement of order, such as O(n).contains(d)")
+
+    def _decide(self, context: Context) -> Judgement:
+        """A refuting family must meet every item of the assumption; a proof may use unconditional ones."""
+        goal, given = expanded(self.goal), self._in_force()
+        decision = context.decide(goal, given)
+        if decision.outcome == "refuted" and context.assumption and self._constrained(context):
+            items = context.assumption.as_orders()
+            always = {item.id: items[item.id] for item in context.assumption.items if item.when is None}
+            decision = context.decide(goal, items | given)
+            if decision.outcome == "proved":
+                decision = context.decide(goal, always | given)
+                if decision.outcome == "refuted":
+                    decision = Decision("undecided", "It holds only where the conditional items apply")
+        return _judgement(decision, context)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -143,7 +163,11 @@ class Inequality(_Deduction):
         if self.on is not None:
             judgement = self._under_assumption(self.on, context)
         else:
-            judgement = self._for_every_choice(context) if self.for_some else super()._decide(context)
+            judgement = (
+                self._for_every_choice(context)
+                if self.for_some
+                else _judgement(self._at_a_point(context), context)
+            )
         if self.scan is None:
             return judgement
         return replace(judgement, summary=f"{judgement.summary} {sentence(self.scan.describe(self.goal))}")
@@ -175,11 +199,15 @@ class Inequality(_Deduction):
                 regime=regime_of(settings, context),
                 evidence={"points": points},
             )
-        judgement = super()._decide(context)
-        if judgement.verdict == "fail" or (judgement.verdict == "pass" and not admitted):
-            reason = "Its hypotheses or counterexample were not shown inside the assumption at every depth."
-            return Judgement("inconclusive", f"{reason} {judgement.summary}", evidence=judgement.evidence)
-        return judgement
+        decision = context.decide(expanded(self.goal), self._in_force())
+        if decision.outcome == "refuted":
+            reason = "It is not false inside the assumption at every depth, only elsewhere."
+            decision = Decision("undecided", f"{reason} {decision.summary}")
+        elif decision.outcome == "proved" and not admitted:
+            decision = Decision(
+                "undecided", "It follows from its hypotheses, but they fail inside the assumption"
+            )
+        return _judgement(decision, context)
 
     def _for_every_choice(self, context: Context) -> Judgement:
         ranges = {f"range of {constant}": allowed for constant, allowed in self.for_some.items()}
@@ -198,3 +226,8 @@ class Inequality(_Deduction):
         measured = f"false for every {choices}" + (f", at about {case}" if case else "")
         refuted = Decision("refuted", f"proved {measured}", decisions[0].certificate, witness or None)
         return replace(_judgement(refuted, context), measured=measured)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Identity(Inequality):
+    """An equation, written `Eq(lhs, rhs)`. It is decided in the same way."""

@@ -31,6 +31,7 @@ from theorycheck.probes.means import Mean
 from theorycheck.probes.ruling import PASS_LEVEL, Ruling
 from theorycheck.runs.trainer import Array
 from theorycheck.settings.setting import Family, Setting
+from theorycheck.symbolic.exact import exact
 from theorycheck.symbolic.probability import expectation
 
 _EDGES = tuple(sympy.Rational(halves, 2) for halves in (-4, -3, -2, -1, 0, 1, 2, 3, 4))
@@ -149,14 +150,18 @@ class ExpectedDrift(_Drift):
 
     def _expected(self, of_change: Any) -> Any:
         change = sympy.Dummy("change")
-        return expectation(of_change(change), change, self.changes)
+        mean = expectation(of_change(change), change, self.changes)
+        # A mean that cancels to a constant must still be a quantity of the run, with the state's axes.
+        return mean if op.free_axes(mean) else mean + exact("0") * self.state
 
     def _some_centre_works(self, window: op.Window) -> Any:
-        a, b = (
-            self._expected(lambda change: self._increment(change, 0)),
-            self._expected(lambda change: change),
+        a = self._expected(lambda change: self._increment(change, 0))
+        b = self._expected(lambda change: change)
+        # Where B = 0 the drift is A for every centre.
+        unmoved = op.Where(a > 0, 2 * _UNBOUNDED, -_UNBOUNDED)
+        floor = op.max_over(
+            op.Where(b > 0, a / (2 * b), op.Where(b < 0, -_UNBOUNDED, unmoved)), during=window
         )
-        floor = op.max_over(op.Where(b > 0, a / (2 * b), -_UNBOUNDED), during=window)
         ceiling = op.min_over(op.Where(b < 0, a / (2 * b), _UNBOUNDED), during=window)
         axes = sorted(op.free_axes(self.state) - {t}, key=str)
         return op.for_all(floor <= ceiling, *axes) if axes else floor <= ceiling

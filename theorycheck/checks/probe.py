@@ -9,7 +9,7 @@ import sympy
 
 from theorycheck.checks.check import Asking, Check, Context, Judgement, sentence, together
 from theorycheck.checks.outcomes import Batch, rule_on
-from theorycheck.checks.sampling import Sample, freeze_constants, measure, regime_of, samples
+from theorycheck.checks.sampling import Sample, Undecidable, freeze_constants, measure, regime_of, samples
 from theorycheck.checks.vacuity import is_vacuous
 from theorycheck.errors import InputError
 from theorycheck.language.operators import closed, term
@@ -62,12 +62,14 @@ class Probe(Check):
 
     def _batch(self, sample: Sample, constants: Point) -> Asking[Batch]:
         setting = sample.setting
+        delta = value(1 - self.probability, setting.point)
+        if not delta < 1:
+            raise Undecidable(f"the probability {text(self.probability)} is not positive at {setting.name}")
         formulas = [pinned(each, constants) for each in (self._evaluated(), *self.shows.values())]
         results, *shown = yield from together(
             [measure(each, setting, sample.seeds, self.horizon, self.lasting) for each in formulas]
         )
-        delta = min(max(value(1 - self.probability, setting.point), 0.0), 1.0)
-        return Batch(sample, delta, results, dict(zip(self.shows, shown, strict=True)))
+        return Batch(sample, max(delta, 0.0), results, dict(zip(self.shows, shown, strict=True)))
 
     def _case(self, case: Mapping[Parameter, Number], context: Context) -> Asking[tuple[list[Batch], Point]]:
         planned = samples(self.on.but(case), context)

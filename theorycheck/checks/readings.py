@@ -7,13 +7,14 @@ from theorycheck.checks.check import Asking, Check, Context, Judgement, together
 from theorycheck.checks.sampling import Undecidable
 from theorycheck.errors import InputError
 from theorycheck.probes.ruling import any_of
+from theorycheck.settings.cheapest import NoPoint
 
 
 def judged(check: Check, context: Context) -> Asking[Judgement]:
     """`check.judge`, with a check that cannot reach its rule reported as inconclusive."""
     try:
         return (yield from check.judge(context))
-    except Undecidable as reason:
+    except (Undecidable, NoPoint) as reason:
         return Judgement("inconclusive", f"No verdict: {reason}.", measured="nothing usable")
 
 
@@ -32,7 +33,12 @@ class Readings(Check):
 
     def judge(self, context: Context) -> Asking[Judgement]:
         judgements = yield from together([judged(reading, context) for reading in self.readings])
-        verdict = any_of(each.verdict for each in judgements)
+        outside = all(each.regime == "outside" for each in judgements)
+        # Beside a reading inside the assumption, one outside is neither for nor against.
+        verdict = any_of(
+            "inconclusive" if each.regime == "outside" and not outside else each.verdict
+            for each in judgements
+        )
         deciding = min(judgements, key=lambda each: (each.verdict != verdict, each.leans != "pass"))
         pairs = list(zip(self.readings, judgements, strict=True))
         details = [
@@ -48,6 +54,6 @@ class Readings(Check):
             deciding,
             verdict=verdict,
             summary="\n".join(f"[{reading.id}: {each.verdict}] {each.summary}" for reading, each in pairs),
-            regime="outside" if any(each.regime == "outside" for each in judgements) else deciding.regime,
+            regime=None if deciding.regime == "outside" and not outside else deciding.regime,
             evidence={"readings": details},
         )

@@ -104,7 +104,10 @@ def doubts_of(results: Sequence[Measured]) -> str:
 def regime_of(settings: Sequence[Setting], context: Context) -> Regime | None:
     if context.assumption is None:
         return None
-    return "inside" if all(context.assumption.place(each.point).inside for each in settings) else "outside"
+    inside = {context.assumption.place(each.point).inside for each in settings}
+    if len(inside) > 1:
+        raise Undecidable("some of its settings are inside the assumption and some outside; make two checks")
+    return "inside" if inside == {True} else "outside"
 
 
 def describe(setting: Setting, context: Context) -> dict[str, Any]:

@@ -4,10 +4,14 @@ import os
 import sys
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from theorycheck.errors import InputError
 from theorycheck.files import write_whole
+
+# What these name may be a regular file that the shell opened, as in `-o /dev/stdout >> log`.
+_DESCRIPTOR_FOLDERS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
 
 
 def _unwritable(path: Path | str, error: OSError) -> InputError:
@@ -16,7 +20,8 @@ def _unwritable(path: Path | str, error: OSError) -> InputError:
 
 def _is_stream(path: Path) -> bool:
     """A device or a pipe, such as /dev/stdout, must be written to and not replaced."""
-    return path.exists() and not path.is_file() and not path.is_dir()
+    descriptor = path.absolute().parent in _DESCRIPTOR_FOLDERS
+    return path.exists() and not path.is_dir() and (descriptor or not path.is_file())
 
 
 def require_writable(path: Path, *, make_folder: bool = False) -> None:
@@ -24,6 +29,8 @@ def require_writable(path: Path, *, make_folder: bool = False) -> None:
     try:
         if make_folder:
             path.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(FileNotFoundError):
+            path.stat()  # Names a loop of links, which the tests below would take for a missing file.
         if path.is_dir():
             raise InputError(f"cannot write {path}: it is a folder")
         if not _is_stream(path):
@@ -37,7 +44,8 @@ def require_writable(path: Path, *, make_folder: bool = False) -> None:
 def write_files(files: Mapping[Path, str]) -> None:
     try:
         for path in filter(_is_stream, files):
-            path.write_text(files[path], encoding="utf-8")
+            with path.open("a", encoding="utf-8") as stream:
+                stream.write(files[path])
         write_whole({path.resolve(): text for path, text in files.items() if not _is_stream(path)})
     except OSError as error:
         raise _unwritable(" and ".join(map(str, files)), error) from None

@@ -1,7 +1,7 @@
 """The commands that give verdicts: check, report and explain."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,7 +15,7 @@ from theorycheck.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from theorycheck.auditing.audit import Options
-    from theorycheck.report.model import CheckResult, Report
+    from theorycheck.report.model import Report
 
 _FORMATS = {"md": "md", "markdown": "md", "json": "json"}
 
@@ -44,12 +44,9 @@ def _baseline(path: Path | None, suite: str) -> "Report | None":
     return saved
 
 
-def _status(checks: Iterable["CheckResult"], *, strict: bool = False, changed: bool = False) -> typer.Exit:
-    results = list(checks)
-    if any(check.verdict == "error" for check in results):
-        return typer.Exit(3)
-    failed = any(check.verdict == "fail" and check.regime != "outside" for check in results)
-    return typer.Exit(int(changed or (strict and failed)))
+def _status(report: "Report", *, strict: bool, changed: bool) -> typer.Exit:
+    failed = any(check.verdict == "fail" and check.regime != "outside" for check in report.checks())
+    return typer.Exit(3 if report.errors() else int(changed or (strict and failed)))
 
 
 def _compare(baseline: "Report | None", report: "Report", *, whole: bool) -> bool:
@@ -92,7 +89,7 @@ def check(
         result = audit(loaded, ids or (), options)
     write_files({path: render(result) for path, render in files.items()})
     emit(to_json(result) if json else render_table(result))
-    raise _status(result.checks(), strict=strict, changed=_compare(saved, result, whole=not ids))
+    raise _status(result, strict=strict, changed=_compare(saved, result, whole=not ids))
 
 
 def report(
@@ -128,7 +125,7 @@ def report(
         write_files({output: text})
     else:
         emit(text)
-    raise _status(result.checks(), strict=strict, changed=_compare(saved, result, whole=not ids))
+    raise _status(result, strict=strict, changed=_compare(saved, result, whole=not ids))
 
 
 def explain(
@@ -155,13 +152,15 @@ def explain(
     with _options(profile, seed, jobs, constant) as options:
         if "/" in name:
             checks = audit_check(loaded, name, options)
+            crashed = any(each.verdict == "error" for each in checks)
             text = (
                 to_json({"checks": checks})
                 if json
                 else "\n".join(render_check(c, in_full=True) for c in checks)
             )
         else:
-            (claim,) = audit(loaded, [name], options).claims
-            checks, text = claim.checks, to_json(claim) if json else render_claim(claim)
+            result = audit(loaded, [name], options)
+            crashed = bool(result.errors())
+            text = to_json(result.claims[0]) if json else render_claim(result.claims[0])
     emit(text)
-    raise _status(checks)
+    raise typer.Exit(3 if crashed else 0)

@@ -14,7 +14,7 @@ from theorycheck.runs.trainer import Array
 
 
 def judge_drift(sums: Mapping[int, Array], *, needs_depths: bool, level: float = FAIL_LEVEL) -> Ruling:
-    """`sums[depth]` is seeds by bins. The first depth picks the bin, and the others must bear it out."""
+    """`sums[depth]` is seeds by bins. The first depth picks the bins, and the others must bear them out."""
     first = next(iter(sums.values()))
     if not all(np.all(np.isfinite(each)) for each in sums.values()):
         return Ruling("inconclusive", "a run gave no finite value")
@@ -25,12 +25,10 @@ def judge_drift(sums: Mapping[int, Array], *, needs_depths: bool, level: float =
         if means and not deeper_rise and all(mean.at_most(0, PASS_LEVEL) for mean in means.values()):
             return Ruling("pass", "at 95% the average is at most 0 in every bin that was visited")
         return Ruling("inconclusive", "the sign of the average is not resolved in every bin")
-    worst = min(rising, key=lambda index: means[index].error / means[index].value)
     failure = Ruling("fail", f"the average over seeds is positive at level {level:.2g}")
+    pooled = {depth: each[:, rising].sum(axis=1) for depth, each in sums.items()}
     sightings = [
-        Sighting(
-            depth, Mean.of(each[:, worst]).above(0, PASS_LEVEL), int(np.sum(each[:, worst] > 0)), len(each)
-        )
-        for depth, each in sums.items()
+        Sighting(depth, Mean.of(each).above(0, PASS_LEVEL), int(np.sum(each > 0)), len(each))
+        for depth, each in pooled.items()
     ]
     return across_depths(sightings, failure) if needs_depths else failure

@@ -84,6 +84,7 @@ def _claim(claim: ClaimResult) -> Iterator[str]:
     yield f"### {escape(claim.id)}: {escape(claim.title)}"
     uses = f" Uses {escape(', '.join(claim.uses))}." if claim.uses else ""
     yield f"Statement: **{wording.verdict(claim)}**. Proof: **{claim.proof}**.{uses}"
+    yield from (escape(f"{name}: {reason}") for name, reason in claim.crashed_uses.items())
     if claim.note:
         yield escape(claim.note)
     for check in claim.checks:

@@ -60,6 +60,7 @@ class ClaimResult(_Result):
     impact: Impact | None
     proof: Proof
     uses: list[str]
+    crashed_uses: dict[str, str]
     cites: list[str]
     note: str
     checks: list[CheckResult]
@@ -117,3 +118,8 @@ class Report(_Result):
 
     def checks(self) -> Iterator[CheckResult]:
         return (check for claim in self.claims for check in claim.checks)
+
+    def errors(self) -> dict[str, str]:
+        """Each check that crashed, with the reason. Those of claims that are only used are among them."""
+        used = {name: reason for claim in self.claims for name, reason in claim.crashed_uses.items()}
+        return used | {check.id: check.summary for check in self.checks() if check.verdict == "error"}

@@ -11,6 +11,7 @@ from theorycheck.report import wording
 from theorycheck.report.model import CheckResult, ClaimResult, Report, SettingResult
 
 WIDTH = 80
+_CLAIM_HEADERS = ("claim and checks", "verdict", "proof, or role")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -35,6 +36,15 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]], widths: Sequenc
     return "\n".join(line.rstrip() for line in tabulate(cells, headers, disable_numparse=True).splitlines())
 
 
+def _claim_rows(claim: ClaimResult) -> Iterator[list[str]]:
+    """Laid out without tabulate, which strips the indents."""
+    yield ["", "", ""]
+    yield [claim.id, wording.verdict(claim), claim.proof]
+    for check in claim.checks:
+        indent = "  " * (2 if check.repairs else 1)
+        yield [indent + check.id.partition("/")[2], wording.verdict(check), check.role]
+
+
 def render_table(report: Report) -> str:
     blocks = [wrap(f"Audit of “{report.title}”")]
     if report.headlines:
@@ -44,17 +54,13 @@ def render_table(report: Report) -> str:
         ]
         spaced = [line for row in rows for line in (row, [""] * 5)][:-1]
         blocks.append(
-            table(["headline", "claimed", "measured", "regime", "verdict"], spaced, [13, 15, 24, 8, 12])
+            table(["headline", "claimed", "measured", "regime", "verdict"], spaced, [11, 15, 26, 8, 12])
         )
-    rows = []
-    for claim in report.claims:
-        rows.append([claim.id, wording.verdict(claim), f"proof: {claim.proof}"])
-        for check in claim.checks:
-            name = "  " * (2 if check.repairs else 1) + check.id.partition("/")[2]
-            rows.append([name.replace(" ", "\N{NO-BREAK SPACE}"), wording.verdict(check), check.role])
-    listing = table(["claim and checks", "verdict", "role"], rows, [30, 28, 18])
-    blocks.append(listing.replace("\N{NO-BREAK SPACE}", " "))
-    blocks += [wrap(f"{check.id}: {check.summary}") for check in report.checks() if check.verdict == "error"]
+    rows = [row for claim in report.claims for row in _claim_rows(claim)]
+    widths = [max(map(len, column)) for column in zip(_CLAIM_HEADERS, *rows, strict=True)]
+    lines = [_CLAIM_HEADERS, ["-" * width for width in widths], *rows[1:]]
+    blocks.append("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines))
+    blocks += [wrap(f"{name}: {reason}") for name, reason in report.errors().items()]
     blocks.append(
         wrap(f"{wording.overview(report)} {wording.KEY} `theorycheck explain ID` gives the evidence.")
     )
@@ -108,6 +114,7 @@ def render_claim(claim: ClaimResult) -> str:
         f"Statement: {wording.verdict(claim)}; its parts: {wording.counts_in_role(claim, 'statement')}.",
         f"Proof: {claim.proof}; its steps: {wording.counts_in_role(claim, 'step')}.",
         f"Uses: {', '.join(claim.uses)}." if claim.uses else "",
+        *(f"{name}: {reason}" for name, reason in claim.crashed_uses.items()),
         claim.note,
     ]
     heading = wrap("\n".join(filter(None, lines))) + "\n"

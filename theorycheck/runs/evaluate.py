@@ -161,11 +161,9 @@ class Frame:
             case sympy.And() | sympy.Or():
                 every = isinstance(relation, sympy.And)
                 return reduce(lambda a, b: truth.combine(a, b, every=every), map(self, relation.args))
-            case sympy.Not():
-                return Truth.negated(self(relation.args[0]))
             case op.Quantifier():
                 return self._quantified(relation)
-        raise InputError(f"{relation} cannot be judged on a run")
+        raise InputError(f"{relation} cannot be judged on a run; use comparisons, &, |, for_all and exists")
 
     def _quantified(self, relation: op.Quantifier) -> Truth:
         every = isinstance(relation, op.ForAll)

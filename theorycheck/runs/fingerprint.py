@@ -3,12 +3,17 @@
 import ast
 import dataclasses
 import hashlib
+import importlib.metadata
 import importlib.util
 import sys
 import sysconfig
+import time
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+_STARTED = time.time()
 _INSTALLED = tuple(sysconfig.get_paths()[name] for name in ("stdlib", "platstdlib", "purelib", "platlib"))
 
 
@@ -45,23 +50,54 @@ def _imports(source: bytes, package: str) -> Iterator[str]:
             yield from (f"{module}.{alias.name}" for alias in node.names)
 
 
-def code_fingerprint(*modules: str) -> str:
-    """Covers the modules and all that they import, even in functions, short of other installed packages."""
+@dataclass(frozen=True)
+class Fingerprint:
+    digest: str
+    files: tuple[Path, ...]
+
+    def edited(self) -> Path | None:
+        """A file that changed while this process ran. The code in memory may then not be what was hashed."""
+        return next((path for path in self.files if _STARTED < _modified(path) <= time.time()), None)
+
+
+def _modified(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return time.time()
+
+
+@cache
+def _version(package: str) -> str:
+    try:
+        return "" if package in sys.stdlib_module_names else importlib.metadata.version(package)
+    except importlib.metadata.PackageNotFoundError:
+        return ""
+
+
+def code_fingerprint(*modules: str) -> Fingerprint:
+    """Covers the modules and all that they import, even in functions; other installed packages by version."""
     own = {module.partition(".")[0] for module in modules} | {"theorycheck"}
     hashes: dict[str, str] = {}
-    waiting, seen = list(modules), set()
+    waiting, seen, files = list(modules), set(), []
     while waiting:
         module = waiting.pop()
         if module in seen:
             continue
         seen.add(module)
-        path = _source_file(module)
-        if path is None or (module.partition(".")[0] not in own and str(path).startswith(_INSTALLED)):
+        path, package = _source_file(module), module.partition(".")[0]
+        if path is None:
+            continue
+        if package not in own and str(path).startswith(_INSTALLED):
+            hashes[package] = _version(package)
             continue
         source = path.read_bytes()
         hashes[module] = hashlib.sha256(source).hexdigest()
+        files.append(path)
         waiting += _imports(source, module if path.name == "__init__.py" else module.rpartition(".")[0])
-    return digest(*(f"{module}={hashes[module]}" for module in sorted(hashes)))
+    return Fingerprint(
+        digest(*(f"{name}={hashes[name]}" for name in sorted(hashes) if hashes[name])), tuple(files)
+    )
 
 
 def _modules_of(value: object) -> Iterator[str]:
@@ -73,9 +109,7 @@ def _modules_of(value: object) -> Iterator[str]:
             yield from _modules_of(getattr(value, each.name))
 
 
-def trainer_fingerprint(trainer: object) -> str:
-    """Its fields, its code, the code that measures it, and the numpy whose random streams it draws on."""
-    import numpy
-
-    modules = [type(trainer).__module__, *_modules_of(trainer), "theorycheck.runs.record"]
-    return digest(repr(trainer), numpy.__version__, code_fingerprint(*modules))
+def trainer_fingerprint(trainer: object) -> Fingerprint:
+    """Its fields, its code, and the code that measures it."""
+    code = code_fingerprint(type(trainer).__module__, *_modules_of(trainer), "theorycheck.runs.record")
+    return Fingerprint(digest(repr(trainer), code.digest), code.files)

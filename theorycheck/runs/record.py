@@ -13,7 +13,7 @@ from theorycheck.runs.evaluate import Frame, Scope, is_temporal
 from theorycheck.runs.request import DOUBTS, Crashed, Doubt, Measured, Measurement, Run
 from theorycheck.runs.trainer import Diverged, Stretch
 from theorycheck.runs.truth import UNKNOWN, Truth
-from theorycheck.runs.watchers import QuantifierWatcher, watcher
+from theorycheck.runs.watchers import QuantifierWatcher, Watcher, watcher
 
 
 def _series(formula: sympy.Basic, *, followed: bool = False) -> Iterator[str]:
@@ -43,6 +43,15 @@ class _Recording:
         self.watchers = [watcher(part, measurement.lasting) for part in inner_first]
         self.frame: Frame | None = None
 
+    def _result(self, of: Watcher) -> Any:
+        """A lone number, such as a missing value, gets a dimension for each axis like any other."""
+
+        def ranked(part: Any) -> Any:
+            return part if np.ndim(part) else self.scope.arrange(part, ())
+
+        result = of.result()
+        return Truth(*map(ranked, result.parts)) if isinstance(result, Truth) else result.map(ranked)
+
     def watch(self, stretch: Stretch) -> bool:
         """Whether it is finished."""
         self.frame = Frame(
@@ -52,13 +61,13 @@ class _Recording:
             if not each.settled:
                 each.watch(self.frame)
                 if each.settled:
-                    self.scope.known[each.formula] = each.result()
+                    self.scope.known[each.formula] = self._result(each)
         return stretch.stop > self.measurement.horizon or all(each.settled for each in self.watchers)
 
     def finish(self, *, diverged: bool = False) -> Measured:
         if self.frame is None:
             return Measured(0, "diverged")
-        self.scope.known.update({each.formula: each.result() for each in self.watchers})
+        self.scope.known.update({each.formula: self._result(each) for each in self.watchers})
         result = self.frame(self.measurement.formula)
         steps = self.frame.stop - 1
         doubts = [doubt for doubt in DOUBTS if any(each.doubt == doubt for each in self.watchers)]

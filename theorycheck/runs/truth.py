@@ -33,10 +33,6 @@ class Truth:
     def parts(self) -> list[Any]:
         return list(np.broadcast_arrays(*vars(self).values()))
 
-    def negated(self) -> "Truth":
-        # The opposite of a tie is a tie.
-        return replace(self, score=np.where(self.score == UNKNOWN, UNKNOWN, -self.score), margin=-self.margin)
-
     def unsettled(self, *, every: bool) -> "Truth":
         """What is known of a quantifier from part of its range: a violation of for-all, a case of exists."""
         return replace(self, score=(np.minimum if every else np.maximum)(self.score, UNKNOWN))
@@ -58,7 +54,7 @@ def compare(lhs: Precise, operator: str, rhs: Precise, *, time: Any, estimated: 
     relative = margin / size
     score = np.where(margin < 0, np.minimum(relative, 2 * UNKNOWN), relative)
     score = np.where(np.abs(margin) <= tolerance, UNKNOWN, score)
-    if not estimated:
+    if not estimated and operator != "!=":
         score = np.where((np.abs(margin) <= tolerance) & (tolerance <= WIDEST_TIE * size), 0.0, score)
     if operator in ("<", ">", "!="):
         score = np.where((margin == 0) & (tolerance == 0), 2 * UNKNOWN, score)

@@ -34,7 +34,7 @@ class Watcher(ABC):
         self.formula = formula
         self.settled = False
         self.doubt: str | None = None
-        """Why there is no full answer: `censored`, `uncovered` or `empty`."""
+        """Why there is no full answer: `censored`, `uncovered`, `empty` or `undefined`."""
 
     @abstractmethod
     def watch(self, frame: Frame) -> None: ...
@@ -81,9 +81,12 @@ class FirstWatcher(Watcher):
         self.value, self.doubt = NO_VALUE, "censored"
 
     def watch(self, frame: Frame) -> None:
-        holding = np.flatnonzero(self._evaluate(frame, self.formula.args[0]).score >= 0)
-        if holding.size:
-            self.value = precise.exactly(np.float64(frame.start + holding[0]))
+        scores = np.ravel(self._evaluate(frame, self.formula.args[0]).score)
+        possible = np.flatnonzero(scores >= UNKNOWN)
+        if possible.size and scores[possible[0]] == UNKNOWN:
+            self.settled, self.doubt = True, "undefined"
+        elif possible.size:
+            self.value = precise.exactly(np.float64(frame.start + possible[0]))
             self.settled, self.doubt = True, None
 
     def result(self) -> Precise:
@@ -107,6 +110,9 @@ class WindowWatcher(Watcher):
         begin, self.end = (_time(frame, end) for end in self.formula.window)
         if begin is None:
             return
+        if self.end is None and not isinstance(self.formula.window[1], op.First):
+            # Only a first time that is still awaited is sure to lie ahead.
+            raise InputError(f"the window of {self.formula} opens before its end is known")
         end = math.inf if self.end is None else self.end
         if not (math.isfinite(begin) and max(math.ceil(begin), 0) <= end):
             self.settled, self.doubt = True, "empty"

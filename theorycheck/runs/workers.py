@@ -1,5 +1,6 @@
 """Answering requests: from the store where possible, otherwise by training, each run once."""
 
+import logging
 import os
 import signal
 import warnings
@@ -7,19 +8,22 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import asdict, dataclass, field
 from functools import cache
+from pathlib import Path
 
 import joblib
 import sympy
 from threadpoolctl import threadpool_limits
 
 from theorycheck.errors import InputError
-from theorycheck.runs.fingerprint import digest, trainer_fingerprint
+from theorycheck.runs.fingerprint import Fingerprint, digest, trainer_fingerprint
 from theorycheck.runs.record import record
 from theorycheck.runs.request import Crashed, Measured, Measurement, Request, Run
 from theorycheck.runs.store import Store
 
 Progress = Callable[[int, int], None]
 """Told how many runs of a batch are finished, and how many it has."""
+
+_log = logging.getLogger("theorycheck")
 
 _Job = tuple[Run, list[Measurement]]
 
@@ -67,21 +71,33 @@ class Workers:
     jobs: int | None = None
     """How many processes train at once; by default one for each core."""
     progress: Progress | None = None
-    _fingerprints: dict[object, str] = field(default_factory=dict)
+    _fingerprints: dict[object, Fingerprint] = field(default_factory=dict)
+    _edited: set[Path] = field(default_factory=set)
+
+    def _fingerprint(self, trainer: object) -> Fingerprint:
+        if trainer not in self._fingerprints:
+            self._fingerprints[trainer] = trainer_fingerprint(trainer)
+        return self._fingerprints[trainer]
+
+    def _storable(self, trainer: object) -> bool:
+        edited = self._fingerprint(trainer).edited()
+        if edited and edited not in self._edited:
+            self._edited.add(edited)
+            _log.warning("%s changed after Python started, so the store is not used until a restart", edited)
+        return edited is None
 
     def _key(self, request: Request) -> str:
         run = request.run
-        if run.trainer not in self._fingerprints:
-            self._fingerprints[run.trainer] = trainer_fingerprint(run.trainer)
-        folder = digest(self._fingerprints[run.trainer], repr(run.values), str(run.seed))
+        folder = digest(self._fingerprint(run.trainer).digest, repr(run.values), str(run.seed))
         return f"runs/{folder}/{_measurement_key(request.measurement)}"
 
     def answer(self, requests: Sequence[Request]) -> list[Measured | Crashed]:
         """Each run is stored as soon as it ends, so an interruption loses only those under way."""
         answers: dict[Request, Measured | Crashed] = {}
         wanted: dict[Run, list[Measurement]] = {}
+        stored = set(filter(self._storable, {request.run.trainer for request in requests}))
         for request in dict.fromkeys(requests):
-            if (entry := self.store.get(self._key(request))) is not None:
+            if request.run.trainer in stored and (entry := self.store.get(self._key(request))) is not None:
                 answers[request] = Measured(**entry)
             else:
                 wanted.setdefault(request.run, []).append(request.measurement)
@@ -90,9 +106,10 @@ class Workers:
             self.progress(0, len(jobs))
         for done, (index, results) in enumerate(self._train(jobs), start=1):
             run, measurements = jobs[index]
+            storable = self._storable(run.trainer)
             for measurement, result in zip(measurements, results, strict=True):
                 answers[Request(run, measurement)] = result
-                if isinstance(result, Measured):
+                if storable and isinstance(result, Measured):
                     self.store.put(self._key(Request(run, measurement)), asdict(result))
             if self.progress:
                 self.progress(done, len(jobs))
@@ -101,14 +118,15 @@ class Workers:
     def _train(self, jobs: list[_Job]) -> Iterator[tuple[int, list[Measured | Crashed]]]:
         if not jobs:
             return
-        processes = min(self.jobs or joblib.cpu_count(), len(jobs))
+        largest = max(run.trainer.memory(dict(run.values)) for run, _ in jobs)
+        fitting = max(int(_installed_memory() // max(largest, 1)), 1)
+        processes = min(self.jobs or joblib.cpu_count(), len(jobs), fitting)
         pool = joblib.Parallel(processes, return_as="generator_unordered", batch_size=1, max_nbytes=None)
         unfinished = dict(enumerate(jobs))
         try:
             with warnings.catch_warnings():
-                warnings.filterwarnings(
-                    "ignore", module="joblib"
-                )  # It lists the tasks that Ctrl-C cancelled.
+                # It lists the tasks that Ctrl-C cancelled.
+                warnings.filterwarnings("ignore", module="joblib")
                 for index, results in pool(
                     joblib.delayed(_work)(*job, os.getpid()) for job in enumerate(jobs)
                 ):

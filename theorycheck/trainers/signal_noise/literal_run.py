@@ -1,7 +1,7 @@
 """A run of the literal trainer, stretch by stretch, and its observables."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -76,13 +76,17 @@ class LiteralStretch:
     w: Array  # (steps + 1, 2, m, d)
     f: Array  # (steps, n)
     flips: Array  # (steps, n)
+    _series: dict[str, Array] = field(default_factory=dict)
 
     @property
     def stop(self) -> int:
         return self.start + len(self.f)
 
     def series(self, name: str) -> Array:
-        return np.stack([self.at(name, t) for t in range(self.start, self.stop)])
+        if name not in self._series:
+            self._series[name] = np.stack([self.at(name, t) for t in range(self.start, self.stop)])
+            self._series[name].flags.writeable = False
+        return self._series[name]
 
     def at(self, name: str, t: int) -> Array:
         if name not in OBSERVABLES:
