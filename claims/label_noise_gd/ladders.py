@@ -20,6 +20,6 @@ FITTING_TIME = (*STAGE_TIME, Ladder(eps, [4, 1, "1/5", "1/20"], given=_SMALL_STA
 
 # When start_size falls with sigma_0, d must rise as its fourth power. Only short runs afford the long ladder.
 in_sigma_0 = Ladder(sigma_0, [1, "4/5", "5/8", "1/2"])
-far_in_sigma_0 = Ladder(sigma_0, [1, "1e-1", "1e-2", "1e-3"], given=_SMALL_START)
+far_in_sigma_0 = Ladder(sigma_0, [1, "1/5", "1/25", "1/100"], given=_SMALL_START)
 in_mu = Ladder(mu, [1, "1e-2", "1e-4", "1e-6"])
 in_eta = Ladder(eta, [1, "2/3", "1/2", "1/3"])

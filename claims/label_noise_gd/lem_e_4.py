@@ -101,7 +101,7 @@ claim = Claim(
             finding="iv",
             where="E.2, the growth of B",
             note=(
-                "The rate is taken once memorisation has settled; the signal grows faster until then. "
+                "The rate is taken once memorisation has nearly settled; the signal grows faster before. "
                 "A smaller constant than 1/16 would not do: thm-3.3/time finds the rate to be of second "
                 "order in eta."
             ),

@@ -36,7 +36,7 @@ def _inside(name: str, flips: str, about: str) -> Family:
     return Family(
         name,
         FastTrainer(),
-        {sigma_p: 1, q: 2, p: flips, steps: 100_000},
+        {sigma_p: 1, q: 2, p: flips},
         about=about,
         inside=assumption_3_1,
         # The printed first stage shrinks to nothing as this nears 1.

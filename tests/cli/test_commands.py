@@ -66,6 +66,7 @@ def toy_suite(monkeypatch):
         ("run sec-5 --set n=2 --set n=3", "gives n twice"),
         ("run sec-5 --set n=1e9", "GB of memory"),
         ("run sec-5 --set d=1e30", "1e24"),
+        ("run sec-5 --set steps=1e30", "would never finish"),
         ("regime --set n=0", "n=0 must be positive"),
     ],
 )
@@ -124,6 +125,12 @@ def test_run_sweeps_and_matches_section_5(cli):
     assert [run["margin"] for run in runs] == pytest.approx([8.25, 8.25, 2.24, 2.24], abs=0.12)
     assert runs[0]["train_loss"] == pytest.approx(2.63e-4, rel=0.03)
     assert runs[0]["test_error"] == pytest.approx(0.468, abs=0.06)
+
+
+def test_run_trains_at_a_point_inside(cli):
+    (run,) = json.loads(cli("run", "plain-gd", "--depth", 2, "--jobs", 1, "--json")[1])["runs"]
+    assert (run["regime"], run["last_step"], run["train_loss"] < 0.01) == ("inside", 100_000, True)
+    assert run["test_error"] == pytest.approx(0.5, abs=0.04)
 
 
 def test_a_diverged_run_is_reported_as_diverged(cli):

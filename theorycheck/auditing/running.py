@@ -6,12 +6,15 @@ from typing import Any
 
 from theorycheck.auditing.placing import numbers
 from theorycheck.checks.sampling import steps
+from theorycheck.errors import InputError
 from theorycheck.language.operators import at
 from theorycheck.runs.request import Crashed, Measured, Measurement, Request
 from theorycheck.runs.workers import Workers, require_runnable
 from theorycheck.settings.assumption import Assumption
 from theorycheck.settings.setting import Setting
 from theorycheck.suite.suite import Suite
+
+_MOST_STEPS = 10**12
 
 
 def _row(outputs: dict[str, Measured | Crashed]) -> dict[str, Any]:
@@ -31,6 +34,8 @@ def run_settings(
     for setting in settings:
         require_runnable(setting.run(seeds[0]))
         last = steps(None, setting)
+        if last > _MOST_STEPS:
+            raise InputError(f"steps={last:.3g} would never finish; a run has at most {_MOST_STEPS:.0e}")
         measurements = [Measurement(at(output, last), last) for output in suite.outputs.values()]
         placement = assumption.place(setting.point) if assumption else None
         regime = placement and ("inside" if placement.inside else "outside")

@@ -91,6 +91,7 @@ class Probe(Check):
         ruling, (deciding, constants) = rulings[index], gathered[index]
         swept = ", ".join(f"{each} = {', '.join(map(str, values))}" for each, values in self.sweep.items())
         quoted = ", ".join(f"{each} = {number}" for each, number in cases[index].items())
+        alike = ", and the same verdict at the other values" * ({r.verdict for r in rulings} == {verdict})
         vacuous = self.tolerance is None and all(
             is_vacuous(pinned(self.relation, frozen), batch)
             for of_case, frozen in gathered
@@ -105,7 +106,7 @@ class Probe(Check):
                 "the bound is too loose to have failed here" if vacuous else "",
             ),
             basis="runs",
-            measured=Batch.headline(deciding),
+            measured=Batch.headline(deciding) + (f" at {quoted}{alike}" if swept else ""),
             regime=regime,
             vacuous=vacuous,
             leans=ruling.leans,

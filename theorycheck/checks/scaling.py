@@ -187,7 +187,7 @@ def _size(climbs: list[_Climbed]) -> str:
         return ""
     loose = 0 < max(ratios) < 1 / _VERY_LOOSE
     remark = f" ({figure(1 / max(ratios))} times smaller or more)" if loose else ""
-    return f"measured is {figure(min(ratios))} to {figure(max(ratios))} of printed{remark}"
+    return f"it is {figure(min(ratios))} to {figure(max(ratios))} times the printed formula{remark}"
 
 
 def _exponents(climbs: list[_Climbed]) -> str:

@@ -13,6 +13,7 @@ from theorycheck.cli.progress import progress
 from theorycheck.errors import InputError
 
 _MOST_RUNS = 100_000
+_STEPS_IF_UNSET = 100_000
 
 
 def _cell(row: dict[str, Any], name: str) -> str:
@@ -56,6 +57,8 @@ def run(
         raise InputError(f"that is {count:,} runs, and one command makes at most {_MOST_RUNS:,}")
     named = loaded.setting(setting)
     start = named.with_constants(constants).at(depth) if isinstance(named, Family) else named
+    if "steps" not in start.point:
+        start = start.but({loaded.parameter("steps"): _STEPS_IF_UNSET})
     points = [
         start.but(dict(zip(sweep, values, strict=True))) for values in itertools.product(*sweep.values())
     ]

@@ -90,6 +90,7 @@ def _evidence(name: str, value: Any, indent: int) -> Iterator[str]:
             yield from _evidence(name, part, indent)
     else:
         scalars = {key: part for key, part in value.items() if not isinstance(part, dict | list | None)}
+        scalars = {key: part for key, part in scalars.items() if part != "nan"}
         scalars.pop("summary", None)
         yield from _evidence(name, scalars, indent) if scalars else [wrap(f"{name}:", indent)]
         for key, part in value.items():
@@ -100,7 +101,7 @@ def _evidence(name: str, value: Any, indent: int) -> Iterator[str]:
 def render_check(check: CheckResult, *, in_full: bool) -> str:
     role = f"repair of {check.repairs}" if check.repairs else check.role
     facts = "; ".join(filter(None, [role, check.where, check.basis and f"by {check.basis}", check.regime]))
-    blocks = [wrap(f"{check.id}: {wording.verdict(check)}\n  {facts}"), wrap(check.formula, 4)]
+    blocks = [wrap(f"{check.id}: {wording.verdict(check)}") + "\n" + wrap(facts, 2), wrap(check.formula, 4)]
     blocks += [wrap(text, 2) for text in (check.summary, check.note) if text]
     if in_full:
         blocks.append("\n".join(line for pair in check.evidence.items() for line in _evidence(*pair, 2)))
