@@ -51,6 +51,17 @@ def exact(text: str) -> Decimal:
     return Decimal(text.strip())
 
 
+def exact_formula(value: Any, role: str) -> Any:
+    """`value` as a sympy object with no float in it. `role` names it in the error."""
+    try:
+        expression = sympy.sympify(value, strict=True)
+    except sympy.SympifyError:
+        raise InputError(f"{role} is not a number or a formula: {value!r}") from None
+    if expression.has(sympy.Float):
+        raise InputError(f"{role} holds a float, which is rounded: use exact('0.1') or a Rational")
+    return expression
+
+
 def rational(value: Fraction | int) -> sympy.Rational:
     return sympy.Rational(value.numerator, value.denominator)
 

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 import sympy
 
 from theorycheck.errors import InputError
-from theorycheck.symbolic.exact import undecimal
+from theorycheck.symbolic.exact import exact_formula, undecimal
 
 
 def expectation(
     expression: sympy.Expr, variable: sympy.Symbol, outcomes: Sequence[tuple[sympy.Expr, sympy.Expr]]
 ) -> sympy.Expr:
     """The mean of `expression` when `variable` takes each value of the (value, probability) `outcomes`."""
-    pairs = [(_exact(value), _exact(chance)) for value, chance in outcomes]
+    pairs = [
+        (exact_formula(value, "an outcome"), exact_formula(chance, "a probability"))
+        for value, chance in outcomes
+    ]
     chances = [undecimal(chance).doit() for _, chance in pairs]
     if any(part.has(variable) for pair in pairs for part in pair):
         raise InputError(f"the outcomes of {variable} cannot depend on {variable} itself")
@@ -22,14 +25,5 @@ def expectation(
     for chance in chances:
         if chance.is_number and not chance.is_nonnegative:
             raise InputError(f"{chance} is not a probability")
-    return sympy.Add(*(chance * _exact(expression).xreplace({variable: value}) for value, chance in pairs))
-
-
-def _exact(value: object) -> sympy.Expr:
-    try:
-        expression = sympy.sympify(value, strict=True)
-    except sympy.SympifyError:
-        raise InputError(f"{value!r} is not a number or a formula") from None
-    if expression.has(sympy.Float):
-        raise InputError(f"{value} holds a float; write it exactly, as in exact('0.1')")
-    return expression
+    expression = exact_formula(expression, "the expression")
+    return sympy.Add(*(chance * expression.xreplace({variable: value}) for value, chance in pairs))

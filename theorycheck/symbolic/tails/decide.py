@@ -9,6 +9,7 @@ from flint import arb, ctx
 
 from theorycheck.errors import InputError
 from theorycheck.symbolic.decision import Decision
+from theorycheck.symbolic.exact import exact_formula
 from theorycheck.symbolic.tails.evaluation import Evaluation, logarithm
 from theorycheck.symbolic.tails.expressions import Tail
 from theorycheck.symbolic.tails.values import ONE, Undefined, Unsettled, Value
@@ -46,7 +47,7 @@ def decide_tail(relation: Any, point: Mapping[sympy.Symbol, sympy.Rational]) -> 
 
 def log_probability(expression: Any, point: Mapping[sympy.Symbol, sympy.Rational]) -> float:
     """The natural log of `expression` at `point`, to 1e-5 or better; -inf where it is exactly 0."""
-    expression = _exact(expression, "the probability")
+    expression = exact_formula(expression, "the probability")
     values = _values(expression, point)
     for bits in _PRECISIONS:
         with ctx.workprec(bits):
@@ -66,25 +67,15 @@ def log_probability(expression: Any, point: Mapping[sympy.Symbol, sympy.Rational
 
 
 def _values(formula: Any, point: Mapping[sympy.Symbol, Any]) -> dict[sympy.Symbol, sympy.Expr]:
-    _exact(formula, "the formula")
+    exact_formula(formula, "the formula")
     values = {}
     for symbol in sorted(formula.free_symbols, key=str):
         if symbol not in point:
             raise InputError(f"the point gives no value for {symbol}")
-        values[symbol] = _exact(point[symbol], f"the value of {symbol}")
+        values[symbol] = exact_formula(point[symbol], f"the value of {symbol}")
         if values[symbol].free_symbols:
             raise InputError(f"the value of {symbol} must be a number, not {values[symbol]}")
     return values
-
-
-def _exact(value: Any, role: str) -> sympy.Basic:
-    try:
-        expression = sympy.sympify(value, strict=True)
-    except sympy.SympifyError:
-        raise InputError(f"{role} must be a number or a formula, not {value!r}") from None
-    if expression.has(sympy.Float):
-        raise InputError(f"{role} holds a float, which is rounded: use exact('0.1') or a Rational")
-    return expression
 
 
 def _comparison(left: Value, sign: int, right: Value) -> str:
