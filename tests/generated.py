@@ -110,7 +110,9 @@ def _order(rng, name, shape, *, tilde=False, **options):
     s, factors = (T, [1, 4, 16, 64]) if parameter is T else (1 / eps, [1, "1/4", "1/16", "1/64"])
     trainer = _curve(lambda s: s ** float(power) * (scale * ratio(s, k)) ** sign, _NOISES[noise], parameter)
     on = Setting("curve", trainer, {parameter: foot if parameter is T else f"1/{foot}"})
-    check = Scaling("c", x, kind(s**power, tilde=tilde), on=on, ladders=[Ladder(parameter, factors)], **options)
+    check = Scaling(
+        "c", x, kind(s**power, tilde=tilde), on=on, ladders=[Ladder(parameter, factors)], **options
+    )
     about = f"{check.formula()}: {name}, scale {scale:.2g}, k {k:.2g}, noise {noise}, from {foot}"
     return Known(about, check, true, clear)
 
@@ -138,7 +140,10 @@ _LAWS = {
     "chi-square": (lambda rng, size=None: rng.standard_normal(size) ** 2, 1),
     "log-normal": (lambda rng, size=None: rng.lognormal(size=size), math.exp(0.5)),
     "a coin": (lambda rng, size=None: 1.0 * (rng.random(size) < 0.3), 0.3),
-    "rare zeros": (lambda rng, size=None: (rng.random(size) > 0.005) * rng.uniform(0.999, 1.001, size), 0.995),
+    "rare zeros": (
+        lambda rng, size=None: (rng.random(size) > 0.005) * rng.uniform(0.999, 1.001, size),
+        0.995,
+    ),
     "Pareto 3": (lambda rng, size=None: 1 + rng.pareto(3, size), 1.5),
 }
 _HEAVY = {
@@ -201,7 +206,10 @@ def constants(rng):
     for _ in range(4):
         hidden = _between(rng, 3, 300)
         gap = exact(f"{(2 * hidden) ** -0.5:.2g}")
-        for name, level, true in ("above", Rational(1, 2) + gap, True), ("below", Rational(1, 2) - gap, False):
+        for name, level, true in (
+            ("above", Rational(1, 2) + gap, True),
+            ("below", Rational(1, 2) - gap, False),
+        ):
             tail = TailBound("c", BinomialTail(n, Rational(1, 2), level * n) <= delta, on=tosses)
             yield Known(f"a tail {name} the mean, constant {hidden:.0f}", tail, true, True, enough)
             probe = Probe("c", x <= level, on=tosses, probability=1 - delta)

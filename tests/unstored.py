@@ -1,6 +1,7 @@
 """Judging a check without the store, which costs more than a toy's runs do."""
 
 from theorycheck.checks.check import Context
+from theorycheck.checks.readings import judged
 from theorycheck.profiles import PROFILES
 from theorycheck.runs.record import record
 
@@ -14,5 +15,5 @@ def answered(asker):
         return finished.value
 
 
-def judge(check, assumes=None):
-    return answered(check.judge(Context(PROFILES["quick"], 0, decide=None, assumption=assumes)))
+def judge(check, assumes=None, profile="quick"):
+    return answered(judged(check, Context(PROFILES[profile], 0, decide=None, assumption=assumes)))

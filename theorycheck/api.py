@@ -4,7 +4,6 @@ from theorycheck.auditing.audit import audit
 from theorycheck.auditing.options import Options
 from theorycheck.checks.boundary import Boundary
 from theorycheck.checks.check import Check
-from theorycheck.checks.deduction import Asymptotic, Identity, Inequality
 from theorycheck.checks.drift import ExpectedDrift, ObservedDrift
 from theorycheck.checks.experiment import Experiment, Reduced
 from theorycheck.checks.gap import Gap, GapGrowth
@@ -15,6 +14,7 @@ from theorycheck.checks.readings import Readings
 from theorycheck.checks.satisfiable import Satisfiable
 from theorycheck.checks.scaling import Scaling
 from theorycheck.checks.scan import Scan
+from theorycheck.checks.steps import Asymptotic, Identity, Inequality
 from theorycheck.checks.tail_bound import TailBound
 from theorycheck.checks.wider_region import WiderRegion
 from theorycheck.errors import InputError

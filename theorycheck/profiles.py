@@ -1,4 +1,4 @@
-"""How much evidence an audit gathers. Every count is fixed before any run is seen."""
+"""How much evidence an audit gathers. Every count and budget is fixed before any run is seen."""
 
 from dataclasses import dataclass
 
@@ -15,14 +15,16 @@ class Profile:
     deep_runs: int
     """Runs at each depth after the first."""
     ladder_seeds: int
+    work: float = 2.5e11
+    """What the engine may add to one ladder or one bound, in floating-point operations."""
     calibration_runs: int = 4
     depths: tuple[int, ...] = (1, 2, 4)
 
 
 PROFILES = {
-    "quick": Profile("quick", 0.15, runs=19, deep_runs=3, ladder_seeds=4),
+    "quick": Profile("quick", 0.15, runs=19, deep_runs=3, ladder_seeds=4, work=2.5e10),
     "standard": Profile("standard", 0.05, runs=59, deep_runs=3, ladder_seeds=8),
-    "full": Profile("full", 0.01, runs=299, deep_runs=12, ladder_seeds=24),
+    "full": Profile("full", 0.01, runs=299, deep_runs=12, ladder_seeds=24, work=4e12),
 }
 
 

@@ -16,6 +16,7 @@ size = Parameter("size")
 way = Parameter("way", whole=True, between=(0, 9))
 PRINTED = Theta(1 / sqrt(n))
 RUNGS = [10, 30, 100, 300]
+WIDE = {"rungs": [10, 1000, 10**5, 10**7], "between": ("1e-8", 4), "halvings": 8}
 
 
 @dataclass(frozen=True)
@@ -50,19 +51,17 @@ def test_the_printed_exponent_passes_and_each_boundary_is_in_the_evidence():
 @pytest.mark.parametrize(
     ("exponents", "options", "verdict", "leans", "said"),
     [
-        ([-0.38], {}, "pass", None, "the two exponents are seen to differ"),
-        ([-0.38], {}, "pass", None, "differs from the printed -0.5"),
-        ([-0.38], {"order": Omega(1 / sqrt(n))}, "pass", None, "as a one-sided bound only"),
-        ([-0.62], {"order": Omega(1 / sqrt(n))}, "pass", None, "holds within the tolerance"),
-        ([-1], {}, "fail", None, "is refuted"),
-        ([0], {}, "fail", None, "is refuted"),
-        ([0], {"order": Omega(1 / sqrt(n))}, "pass", None, "as a one-sided bound only"),
-        ([-1], {"order": Omega(1 / sqrt(n))}, "fail", None, "is refuted"),
-        ([-1], {"order": O(1 / sqrt(n))}, "pass", None, "as a one-sided bound only"),
-        ([-0.5, -1], {}, "inconclusive", None, "turns on way"),
-        ([-1], {"untried": ["the model"]}, "inconclusive", "fail", "one choice only of the model"),
-        ([-0.7], {"spread": 0.1}, "inconclusive", None, "is undecided"),
-        ([-0.95], {"spread": 0.07}, "inconclusive", "fail", "falls short"),
+        ([-0.38], {}, "inconclusive", None, "the exponent is -0.37"),
+        ([-0.38], {"order": Omega(1 / sqrt(n))}, "pass", None, "differs from the printed -0.5"),
+        ([-0.62], {"order": Omega(1 / sqrt(n))}, "inconclusive", None, "the exponent is -0.6"),
+        ([-1], {}, "inconclusive", "fail", "a fail needs it over 100"),
+        ([-1], WIDE, "fail", None, "is not falling"),
+        ([0], {"order": Omega(1 / sqrt(n))}, "pass", None, "differs from the printed -0.5"),
+        ([-1], {"order": O(1 / sqrt(n))}, "pass", None, "differs from the printed -0.5"),
+        ([-0.5, -1], WIDE, "inconclusive", None, "turns on way"),
+        ([-1], {**WIDE, "untried": ["the model"]}, "inconclusive", "fail", "one choice only of the model"),
+        ([-0.7], {"spread": 0.1}, "inconclusive", None, "may yet level off"),
+        ([-0.95], {"spread": 0.07}, "inconclusive", "fail", "printed -0.5"),
         ([-0.5], {"scale": 20}, "inconclusive", None, "5 of 20 searches reached the level nowhere"),
         ([-0.5], {"scale": 0.015}, "inconclusive", None, "5 of 20 searches reached the level over the whole"),
         ([math.nan], {}, "inconclusive", None, "met a run that gave a value that is not a finite number"),

@@ -64,7 +64,7 @@ def test_a_failure_under_an_assumption_must_outlast_depth():
     lasting = judge(Probe("p", bounded, on=family(lambda n, **_: {"x": 1 + 1 / n})), large_n)
     fading = judge(Probe("p", bounded, on=family(lambda n, **_: {"x": 10 / n})), large_n)
     assert (lasting.verdict, lasting.regime) == ("fail", "inside")
-    assert (fading.verdict, "holds from depth 4" in fading.summary) == ("inconclusive", True)
+    assert (fading.verdict, "from depth 4" in fading.reach) == ("pass", True)
 
 
 def test_a_larger_hidden_constant_moves_the_runs():

@@ -1,18 +1,32 @@
+import math
+
+import numpy as np
 import pytest
-from toys import family, judge, large_n, n, setting, uniform, x
+from sympy import oo, sqrt
+from toys import large_n, n, steps, uniform
+from unstored import judge
 
-from theorycheck import InputError, Ladder, O, Omega, Scaling, first
+from theorycheck import (
+    Family,
+    InputError,
+    Ladder,
+    O,
+    Observable,
+    Omega,
+    Parameter,
+    Scaling,
+    Setting,
+    first,
+)
 
+z, err = Observable("z", fixed=True), Observable("err")
+eps, a = Parameter("eps"), Parameter("a")
 in_n = Ladder(n, [1, 2, 4, 8])
 
 
-def hitting(time):
-    return family(lambda t, n, seed: {"x": t / (time(n) * (1 + 0.02 * uniform(seed, n)))})
-
-
-def check(time, order, **options):
-    options = {"horizon": 10**4, **options}
-    return judge(Scaling("s", first(x >= 1), order, on=hitting(time), ladders=[in_n], **options), large_n)
+def check(value, order, **options):
+    on = Family("toy", lambda n, seed: {"z": value(n) * (1 + 0.02 * uniform(seed, n))}, {}, inside=large_n)
+    return judge(Scaling("s", z, order, on=on, ladders=[in_n], **options), large_n)
 
 
 def test_a_true_order_passes_and_a_loose_one_says_how_loose():
@@ -20,20 +34,18 @@ def test_a_true_order_passes_and_a_loose_one_says_how_loose():
     loose = check(lambda n: 9 * n, O(100 * n**2))
     assert (loose.verdict, loose.basis, loose.regime) == ("pass", "scaling", "inside")
     assert "times smaller or more" in loose.measured
+    assert (loose.scope, loose.reach.startswith("n to ")) == ({"varied": ["n"], "held": []}, True)
 
 
-def test_a_wrong_order_fails_on_ladders_at_three_depths():
+def test_a_wrong_order_fails_at_every_depth_and_gives_its_constant():
     result = check(lambda n: 9 * n, Omega(n**2))
-    assert (result.verdict, [ladder["depth"] for ladder in result.evidence["ladders"]]) == ("fail", [1, 2, 4])
+    assert (result.verdict, [each["depth"] for each in result.evidence["ladders"]][:3]) == ("fail", [1, 2, 4])
+    assert result.measured.startswith("needs a constant of ")
 
 
-def test_an_order_that_sets_in_at_depth_does_not_fail():
-    assert check(lambda n: 20 * min(n, 16), O(n**0)).verdict == "inconclusive"
-
-
-def test_a_censored_time_is_inconclusive():
-    result = check(lambda n: 9 * n, O(n), horizon=100)
-    assert (result.verdict, "ended before" in result.summary) == ("inconclusive", True)
+def test_the_ladder_is_lengthened_past_a_plateau():
+    result = check(lambda n: 20 * min(n, 500), O(n**0))
+    assert (result.verdict, result.evidence["ladders"][0]["rungs"][-1]["value"] > 500) == ("pass", True)
 
 
 @pytest.mark.parametrize(("order", "leans"), [(O(n), "pass"), (Omega(n**2), "fail")])
@@ -48,7 +60,60 @@ def test_a_ladder_needs_four_ordered_rungs(factors):
         Ladder(n, factors)
 
 
-def test_exponents_keep_their_sign_on_a_ladder_that_falls():
-    on = setting(lambda n, seed, **_: {"x": n**-2 * (1 + 1e-6 * seed)}, size=64)
-    result = judge(Scaling("s", x.at(0), O(1 / n), on=on, ladders=[Ladder(n, [8, 4, 2, 1])]))
-    assert (result.verdict, result.measured.endswith("n -2 (-1)")) == ("fail", True)
+def waiting(order, ladder, foot, length=200):
+    """It takes 1/eps^2 steps to reach eps."""
+    on = Setting(
+        "s", lambda steps: {"err": 1 / np.sqrt(np.arange(steps + 1) + 1)}, {steps: length, eps: foot}
+    )
+    return judge(Scaling("s", first(err <= eps), order, on=on, ladders=[ladder]))
+
+
+def test_a_censored_time_is_inconclusive():
+    result = waiting(O(eps**-2), Ladder(eps, [1, "1/2", "1/4", "1/8"]), "0.1")
+    assert (result.verdict, "ended before" in result.summary) == ("inconclusive", True)
+
+
+def test_a_ladder_that_leads_towards_1_has_both_ends_tried():
+    unsure = waiting(O(1 / eps), Ladder(eps, [1, 2, 4, 8]), "0.02", 5000)
+    assert (unsure.verdict, "towards=0" in unsure.settled_by) == ("inconclusive", True)
+    assert waiting(O(eps**-3), Ladder(eps, [1, 2, 4, 8], towards=0), "0.02", 5000).verdict == "pass"
+
+
+@pytest.mark.parametrize(("towards", "verdict"), [(0, "fail"), (oo, "pass")])
+def test_exponents_keep_their_sign_whichever_end_is_meant(towards, verdict):
+    on = Setting("s", lambda a: {"z": a**-2}, {a: "0.01"})
+    result = judge(Scaling("s", z, O(1 / a), on=on, ladders=[Ladder(a, [1, 2, 4, 8], towards=towards)]))
+    assert (result.verdict, result.measured.endswith("a -2 (-1)")) == (verdict, True)
+
+
+@pytest.mark.parametrize(
+    ("between", "power", "verdict"), [(None, 1, "pass"), (None, 3, "inconclusive"), ((0, 1), 3, "fail")]
+)
+def test_the_other_parameters_are_moved_and_refute_only_in_a_declared_range(between, power, verdict):
+    a = Parameter("a", between=between)
+    on = Setting("s", lambda n, a: {"z": a / n}, {n: 10, a: "0.5"})
+    result = judge(Scaling("s", z, O(a**power / n), on=on, ladders=[in_n]))
+    assert (result.verdict, result.scope["varied"]) == (verdict, ["a", "n"])
+
+
+def test_a_crash_on_a_rung_that_the_engine_added_is_only_noted():
+    on = Setting("s", lambda n, a: {"z": a / n + 0 * math.sqrt(1 - a)}, {n: 10, a: "0.5"})
+    result = judge(Scaling("s", z, O(a / n), on=on, ladders=[in_n]))
+    assert (result.verdict, "crashed" in result.summary) == ("pass", True)
+
+
+def test_an_order_in_expectation_is_not_that_of_a_typical_run():
+    def lottery(n, seed):
+        return {"z": n**-0.5 if uniform(seed, n) < 0.3 else 1 / n}
+
+    def verdict(order):
+        on = Setting("s", lottery, {n: 100})
+        return judge(
+            Scaling("s", z, order, on=on, ladders=[in_n], in_expectation=True), profile="standard"
+        ).verdict
+
+    assert (verdict(O(1 / sqrt(n))) != "fail", verdict(O(1 / n)) != "pass", verdict(O(n**0))) == (
+        True,
+        True,
+        "pass",
+    )

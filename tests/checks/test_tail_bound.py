@@ -12,10 +12,11 @@ delta = Parameter("delta")
     ("relation", "verdict"),
     [
         (all_heads <= Rational(1, 16), "pass"),
-        (all_heads <= exact("0.01"), "inconclusive"),
-        (all_heads <= exact("1e-9"), "fail"),
+        (all_heads <= exact("1e-9"), "pass"),
+        (all_heads >= exact("1e-9"), "fail"),
+        (all_heads <= exact("1e-150") ** 100, "inconclusive"),
         (GaussianTail(6 + 0 * n) <= exact("1e-9"), "pass"),
-        (GaussianTail(6 - 1 / n) <= exact("1e-9"), "fail"),
+        (GaussianTail(5 - 1 / n) <= exact("1e-9"), "fail"),
     ],
     ids=str,
 )
@@ -26,13 +27,14 @@ def test_a_bound_meets_the_true_probability_at_every_depth(relation, verdict):
 @pytest.mark.parametrize(
     ("deltas", "verdict", "quoted", "measured"),
     [
-        (["0.2", "0.1"], "pass", "0.2", "holds at 6 of 6 points"),
-        (["0.2", "0.01"], "inconclusive", "0.01", "holds at 5 of 6 points"),
-        (["0.2", "0.01", "1e-9"], "fail", "1e-9", "holds at 5 of 9 points"),
+        (["0.6", "0.7"], "pass", "0.6", "holds at 16 of 16 points"),
+        (["0.6", "0.3"], "fail", "0.3", "holds at 8 of 16 points"),
     ],
 )
 def test_every_value_of_a_sweep_must_pass_and_the_worst_is_quoted(deltas, verdict, quoted, measured):
-    result = judge(TailBound("b", all_heads <= delta, on=family(None), sweep={delta: deltas}), large_n)
+    result = judge(
+        TailBound("b", GaussianTail(1 / n) <= delta, on=family(None), sweep={delta: deltas}), large_n
+    )
     assert (result.verdict, result.measured) == (verdict, measured)
     assert result.summary.startswith(f"Swept over delta = {', '.join(deltas)}; at delta = {quoted}.")
     assert bool(result.settled_by) == (verdict == "inconclusive")

@@ -1,4 +1,4 @@
-"""Error rates of the rule for orders, on simulated ladders with a known exponent."""
+"""The rule for orders, on ladders whose numbers are known in closed form."""
 
 from collections import Counter
 
@@ -7,86 +7,73 @@ import pytest
 
 from theorycheck.probes.scaling import Climb, judge_scaling
 
-RUNGS = np.array([10.0, 20, 40, 80])
+SHORT, LONG = 10 * 4.0 ** np.arange(4), 10 * 4.0 ** np.arange(10)
 
 
-def ladder(true, printed=lambda n: n, powers=None, rungs=RUNGS, noise=0.0, seeds=8, rng=None):
-    scatter = np.exp((rng or np.random.default_rng(0)).normal(0, noise, (len(rungs), seeds)))
+def ladder(true, printed=np.ones_like, powers=None, rungs=LONG, noise=0.0, seeds=8, rng=None):
+    scatter = np.exp((rng or np.random.default_rng(0)).normal(0, noise, (len(rungs), seeds if noise else 1)))
     return Climb(rungs, true(rungs)[:, None] * scatter, printed(rungs), (powers or printed)(rungs))
 
 
-def shares(exponent, kind, trials=400, **options):
-    rng = np.random.default_rng(1)
-    verdicts = Counter(
-        judge_scaling(ladder(lambda n: 7 * n**exponent, rng=rng, **options), kind, tolerance=0.2).verdict
-        for _ in range(trials)
-    )
-    return {verdict: verdicts[verdict] / trials for verdict in ("pass", "fail")}
-
-
-@pytest.mark.parametrize("seeds", [3, 8])
-@pytest.mark.parametrize(("kind", "edge"), [("O", 1.2), ("Omega", 0.8), ("Theta", 1.2)])
-def test_at_the_edge_of_the_tolerance_errors_are_as_rare_as_stated(kind, edge, seeds):
-    found = shares(edge, kind, trials=1000, noise=0.3, seeds=seeds)
-    assert found["fail"] <= 0.001
-    assert found["pass"] <= 0.05 + 3 * np.sqrt(0.05 * 0.95 / 1000)
+def verdict(climb, kind="O", **options):
+    return judge_scaling(climb, kind, tolerance=0.1, **options).ruling.verdict
 
 
 @pytest.mark.parametrize(
-    ("exponent", "kind", "verdict"),
+    ("ratio", "short", "long"),
     [
-        (1, "Theta", "pass"),
-        (0, "O", "pass"),
-        (2, "Omega", "pass"),
-        (1.5, "O", "fail"),
-        (0.5, "Omega", "fail"),
-        (0.5, "Theta", "fail"),
+        (lambda n: 7 + 0 * n, "pass", "pass"),
+        (lambda n: 1e6 / n, "pass", "pass"),
+        (lambda n: n / (n + 5), "pass", "pass"),
+        (lambda n: 1e3 * n / (n + 1e4), "inconclusive", "pass"),
+        (lambda n: np.log(n), "inconclusive", "inconclusive"),
+        (lambda n: np.log(np.log(n)), "inconclusive", "inconclusive"),
+        (lambda n: n ** (1 / 6), "inconclusive", "inconclusive"),
+        (lambda n: np.sqrt(n), "inconclusive", "fail"),
+        (lambda n: 1e-4 * np.sqrt(n), "inconclusive", "inconclusive"),
     ],
+    ids=["flat", "falls", "late", "plateau", "log", "log log", "sixth", "half", "half under 100"],
 )
-def test_a_clear_case_is_decided(exponent, kind, verdict):
-    assert shares(exponent, kind, noise=0.1)[verdict] > 0.95
+def test_a_slope_is_not_an_order(ratio, short, long):
+    assert (verdict(ladder(ratio, rungs=SHORT)), verdict(ladder(ratio))) == (short, long)
+    assert verdict(ladder(lambda n: 1 / ratio(n)), "Omega") == long
+
+
+def test_a_failure_gives_the_constant_that_was_needed():
+    outlook = judge_scaling(ladder(lambda n: 3 * n), "O", tolerance=0.1)
+    assert (outlook.ruling.verdict, outlook.constant) == ("fail", pytest.approx(3 * LONG[-1]))
+
+
+@pytest.mark.parametrize(("exponent", "right", "wrong"), [(0, "pass", "fail"), (0.5, "fail", "pass")])
+def test_noise_gives_no_wrong_verdict(exponent, right, wrong):
+    rng = np.random.default_rng(1)
+    found = Counter(verdict(ladder(lambda n: 7 * n**exponent, noise=0.2, rng=rng)) for _ in range(200))
+    assert (found[wrong], found[right] > 160) == (0, True)
 
 
 def test_a_ladder_towards_zero_is_judged_towards_zero():
-    falling = ladder(lambda eta: eta**-2, lambda eta: 1 / eta, rungs=1 / RUNGS)
-    assert judge_scaling(falling, "O", tolerance=0.2).verdict == "fail"
-    assert judge_scaling(falling, "Omega", tolerance=0.2).verdict == "pass"
-
-
-def test_a_tilde_forgives_logs_but_not_a_power():
-    rungs = 10.0 ** np.array([2, 4, 6, 8])
-    logs, power = ladder(lambda n: n * np.log(n) ** 2, rungs=rungs), ladder(lambda n: n**1.5, rungs=rungs)
-    assert judge_scaling(logs, "O", tolerance=0.1).verdict == "fail"
-    assert judge_scaling(logs, "O", tolerance=0.1, log_power=2).verdict == "pass"
-    assert judge_scaling(power, "O", tolerance=0.1, log_power=2).verdict == "fail"
-
-
-def test_a_ladder_too_short_for_its_tilde_decides_nothing():
-    ruling = judge_scaling(ladder(lambda n: n), "O", tolerance=0.2, log_power=2)
-    assert (ruling.verdict, "too short" in ruling.reason) == ("inconclusive", True)
-
-
-def test_a_short_ladder_still_fails_a_power_that_outruns_every_log():
-    assert judge_scaling(ladder(lambda n: n**3), "O", tolerance=0.2, log_power=2).verdict == "fail"
+    falling = ladder(lambda eta: eta**-2, lambda eta: 1 / eta, rungs=1 / LONG)
+    assert (verdict(falling), verdict(falling, "Omega")) == ("fail", "pass")
 
 
 @pytest.mark.parametrize(
-    ("true", "verdict"),
-    [(lambda n: np.log(n / 3), "pass"), (lambda n: np.log(n / 9.9), "inconclusive"), (lambda n: n, "fail")],
+    ("ratio", "expected"),
+    [(lambda n: np.log(n) ** 2, "pass"), (lambda n: n**0.08, "inconclusive"), (np.sqrt, "fail")],
 )
-def test_a_parameter_inside_a_log_is_judged_by_a_bounded_ratio(true, verdict):
-    climb = ladder(true, np.log, np.ones_like, rungs=np.array([10.0, 1e2, 1e3, 1e4]))
-    assert judge_scaling(climb, "O", tolerance=0.2).verdict == verdict
+def test_a_tilde_forgives_logs_but_not_a_power(ratio, expected):
+    assert verdict(ladder(ratio), log_power=2) == expected
 
 
 @pytest.mark.parametrize(
-    "climb",
-    [
-        ladder(lambda n: np.where(n > 50, np.inf, n)),
-        ladder(lambda n: 0 * n),
-        ladder(lambda n: n, lambda n: -n),
-        ladder(lambda n: n, seeds=1),
-    ],
+    ("true", "expected"),
+    [(lambda n: np.log(n / 9.9), "pass"), (lambda n: np.log(n) ** 2, "inconclusive"), (np.sqrt, "fail")],
+)
+def test_against_a_logarithm(true, expected):
+    assert verdict(ladder(true, np.log, np.ones_like)) == expected
+
+
+@pytest.mark.parametrize(
+    "climb", [ladder(lambda n: np.where(n > 50, np.inf, n)), ladder(lambda n: n, lambda n: -n)]
 )
 def test_an_unusable_ladder_is_inconclusive(climb):
-    assert judge_scaling(climb, "O", tolerance=0.2).verdict == "inconclusive"
+    assert verdict(climb) == "inconclusive"

@@ -91,7 +91,7 @@ def test_rounding_in_float32_refutes_nothing(kind, verdict):
 
 @pytest.mark.parametrize(("bound", "verdict"), [(1, "pass"), (0, "fail")])
 def test_without_a_seed_one_run_decides(bound, verdict):
-    result = judge(Probe("c", x.at(0) <= bound, on=on(lambda: {"x": [0.5]}), probability=Rational(1, 2)))
+    result = judge(Probe("c", x.at(0) <= bound, on=on(lambda: {"x": [0.5]})))
     assert (result.verdict, result.evidence["runs"][0]["runs"]) == (verdict, 1)
     assert "no randomness" in result.summary
 
@@ -218,11 +218,6 @@ def test_a_trainer_that_ignores_its_seed_is_one_run():
         on(lambda random_state=0: {})
 
 
-def test_a_default_that_may_stand_in_for_a_parameter_gets_a_warning(caplog):
-    Probe("c", x.at(0) <= rate, on=on(lambda steps, lr=0.01: {}))
-    assert "has no argument rate, and runs with its own lr=0.01" in caplog.text
-
-
 def test_a_bound_model_starts_each_run_afresh():
     def count(seed, calls):
         calls.append(seed)
@@ -263,4 +258,4 @@ def test_a_short_ladder_does_not_refute_a_ratio_that_is_levelling_off():
             Scaling("c", x.at(steps), order, on=falling, ladders=[Ladder(steps, [1, 2, 4, 8])])
         ).verdict
 
-    assert (verdict(O(1 / steps)), verdict(O(1 / steps**2))) == ("inconclusive", "fail")
+    assert (verdict(O(1 / steps)), verdict(O(1 / steps**2))) == ("pass", "fail")

@@ -8,6 +8,7 @@ from typing import Any
 from theorycheck.checks.check import Asking, Check, Context, Judgement, together
 from theorycheck.checks.readings import judged
 from theorycheck.data.dataset import BadData
+from theorycheck.errors import InputError
 from theorycheck.machine.machine import Machine
 from theorycheck.profiles import Profile, profile_named
 from theorycheck.runs.request import Crashed, Measured, Request, Run
@@ -59,6 +60,23 @@ def _noting_stalls(check: Check, context: Context) -> Asking[Judgement]:
     return judgement
 
 
+def _vetted(requests: list[Request], vet: Callable[[Run], None]) -> Asking[list[Any]]:
+    """An optional run that is refused is answered as if it had crashed."""
+    refused: dict[Run, Crashed] = {}
+    points = [replace(each.run, seed=0) for each in requests]
+    for point, optional in dict.fromkeys(zip(points, (each.optional for each in requests), strict=True)):
+        try:
+            vet(point)
+        except InputError as error:
+            if not optional:
+                raise
+            refused[point] = Crashed.by(error)
+    answers = iter(
+        (yield [each for each, point in zip(requests, points, strict=True) if point not in refused])
+    )
+    return [refused.get(point) or next(answers) for point in points]
+
+
 def guarded(
     check: Check, assumes: Assumption | None, context: Context, vet: Callable[[Run], None]
 ) -> Asking[Judgement]:
@@ -71,10 +89,9 @@ def guarded(
         asker = _noting_stalls(check, replace(context, assumption=assumption))
         requests = next(asker)
         while True:
-            for trainer, values in dict.fromkeys((each.run.trainer, each.run.values) for each in requests):
-                vet(Run(trainer, values, 0))
-            answers = yield requests
-            if crashes := [answer for answer in answers if isinstance(answer, Crashed)]:
+            answers = yield from _vetted(requests, vet)
+            pairs = zip(requests, answers, strict=True)
+            if crashes := [each for asked, each in pairs if isinstance(each, Crashed) and not asked.optional]:
                 return _error(check, crashes[0])
             requests = asker.send(answers)
     except StopIteration as finished:

@@ -10,7 +10,7 @@ from theorycheck.auditing.repeats import without_repeats
 from theorycheck.auditing.standing import Standing
 from theorycheck.checks.check import Context
 from theorycheck.checks.phrased import phrase_of
-from theorycheck.language.phrase import typeset
+from theorycheck.language.phrase import clause, plain, typeset
 from theorycheck.language.symbols import write_number
 from theorycheck.report.model import CheckResult, ClaimResult, HeadlineResult, Piece, Report, UncheckedResult
 from theorycheck.report.wording import brief
@@ -30,7 +30,9 @@ def _replay(entry: Entry, suite: Suite, context: Context) -> str:
 def check_result(entry: Entry, standing: Standing, context: Context) -> CheckResult:
     judgement, check = standing.judgements[entry.id], entry.check
     try:
-        formula, lines = check.formula(), typeset(phrase_of(check))
+        used = check.declared(judgement.evidence) if judgement.verdict == "pass" else ()
+        declared = clause("declared", ([each] for each in used))
+        formula, lines = check.formula() + plain(declared), typeset([*phrase_of(check), *declared])
     except Exception as error:  # One check's fault must not cost the report.
         formula, lines = f"(cannot be printed: {error})", []
     settled_by = (check.settled_by or judgement.settled_by) * (judgement.verdict == "inconclusive")
@@ -59,7 +61,7 @@ def _headline(headline: Headline, checks: Mapping[str, CheckResult]) -> Headline
     check = checks[headline.check]
     repairs = [each for each in checks.values() if each.repairs == check.id and check.verdict == "fail"]
     measured = brief(check) + "".join(f". Repaired ({each.verdict}): {brief(each)}" for each in repairs[:1])
-    copied = check.model_dump(include={"regime", "verdict", "impact", "leans", "vacuous"})
+    copied = check.model_dump(include={"regime", "verdict", "impact", "leans", "vacuous", "reach"})
     return HeadlineResult(
         title=headline.title, check=check.id, claimed=headline.claimed, measured=measured, **copied
     )

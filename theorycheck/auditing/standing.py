@@ -114,4 +114,8 @@ class Standing:
             return "incomplete"
         if not steps:
             return "unchecked"
+        lemmas = (self.suite.owner(name) for name in claim.uses if "/" not in name)
+        circular = any(self.judgements[each.id].evidence.get("circular") for each in steps)
+        if claim.unlisted or circular or not all(each.statement or each.steps for each in lemmas):
+            return "incomplete"
         return "holds" if all_of(map(self._counted, self._inside(steps))) == "pass" else "incomplete"

@@ -25,7 +25,7 @@ from theorycheck.language.symbols import Number, Observable, Parameter, read_num
 from theorycheck.language.values import value
 from theorycheck.probes.gaps import judge_over_choices
 from theorycheck.probes.ruling import PASS_LEVEL, Ruling, unsettled
-from theorycheck.probes.scaling import Climb, judge_scaling
+from theorycheck.probes.scaling import SIGNS_AGAINST, Climb, judge_scaling
 from theorycheck.runs.request import DOUBTS
 from theorycheck.settings.setting import Setting
 from theorycheck.symbolic.asymptotic import Order
@@ -36,7 +36,7 @@ _MOST_HALVINGS = 16
 
 def _differs(climb: Climb) -> bool:
     """Is the measured exponent seen, at 95%, not to be the printed one?"""
-    return judge_scaling(climb, "Theta", tolerance=0, level=PASS_LEVEL).verdict == "fail"
+    return any(climb.needed(side).exponent().low() > 0 for side in SIGNS_AGAINST["Theta"])
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class _Case:
             return found
         return found | {
             "exponent": self.exponent,
-            "reach": self.climb.growth().reach(PASS_LEVEL),
+            "reach": self.climb.needed(1).exponent().mean.reach(PASS_LEVEL),
             "printed_exponent": self.climb.exponents()[1],
         }
 
@@ -73,9 +73,9 @@ class Boundary(GridCheck):
     """Is the value of `of` at which `outcome` reaches `level` of the given `order`, as `along` moves?
 
     For each seed and each of the `rungs`, it is sought in `halvings` runs `between` two positive values:
-    first one at which the outcome is under the level, then one at which it is not. The exponent is fitted for
-    each seed, and may be off by `tolerance`. `seeds` is by default the profile's number for a ladder. `on`,
-    `left_out` and `untried` are as in an `Experiment`.
+    first one at which the outcome is under the level, then one at which it is not. It is judged as a
+    `Scaling` is, on these rungs alone, and noise may hide an exponent of `tolerance`. `seeds` is by default
+    the profile's number for a ladder. `on`, `left_out` and `untried` are as in an `Experiment`.
 
     For drawing, `evidence["boundary"]` is
 
@@ -153,19 +153,14 @@ class Boundary(GridCheck):
             return str(reason)
 
     def _rule(self, climb: Climb) -> Ruling:
-        ruling = judge_scaling(climb, self.order.kind, tolerance=self.tolerance)
-        doubted = judge_scaling(climb, self.order.kind, tolerance=self.tolerance, level=PASS_LEVEL)
-        if ruling.verdict == "inconclusive" and doubted.verdict == "fail":
-            return replace(ruling, reason=f"{ruling.reason}, which falls short", leans="fail")
-        if ruling.verdict != "pass":
-            words = "is refuted" if ruling.verdict == "fail" else "is undecided"
-        elif _differs(climb) and judge_scaling(climb, self.order.kind, tolerance=0).verdict != "pass":
-            words = "holds within the tolerance, although the two exponents are seen to differ"
-        elif _differs(climb) or judge_scaling(climb, "Theta", tolerance=self.tolerance).verdict != "pass":
-            words = "holds as a one-sided bound only"
-        else:
-            words = "holds"
-        return replace(ruling, reason=f"{ruling.reason}, which {words}")
+        """As for any order, though these rungs are not made longer."""
+        ruling = judge_scaling(climb, self.order.kind, tolerance=self.tolerance).ruling
+        (measured, printed), reach = climb.exponents(), climb.needed(1).exponent().mean.reach(PASS_LEVEL)
+        reason = f"the exponent is {measured:.2f} ± {reach:.2f}, printed {printed:g}; {ruling.reason}"
+        if ruling.verdict != "inconclusive":
+            return replace(ruling, reason=reason)
+        excess = max(climb.needed(side).exponent().low() for side in SIGNS_AGAINST[self.order.kind])
+        return unsettled(reason, by="more rungs or seeds", leans="fail" if excess > self.tolerance else None)
 
     def _case(self, setting: Setting, point: Changes, run_seeds: range) -> Asking[_Case]:
         rungs = [setting.but(point).but({self.along: rung}) for rung in self.rungs]
@@ -223,5 +218,6 @@ class Boundary(GridCheck):
             regime=regime,
             leans=ruling.leans,
             settled_by=ruling.settled_by,
+            reach=f"{self.along} to {self.rungs[-1]}",
             evidence={"seeds": list(run_seeds), "boundary": boundary},
         )

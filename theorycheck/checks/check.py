@@ -45,6 +45,10 @@ class Judgement:
     leans: Leaning | None = None
     settled_by: str = ""
     """Of an inconclusive verdict: what would settle it, as a noun phrase."""
+    reach: str = ""
+    """Of a pass: how far it goes, in a few words, such as "to 5%"."""
+    scope: Mapping[str, Sequence[str]] | None = None
+    """Of a check on runs: the parameters that were `varied`, and those that were `held`."""
     evidence: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -91,6 +95,10 @@ class Check(ABC):
         on = getattr(self, "on", None) if self.trains else None
         repaired = (name for each in self.repairs for name in each.profiles_needed())
         return [self.needs, getattr(on, "needs", self.needs), *repaired]
+
+    def declared(self, evidence: Mapping[str, Any]) -> Sequence[Any]:
+        """The relations that a pass with this evidence took from the declarations of its symbols."""
+        return ()
 
     @abstractmethod
     def formula(self) -> str:

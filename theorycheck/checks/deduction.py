@@ -1,43 +1,34 @@
-"""Steps that a solver decides: inequalities, identities and orders of magnitude."""
+"""A goal and its hypotheses, put to a solver, and what its answer means for the paper."""
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 import sympy
 
+from theorycheck.checks import declarations
 from theorycheck.checks.check import Asking, Context, Judgement, sentence
+from theorycheck.checks.declarations import with_values
 from theorycheck.checks.phrased import Phrased
-from theorycheck.checks.sampling import describe, regime_of, samples
-from theorycheck.checks.scan import Scan
 from theorycheck.checks.sides import sides_at
 from theorycheck.errors import InputError
-from theorycheck.language.operators import expanded, term
+from theorycheck.language.operators import Operator, expanded, term
 from theorycheck.language.phrase import (
     Phrase,
     clause,
     where,
 )
-from theorycheck.language.printing import figure, text
-from theorycheck.language.symbols import Parameter, t, write_number
-from theorycheck.language.values import holds, pinned, value
+from theorycheck.language.printing import text
+from theorycheck.language.symbols import Constant, Observable, Parameter, write_number
+from theorycheck.language.values import holds, pinned
 from theorycheck.probes.depth import DEPTHS_NEEDED
-from theorycheck.settings.assumption import Assumption
-from theorycheck.settings.setting import Family
-from theorycheck.symbolic.asymptotic import OrderRelation
+from theorycheck.settings.assumption import Assumption, Item
 from theorycheck.symbolic.decision import Decision
 
 
-def _domain(parameter: Parameter) -> Any:
-    if parameter.between is None:
-        return parameter >= 1 if parameter.whole else parameter > 0
-    low, high = (sympy.nsimplify(end, rational=True) for end in parameter.between)
-    return sympy.And(parameter >= low, parameter <= high) if high.is_finite else parameter >= low
-
-
-def _judgement(decision: Decision, context: Context) -> Judgement:
+def as_judgement(decision: Decision, context: Context) -> Judgement:
     evidence = {
         "certificate": decision.certificate,
         "witness": decision.witness,
@@ -63,22 +54,26 @@ def _judgement(decision: Decision, context: Context) -> Judgement:
 
 
 def _as_hypotheses(assumption: Assumption) -> dict[str, Any]:
-    """With the range of each parameter that it has."""
+    """With the range of each symbol that it has. The solver cannot read a maximum over a run's data."""
     items = {
-        f"{assumption.id}/{item.id}": expanded(
+        f"{assumption.id}/{item.id}": with_values(
             item.relation if item.when is None else ~item.when | item.relation
         )
         for item in assumption.items
+        if not _is_opaque(item)
     }
-    parameters = sorted(sympy.Tuple(*items.values()).atoms(Parameter), key=str)
-    return items | {f"range of {parameter}": _domain(parameter) for parameter in parameters}
+    return items | declarations.ranges(items.values())
+
+
+def _is_opaque(item: Item) -> bool:
+    return bool(expanded(item.relation).has(Operator))
 
 
 @dataclass(frozen=True, eq=False)
-class _Deduction(Phrased):
+class Deduction(Phrased):
     """Does `goal` follow from `given`, a list of relations or a dict that names them?
 
-    A `Parameter` also keeps to its own range, and `t` is a whole number from 0.
+    Each symbol also keeps to its declaration, and the report prints those that a proof used.
     """
 
     goal: Any
@@ -99,27 +94,47 @@ class _Deduction(Phrased):
         given = self._hypotheses().values()
         return [self.goal, *clause("given", ([each] for each in given)), *where(self.goal, *given)]
 
+    def declared(self, evidence: Mapping[str, Any]) -> Sequence[Any]:
+        used = evidence.get("hypotheses", ())
+        ranges = declarations.ranges(self._relations, self._too_narrow)
+        return [
+            *declarations.values(self._relations),
+            *(each for name, each in ranges.items() if name in used),
+        ]
+
+    @property
+    def _relations(self) -> list[Any]:
+        return [self.goal, *self._hypotheses().values()]
+
+    @property
+    def _too_narrow(self) -> list[Any]:
+        return declarations.narrower_than(list(self._hypotheses().values()))
+
     def _parameters(self) -> list[Parameter]:
-        return sorted(sympy.Tuple(self.goal, *self._hypotheses().values()).atoms(Parameter), key=str)
+        return sorted({x for each in self._relations for x in with_values(each).atoms(Parameter)}, key=str)
 
     def _in_force(self) -> dict[str, Any]:
-        ranges = {f"range of {parameter}": _domain(parameter) for parameter in self._parameters()}
-        ranges |= {"range of t": t >= 0} if self.goal.has(t) else {}
-        return {name: expanded(relation) for name, relation in self._hypotheses().items()} | ranges
+        """Where a hypothesis is wider than a declaration, the step is put over the wider range."""
+        given = {name: with_values(relation) for name, relation in self._hypotheses().items()}
+        return given | declarations.ranges(self._relations, self._too_narrow)
 
     def _constrained(self, context: Context) -> bool:
         """Whether the claim's assumption says anything about these parameters."""
         items = context.assumption.items if context.assumption else ()
-        return any(item.relation.has(*self._parameters()) for item in items)
+        return any(map(self._is_about, items))
+
+    def _is_about(self, item: Item) -> bool:
+        observables = {x for each in self._relations for x in each.atoms(Observable)}
+        return bool(item.relation.has(*self._parameters(), *observables))
 
     def _at_a_point(self, context: Context) -> Decision:
         """The solver's witness is any real point. It must also be one that the paper allows."""
-        decision = context.decide(expanded(self.goal), self._in_force())
+        decision = context.decide(with_values(self.goal), self._in_force())
         if decision.outcome != "refuted":
             return decision
         if context.assumption and self._constrained(context) and not context.assumption.hides_constants:
             decision = context.decide(
-                expanded(self.goal), _as_hypotheses(context.assumption) | self._in_force()
+                with_values(self.goal), _as_hypotheses(context.assumption) | self._in_force()
             )
             if decision.outcome != "refuted":
                 return decision
@@ -131,9 +146,11 @@ class _Deduction(Phrased):
                 )
                 return Decision("undecided", f"{reason} {decision.summary}")
             decision = inside
-        assumed = (item.relation for item in context.assumption.items) if context.assumption else ()
-        named = {*self._parameters(), *sympy.Tuple(*assumed).atoms(Parameter)}
-        counted = [each.name for each in named if each.whole] + [t.name] * self.goal.has(t)
+        items = context.assumption.items if context.assumption else ()
+        if unread := [item.id for item in items if _is_opaque(item) and self._is_about(item)]:
+            reason = f"The counterexample may break {unread[0]}, which the solver cannot read."
+            return Decision("undecided", f"{reason} {decision.summary}")
+        counted = declarations.whole([*self._relations, *(item.relation for item in items)])
         whole = ((decision.witness or {}).get(name, "1") for name in counted)
         if not all(map(_is_whole, whole)):
             return Decision("undecided", f"The counterexample is not in whole numbers. {decision.summary}")
@@ -145,7 +162,7 @@ class _Deduction(Phrased):
             return None
         for point in map(assumption.far_point, assumption.far_inside):
             given = {name: pinned(each, point) for name, each in self._in_force().items()}
-            decision = context.decide(pinned(expanded(self.goal), point), given)
+            decision = context.decide(pinned(with_values(self.goal), point), given)
             if decision.outcome != "refuted":
                 return None
         names = {each.name for each in self._parameters()}
@@ -164,10 +181,43 @@ class _Deduction(Phrased):
 
     def judge(self, context: Context) -> Asking[Judgement]:
         yield []
-        judgement = self._decide(context)
+        judgement = self._fairly(self._decide(context))
         given = {name: text(each) for name, each in self._hypotheses().items()}
         shown = {"given": given, "sides": self._sides(judgement, context)}
         return replace(judgement, evidence={**judgement.evidence, **{k: v for k, v in shown.items() if v}})
+
+    def _fairly(self, judgement: Judgement) -> Judgement:
+        """Without a verdict that would rest on how the suite is written, and not on the paper."""
+
+        def withheld(reason: str, by: str) -> Judgement:
+            summary = f"{sentence(reason)} {judgement.summary}"
+            return replace(
+                judgement, verdict="inconclusive", basis=None, measured=reason, summary=summary, settled_by=by
+            )
+
+        goal, ours = (
+            self.goal.canonical if isinstance(self.goal, sympy.Rel) else self.goal,
+            self.goal.atoms(Constant),
+        )
+        given = (x for each in self._hypotheses().values() for x in (each, *sympy.And.make_args(each)))
+        if judgement.verdict == "pass" and goal in (
+            x.canonical if isinstance(x, sympy.Rel) else x for x in given
+        ):
+            summary = f"It assumes its own goal, so it adds nothing to a proof. {judgement.summary}"
+            return replace(judgement, summary=summary, evidence={**judgement.evidence, "circular": True})
+        if judgement.verdict != "fail":
+            return judgement
+        witness = judgement.evidence.get("witness") or {}
+        for end in self._too_narrow:
+            if not _meets(end, witness):
+                wider = f"it is false where `given` lets {end.lhs} go, but {text(end)} is declared"
+                return withheld(wider, f"between= for {end.lhs}, or a `given` that keeps to its declaration")
+        ours |= {x for each in self._hypotheses().values() for x in each.atoms(Constant)}
+        if names := ", ".join(sorted(each.name for each in ours - set(getattr(self, "for_some", ())))):
+            return withheld(
+                f"it is false for one value of {names}, and another may do", f"for_some= with {names}"
+            )
+        return judgement
 
     def _met(self, context: Context) -> dict[str, Any]:
         """The hypotheses that a counterexample meets."""
@@ -180,132 +230,15 @@ class _Deduction(Phrased):
         return sides_at(witness, self.goal, self._met(context)) if witness else []
 
 
+def _meets(bound: Any, witness: Mapping[str, str]) -> bool:
+    try:
+        return bool(holds(bound, {bound.lhs.name: Fraction(witness.get(bound.lhs.name, "1"))}))
+    except ValueError:
+        return False
+
+
 def _is_whole(number: str) -> bool:
     try:
         return Fraction(number).denominator == 1
     except ValueError:
         return False
-
-
-@dataclass(frozen=True, eq=False)
-class Asymptotic(_Deduction):
-    """A statement such as `O(n**2).contains(d)`, over the whole range that the hypotheses allow."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if not self.goal.has(OrderRelation):
-            raise InputError(f"{self.id} needs a statement of order, such as O(n).contains(d)")
-
-    def _met(self, context: Context) -> dict[str, Any]:
-        items = context.assumption.as_orders() if context.assumption and self._constrained(context) else {}
-        return items | self._hypotheses()
-
-    def _decide(self, context: Context) -> Judgement:
-        """A refuting family must meet every item of the assumption; a proof may use unconditional ones."""
-        goal, given = expanded(self.goal), self._in_force()
-        decision = context.decide(goal, given)
-        if decision.outcome == "refuted" and context.assumption and self._constrained(context):
-            items = context.assumption.as_orders()
-            always = {item.id: items[item.id] for item in context.assumption.items if item.when is None}
-            decision = context.decide(goal, items | given)
-            if decision.outcome == "proved":
-                decision = context.decide(goal, always | given)
-                if decision.outcome == "refuted":
-                    decision = Decision("undecided", "It holds only where the conditional items apply")
-        return _judgement(decision, context)
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Inequality(_Deduction):
-    """Does `goal`, an inequality with explicit constants, follow from the relations in `given`?
-
-    One in the parameters, claimed under the assumption, names a family as `on`: it fails only if it is false
-    at the family's point at every depth. If the paper is free to choose the constants in `for_some`, it fails
-    only if the values in `against` meet the hypotheses and break the goal for every such choice.
-    """
-
-    on: Family | None = None
-    for_some: Mapping[sympy.Symbol, Any] = field(default_factory=dict)
-    """Each free constant, with the relation that gives its range."""
-    against: Mapping[sympy.Symbol, Any] = field(default_factory=dict)
-    scan: Scan | None = None
-
-    def phrase(self) -> Phrase:
-        choices = (("there is ", name, " with ", allowed, ": ") for name, allowed in self.for_some.items())
-        return [*(part for choice in choices for part in choice), *super().phrase()]
-
-    def _decide(self, context: Context) -> Judgement:
-        if self.on is not None:
-            judgement = self._under_assumption(self.on, context)
-        else:
-            judgement = (
-                self._for_every_choice(context)
-                if self.for_some
-                else _judgement(self._at_a_point(context), context)
-            )
-        if self.scan is None:
-            return judgement
-        return replace(judgement, summary=f"{judgement.summary} {sentence(self.scan.describe(self.goal))}")
-
-    def _under_assumption(self, family: Family, context: Context) -> Judgement:
-        planned = samples(family, context)
-        settings = [sample.setting for sample in planned]
-        admitted = all(
-            holds(each, setting.point) for each in self._hypotheses().values() for setting in settings
-        )
-        if (
-            admitted
-            and len(settings) >= DEPTHS_NEEDED
-            and all(holds(self.goal, s.point) is False for s in settings)
-        ):
-            sides = [[value(side, setting.point) for side in self.goal.args] for setting in settings]
-            found = ", ".join(figure(lhs) for lhs, _ in sides)
-            measured = (
-                f"{text(self.goal.lhs)} = {found} at depths {', '.join(str(each.depth) for each in planned)}"
-            )
-            points = [
-                describe(s, context) | {"lhs": a, "rhs": b} for s, (a, b) in zip(settings, sides, strict=True)
-            ]
-            return Judgement(
-                "fail",
-                sentence(f"false, in exact arithmetic, on {family.name}: {measured}"),
-                basis="counterexample",
-                measured=measured,
-                regime=regime_of(settings, context),
-                evidence={"points": points},
-            )
-        decision = context.decide(expanded(self.goal), self._in_force())
-        if decision.outcome == "refuted":
-            reason = "It is not false inside the assumption at every depth, only elsewhere."
-            decision = Decision("undecided", f"{reason} {decision.summary}")
-        elif decision.outcome == "proved" and not admitted:
-            decision = Decision(
-                "undecided", "It follows from its hypotheses, but they fail inside the assumption"
-            )
-        return _judgement(decision, context)
-
-    def _for_every_choice(self, context: Context) -> Judgement:
-        ranges = {f"range of {constant}": allowed for constant, allowed in self.for_some.items()}
-        values = {symbol: expanded(term(number)) for symbol, number in self.against.items()}
-        goals = [sympy.Not(expanded(self.goal)), *self._in_force().values()]
-        decisions = [context.decide(goal.xreplace(values), ranges) for goal in goals]
-        choices = " and ".join(map(str, self.for_some))
-        if failed := [each for each in decisions if each.outcome != "proved"]:
-            always = context.decide(expanded(self.goal), self._in_force() | ranges)
-            reason = f"No one case was shown to break it for every {choices}. {failed[0].summary}"
-            return _judgement(
-                always if always.outcome == "proved" else Decision("undecided", reason), context
-            )
-        witness = {str(symbol): text(number) for symbol, number in self.against.items()}
-        case = ", ".join(
-            f"{symbol} = {text(number) if number.free_symbols else format(value(number, {}), '.4g')}"
-            for symbol, number in values.items()
-        )
-        measured = f"false for every {choices}" + (f", at about {case}" if case else "")
-        refuted = Decision("refuted", f"proved {measured}", decisions[0].certificate, witness or None)
-        return replace(_judgement(refuted, context), measured=measured)
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Identity(Inequality):
-    """An equation, written `Eq(lhs, rhs)`. It is decided in the same way."""

@@ -75,6 +75,15 @@ class _Drift(Phrased):
             raise Undecidable(doubts)
         return np.array([result.value for result in results])
 
+    def _gap(self, bins: Array, sample: Sample) -> float:
+        """The upward drift for a step, in the square of `unit`."""
+        counts, sums = bins.mean(axis=0)[:2]
+        return float(
+            sums[sums > 0].sum()
+            / max(counts[sums > 0].sum(), 1)
+            / value(self.unit, sample.setting.point) ** 2
+        )
+
     def _profile(self, bins: Array, sample: Sample, context: Context) -> dict[str, Any]:
         rows = []
         for (low, high), counts, sums in zip(
@@ -187,7 +196,7 @@ class ExpectedDrift(_Drift):
             self._bins(increment, sample),
         ]
         results, bins = yield from together(askers)
-        return Outcomes(sample, 0.0, results), bins
+        return Outcomes(sample, 0.0, results, gap=self._gap(bins, sample)), bins
 
     def judge(self, context: Context) -> Asking[Judgement]:
         yield from calibration_round()
@@ -243,7 +252,10 @@ class ObservedDrift(_Drift):
         gathered = yield from together([self._bins(increment, sample) for sample in planned])
         regime = regime_of([sample.setting for sample in planned], context)
         sums = {sample.depth: bins[:, 1] for sample, bins in zip(planned, gathered, strict=True)}
-        ruling = self._limited(judge_drift(sums, needs_depths=needs_depths(regime, context)), planned)
+        gaps = {sample.depth: self._gap(bins, sample) for sample, bins in zip(planned, gathered, strict=True)}
+        ruling = self._limited(
+            judge_drift(sums, needs_depths=needs_depths(regime, context), gaps=gaps), planned
+        )
         profiles = [
             self._profile(bins, sample, context) for sample, bins in zip(planned, gathered, strict=True)
         ]

@@ -4,6 +4,7 @@ import math
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -12,6 +13,7 @@ from theorycheck.checks.check import Context
 from theorycheck.checks.sampling import Sample, describe, doubts_of
 from theorycheck.language.operators import Quantifier
 from theorycheck.language.printing import figure, text
+from theorycheck.probes.depth import gap_between
 from theorycheck.probes.frequency import Tally, judge_frequency, judge_under_assumption
 from theorycheck.probes.ruling import FAIL_LEVEL, LONGER_RUNS, Ruling, unsettled
 from theorycheck.runs.function import FunctionTrainer
@@ -19,7 +21,11 @@ from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import is_seeded
 
 _ALIKE = "every seed gave the same values, so this is one run"
-ONE_RUN = unsettled(_ALIKE, by="a trainer that uses its seed, or that takes none if it has no randomness")
+ONE_RUN = unsettled(_ALIKE, by="a trainer that uses its seed")
+_NO_SEED = unsettled(
+    "the trainer takes no seed, so this is one run, which says nothing of a probability",
+    by="a trainer that takes `seed`, or the claim with no probability if nothing in it is random",
+)
 
 
 def _span(values: Sequence[float]) -> str:
@@ -53,6 +59,9 @@ class Outcomes:
     delta: float
     results: Sequence[Measured]
     shown: Mapping[str, Sequence[Measured]] = field(default_factory=dict)
+    equation: bool = False
+    gap: float | None = None
+    """The size of a violation, where the sides of a run do not give it."""
 
     @property
     def alike(self) -> bool:
@@ -60,9 +69,10 @@ class Outcomes:
         own = isinstance(self.sample.setting.trainer, FunctionTrainer) and len(self.results) > 1
         return own and len(set(map(repr, self.results))) == 1
 
-    @property
+    @cached_property
     def tally(self) -> Tally:
         cut_short = sum(each.doubt in ("censored", "uncovered") for each in self.results)
+        gaps = [gap_between(x.lhs, x.rhs, x.margin) for x in self.results if x.holds is False]
         return Tally(
             self.delta,
             runs=len(self.results),
@@ -71,7 +81,14 @@ class Outcomes:
             spoilt=sum(each.doubt is not None for each in self.results) - cut_short,
             depth=self.sample.depth,
             certain=self.alike or not is_seeded(self.sample.setting.trainer),
+            gaps=gaps if self.gap is None else [self.gap],
+            equation=self.equation,
         )
+
+    @property
+    def blurred(self) -> bool:
+        """Whether some run has no answer for want of digits, or holds only as a tie."""
+        return bool(self.tally.spoilt) or any(each.holds and each.margin < 0 for each in self.results)
 
     def closest(self) -> tuple[int, Measured] | None:
         """The seed with the worst violation, or else the smallest margin."""
@@ -100,14 +117,17 @@ class Outcomes:
 
     def evidence(self, context: Context) -> dict[str, Any]:
         tally = self.tally
-        evidence = describe(self.sample.setting, context) | {
-            "seeds": [self.sample.seeds[0], self.sample.seeds[-1]],
-            "runs": tally.runs,
-            "violations": tally.violations,
-            "undecided": tally.cut_short + tally.spoilt,
-            "delta": self.delta,
-            "steps": max(each.steps for each in self.results),
-        }
+        evidence = (
+            describe(self.sample.setting, context)
+            | self.sample.evidence()
+            | {
+                "runs": tally.runs,
+                "violations": tally.violations,
+                "undecided": tally.cut_short + tally.spoilt,
+                "delta": self.delta,
+                "steps": max(each.steps for each in self.results),
+            }
+        )
         if closest := self.closest():
             seed, result = closest
             fields = (
@@ -193,6 +213,8 @@ def rule_on(
         ruling = next((each for each in pooled if each.verdict == "fail"), pooled[0])
     if ruling.verdict != "inconclusive" and batches[0].alike:
         ruling = ONE_RUN if batches[0].delta else replace(ruling, reason=_ALIKE)
+    if batches[0].delta and not is_seeded(batches[0].sample.setting.trainer):
+        return _NO_SEED
     results = [result for batch in batches for result in batch.results]
     unfinished = [each for each in results if not each.holds]
     cut_short = all(each.doubt in ("uncovered", "censored") for each in unfinished)
@@ -200,3 +222,11 @@ def rule_on(
         so_far = all(each.margin >= -each.tolerance for each in unfinished)
         return unsettled("", by=LONGER_RUNS, leans="pass" if so_far else None)
     return ruling
+
+
+def reach(batches: Sequence[Outcomes], context: Context) -> str:
+    """The rate of violations that a pass rules out, if the claim allows less. A batch for each case."""
+    resolution = context.profile.resolution
+    coarse = any(not x.tally.certain and x.tally.rate_bound > x.delta for x in batches)
+    depth = max(each.sample.depth for each in batches)
+    return ", ".join([f"from depth {depth}"] * (depth > 1) + [f"to {resolution:.0%}"] * coarse)

@@ -1,38 +1,42 @@
 """A relation that should hold on a run, surely or with a stated probability."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
 from typing import Any
 
 import sympy
 
+from theorycheck.checks import constants
 from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
-from theorycheck.checks.outcomes import Outcomes, rule_on, sides_of
+from theorycheck.checks.deepening import Deepener
+from theorycheck.checks.mistakes import require_given, require_used
+from theorycheck.checks.outcomes import Outcomes, reach, rule_on, sides_of
 from theorycheck.checks.phrased import Phrased
+from theorycheck.checks.placing import placed, regime_of_samples
+from theorycheck.checks.runaway import Runaway
 from theorycheck.checks.sampling import (
     Sample,
     Undecidable,
-    freeze_constants,
     measure,
     needs_depths,
-    regime_of,
     require_known,
     samples,
+    steps,
 )
 from theorycheck.checks.sweep import Sweep, cases_of, over_cases, require_values
 from theorycheck.checks.vacuity import is_vacuous
 from theorycheck.errors import InputError
+from theorycheck.language.deadlines import with_whole_deadlines
 from theorycheck.language.operators import closed, term
-from theorycheck.language.phrase import (
-    Mark,
-    NewLine,
-    Phrase,
-    where,
-)
+from theorycheck.language.phrase import Mark, NewLine, Phrase, where
 from theorycheck.language.printing import text
-from theorycheck.language.symbols import Constant, Number, Parameter
 from theorycheck.language.values import Point, pinned, value
+from theorycheck.probes.depth import CONSTANTS
 from theorycheck.probes.ruling import FAIL_LEVEL, Ruling, unsettled
+from theorycheck.runs.function import FunctionTrainer
+from theorycheck.runs.length import most_steps
+from theorycheck.runs.request import Crashed
 from theorycheck.settings.setting import Family, Setting
 
 
@@ -80,39 +84,97 @@ class Probe(Phrased):
             sympy.Eq, lambda lhs, rhs: sympy.Abs(lhs - rhs, evaluate=False) <= self.tolerance
         )
 
-    def _batch(self, sample: Sample, constants: Point) -> Asking[Outcomes]:
-        setting = sample.setting
+    def _cap(self, setting: Setting) -> int:
+        return steps(self.horizon, setting)
+
+    @property
+    def _formulas(self) -> list[Any]:
+        return [self.relation, self.probability, self.horizon, self.lasting, self.tolerance]
+
+    def _planned(self, context: Context) -> list[list[Sample]]:
+        """For each case of the sweep, a sample at each depth."""
+        require_used(list(self.sweep), self.on, self._formulas, "its sweep")
+        planned = [samples(self.on.but(case), context) for case in cases_of(self.sweep)]
+        require_given([self.relation], [each[0].setting for each in planned], exempt=self.probability)
+        return planned
+
+    def _batch(
+        self, chosen: Point, context: Context, sample: Sample, cap: int | None = None
+    ) -> Asking[Outcomes]:
+        """With a `cap` on their steps, these are runs that the engine adds, and that may crash."""
+        setting, optional = sample.setting, cap is not None
+        horizon = self.horizon if cap is None else sympy.Integer(cap)
         delta = value(1 - self.probability, setting.point)
         if not delta < 1:
             raise Undecidable(f"the probability {text(self.probability)} is not positive at {setting.name}")
-        formulas = [pinned(each, constants) for each in (self._evaluated(), *self.shows.values())]
-        results, *shown = yield from together(
-            [measure(each, setting, sample.seeds, self.horizon, self.lasting) for each in formulas]
+        sample = yield from placed(sample, horizon, context, averaged=delta > 0, optional=optional)
+        formulas = [with_whole_deadlines(self._evaluated()), *self.shows.values()]
+        asked = partial(measure, lasting=self.lasting, optional=optional, metered=isinstance(self.on, Family))
+        found = yield from together(
+            [asked(pinned(x, chosen), setting, sample.seeds, horizon) for x in formulas]
         )
-        return Outcomes(sample, max(delta, 0.0), results, dict(zip(self.shows, shown, strict=True)))
+        if any(isinstance(each, Crashed) for results in found for each in results):
+            raise Undecidable("a run crashed")
+        shown = dict(zip(self.shows, found[1:], strict=True))
+        equation = (sides_of(self._evaluated()) or {}).get("relation") == "=="
+        return Outcomes(sample, max(delta, 0.0), found[0], shown, equation)
 
-    def _case(
-        self, case: Mapping[Parameter, Number], context: Context
-    ) -> Asking[tuple[list[Outcomes], Point]]:
-        planned = samples(self.on.but(case), context)
-        constants = yield from freeze_constants(self.relation, planned[0].setting, self.horizon, context)
-        return (yield from together([self._batch(sample, constants) for sample in planned])), constants
+    def _ruled(
+        self, on: Setting | Family, batches: list[Outcomes], chosen: Point, context: Context, *, deep: bool
+    ) -> Asking[tuple[list[Outcomes], Ruling]]:
+        """One case, with the deeper points that it gains."""
+        rule = partial(
+            rule_on, context=context, needs_depths=deep, level=FAIL_LEVEL / len(cases_of(self.sweep))
+        )
+        ruling = rule(batches)
+        passes = ruling.verdict == "pass"
+        if not (deep and isinstance(on, Family) and (passes or any(x.tally.violations for x in batches))):
+            return batches, ruling
+        relation = pinned(with_whole_deadlines(self.relation), chosen)
+        deepener = Deepener(
+            on,
+            context,
+            partial(self._batch, chosen, context),
+            lambda x: most_steps(relation, self._cap(x), x.point),
+        )
+        batches = yield from deepener.onwards(batches, passes=passes)
+        ruling = rule(batches)
+        if (
+            ruling.settled_by == CONSTANTS
+            and not chosen
+            and (found := (yield from deepener.from_its_depth(batches)))
+        ):
+            full, ruling = found
+            return [full, *(each for each in batches if each.sample.depth > full.sample.depth)], ruling
+        return batches, ruling
 
     def judge(self, context: Context) -> Asking[Judgement]:
-        cases = cases_of(self.sweep)
-        gathered = yield from together([self._case(case, context) for case in cases])
-        batches = [batch for of_case, _ in gathered for batch in of_case]
-        regime = regime_of([batch.sample.setting for batch in batches], context)
-        deep = needs_depths(regime, context)
-        rulings = [self._rule(of_case, deep, context, len(cases)) for of_case, _ in gathered]
-        swept = over_cases(self.sweep, rulings)
-        ruling, (deciding, constants) = swept.ruling, gathered[swept.quoted]
+        planned = self._planned(context)
+        feet = [each[0].setting for each in planned]
+        chosen = yield from constants.choose(self.relation, feet, self.horizon, context)
+        points = [constants.in_case(chosen, index) for index in range(len(planned))]
+        shallow = yield from together(
+            [
+                together([self._batch(point, context, sample) for sample in of_case])
+                for of_case, point in zip(planned, points, strict=True)
+            ]
+        )
+        regime = regime_of_samples([batch.sample for of_case in shallow for batch in of_case], context)
+        ruled = yield from together(
+            [
+                self._ruled(self.on.but(case), batches, point, context, deep=needs_depths(regime, context))
+                for case, batches, point in zip(cases_of(self.sweep), shallow, points, strict=True)
+            ]
+        )
+        swept = over_cases(self.sweep, [ruling for _, ruling in ruled])
+        deciding = ruled[swept.quoted][0]
+        ruling = self._if_the_sweep_matters(swept.ruling, [repr(each[0].results) for each in shallow])
         vacuous = self.tolerance is None and all(
-            is_vacuous(pinned(self.relation, frozen), batch)
-            for of_case, frozen in gathered
+            is_vacuous(pinned(self.relation, point), batch)
+            for of_case, point in zip(shallow, points, strict=True)
             for batch in of_case
         )
-        return Judgement(
+        judgement = Judgement(
             ruling.verdict,
             sentence(
                 swept.opening,
@@ -126,26 +188,30 @@ class Probe(Phrased):
             vacuous=vacuous,
             leans=ruling.leans,
             settled_by=ruling.settled_by,
+            reach=reach([batches[0] for batches, _ in ruled], context),
             evidence={
                 "sides": sides_of(self._evaluated()),
                 "swept": [each.name for each in self.sweep],
-                "runs": [batch.evidence(context) for batch in batches],
-                "constants": {
-                    each.name: {"value": float(constants[each.name]), "why": each.about}
-                    for each in sorted(self.relation.atoms(Constant), key=str)
-                },
+                "runs": [batch.evidence(context) for batches, _ in ruled for batch in batches],
+                "constants": {},
             },
         )
+        typical = all(each[0].delta < 0.5 for each in shallow)
+        runaway = Runaway(chosen, self.on, feet[0], self.sweep, self.horizon, refutable=typical)
+        return (yield from runaway.judged(judgement, swept.quoted, context))
 
-    def _rule(self, batches: list[Outcomes], deep: bool, context: Context, cases: int) -> Ruling:
-        return self._with_our_constants(
-            rule_on(batches, context, needs_depths=deep, level=FAIL_LEVEL / cases)
-        )
-
-    def _with_our_constants(self, ruling: Ruling) -> Ruling:
-        if ruling.verdict == "fail" and (ours := sorted(map(str, self.relation.atoms(Constant)))):
-            return unsettled(
-                f"it is violated with our value of {', '.join(ours)}; another may do",
-                by="the authors' value of each constant, or a ladder on which none will do",
-            )
+    def _if_the_sweep_matters(self, ruling: Ruling, outcomes: Sequence[str]) -> Ruling:
+        """A trainer can take a parameter, as by **options, and still ignore it."""
+        if ruling.verdict != "pass" or not isinstance(self.on.trainer, FunctionTrainer):
+            return ruling
+        cases = cases_of(self.sweep)
+        for parameter, values in self.sweep.items():
+            named = any(isinstance(each, sympy.Basic) and each.has(parameter) for each in self._formulas)
+            by_value = {
+                x: [y for case, y in zip(cases, outcomes, strict=True) if case[parameter] == x]
+                for x in values
+            }
+            if not named and len(by_value) > 1 and len(set(map(tuple, by_value.values()))) == 1:
+                same = f"every value of {parameter} gave the very same numbers, so the trainer may ignore it"
+                return unsettled(same, by=f"a trainer that uses {parameter}, or no sweep of it")
         return ruling

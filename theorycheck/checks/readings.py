@@ -1,11 +1,13 @@
 """A text with several fair readings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from theorycheck.checks.check import Asking, Check, Context, Judgement, together
 from theorycheck.checks.phrased import Phrased, phrase_of
 from theorycheck.checks.sampling import Undecidable, with_items
+from theorycheck.checks.scope import with_scope
 from theorycheck.errors import InputError
 from theorycheck.language.phrase import NewLine, Phrase, joined
 from theorycheck.probes.ruling import all_settled_by, any_of
@@ -15,14 +17,10 @@ from theorycheck.settings.cheapest import NoPoint
 def judged(check: Check, context: Context) -> Asking[Judgement]:
     """`check.judge`, with a check that cannot reach its rule reported as inconclusive."""
     try:
-        return with_items((yield from check.judge(context)), context)
+        return with_items((yield from with_scope(check.judge(context))), context)
     except (Undecidable, NoPoint) as reason:
-        return Judgement(
-            "inconclusive",
-            f"No verdict: {reason}.",
-            measured="nothing usable",
-            settled_by="a setting at which it can be run",
-        )
+        by = reason.by if isinstance(reason, Undecidable) else "a setting at which it can be run"
+        return Judgement("inconclusive", f"No verdict: {reason}.", measured="nothing usable", settled_by=by)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +35,11 @@ class Readings(Phrased):
 
     def phrase(self) -> Phrase:
         return joined(NewLine(), ([f"[{each.id}] ", *phrase_of(each)] for each in self.readings))
+
+    def declared(self, evidence: Mapping[str, Any]) -> Sequence[Any]:
+        pairs = zip(self.readings, evidence.get("readings", ()), strict=False)
+        passed = (reading.declared(each["evidence"]) for reading, each in pairs if each["verdict"] == "pass")
+        return list(dict.fromkeys(relation for each in passed for relation in each))
 
     @property
     def trains(self) -> bool:

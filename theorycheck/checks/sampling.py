@@ -1,33 +1,31 @@
 """Which runs a check gets: settings by depth, seeds, and the constants frozen beforehand."""
 
-import logging
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import cache
 from typing import Any
 
-from theorycheck.checks.check import Asking, Context, Judgement, together
+from theorycheck.checks.check import Asking, Context, Judgement
 from theorycheck.errors import InputError
 from theorycheck.language.operators import expanded
 from theorycheck.language.printing import text
 from theorycheck.language.symbols import Axis, Constant, Observable, Parameter
-from theorycheck.language.values import Point, pinned, value
-from theorycheck.runs.function import FunctionTrainer
+from theorycheck.language.values import pinned, value
 from theorycheck.runs.request import DOUBTS, Measured, Measurement, Request
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.verdicts import Regime
 
 _SEEDS_PER_AUDIT = 100_000
-_FIRST_CALIBRATION_SEED = 50_000
-_CALIBRATION_MARGIN = 2
-_NO_CAP = 10**9
+NO_CAP = 10**9
 
 
 class Undecidable(Exception):
     """The check cannot get as far as a verdict rule. It is inconclusive, for the reason given."""
+
+    def __init__(self, reason: str, by: str = "a setting at which it can be run") -> None:
+        super().__init__(reason)
+        self.by = by
 
 
 def seeds(context: Context, count: int, start: int = 0) -> range:
@@ -40,7 +38,18 @@ def seeds(context: Context, count: int, start: int = 0) -> range:
 class Sample:
     setting: Setting
     depth: int
-    seeds: range
+    seeds: Sequence[int]
+    inside: bool = True
+    """False if no run here meets what the assumption asks of its data."""
+
+    def evidence(self) -> dict[str, Any]:
+        first, last = self.seeds[0], self.seeds[-1]
+        outside = sorted({*range(first, last + 1)} - {*self.seeds})
+        return (
+            {"seeds": [first, last]}
+            | ({"outside_seeds": outside} if outside else {})
+            | ({} if self.inside else {"inside": False})
+        )
 
 
 def require_known(formulas: Iterable[Any], on: object, swept: Iterable[Parameter] = ()) -> None:
@@ -54,15 +63,6 @@ def require_known(formulas: Iterable[Any], on: object, swept: Iterable[Parameter
     names = {each.name for each in symbols if not isinstance(each, Observable | Axis | Constant)}
     if missing := sorted({*names, *on.trainer.parameters} - known):
         raise InputError(f"setting {on.name} has no value for {', '.join(missing)}")
-    if isinstance(on.trainer, FunctionTrainer) and (defaults := on.trainer.defaults()):
-        for name in sorted(names - {"steps", *on.trainer.parameters}):
-            own = ", ".join(f"{argument}={number}" for argument, number in defaults.items())
-            _warn_once(f"{on.trainer.title} has no argument {name}, and runs with its own {own}")
-
-
-@cache
-def _warn_once(message: str) -> None:
-    logging.getLogger("theorycheck").warning("%s", message)
 
 
 def samples(on: Setting | Family, context: Context) -> list[Sample]:
@@ -83,7 +83,7 @@ def steps(horizon: Any, setting: Setting) -> int:
     """The cap on a run's steps: `horizon`, or else the setting's `steps`."""
     if horizon is None and "steps" not in setting.point:
         if getattr(setting.trainer, "ends", False):
-            return _NO_CAP
+            return NO_CAP
         raise InputError(f"setting {setting.name} has no `steps`, so the check needs a horizon")
     cap = float(setting.point["steps"]) if horizon is None else value(horizon, setting.point)
     if not 0 <= cap < math.inf:
@@ -92,25 +92,24 @@ def steps(horizon: Any, setting: Setting) -> int:
 
 
 def measure(
-    formula: Any, setting: Setting, run_seeds: Sequence[int], horizon: Any, lasting: Any = None
+    formula: Any,
+    setting: Setting,
+    run_seeds: Sequence[int],
+    horizon: Any,
+    lasting: Any = None,
+    *,
+    optional: bool = False,
+    metered: bool = False,
 ) -> Asking[list[Measured]]:
-    """Parameters that the trainer ignores go into the formula, so settings that differ in them share runs."""
-    others = {
-        name: number for name, number in setting.point.items() if name not in setting.trainer.parameters
-    }
+    """Parameters that the trainer ignores go into the formula, so settings that differ in them share runs.
+
+    Among `optional` runs, one that crashed is answered by its `Crashed`.
+    """
+    point = setting.point
+    others = {name: number for name, number in point.items() if name not in setting.trainer.parameters}
     patience = None if lasting is None else steps(lasting, setting)
-    measurement = Measurement(pinned(expanded(formula), others), steps(horizon, setting), patience)
-    return (yield [Request(setting.run(seed), measurement) for seed in run_seeds])
-
-
-def _freeze(constant: Constant, setting: Setting, horizon: Any, context: Context) -> Asking[Fraction]:
-    if constant.calibrate is None:
-        return Fraction(f"{value(constant.value, setting.point):.15g}")
-    apart = seeds(context, context.profile.calibration_runs, _FIRST_CALIBRATION_SEED)
-    results = yield from measure(constant.calibrate, setting, apart, horizon)
-    if doubts := doubts_of(results):
-        raise Undecidable(f"{constant.name} could not be calibrated: {doubts}")
-    return Fraction(f"{_CALIBRATION_MARGIN * max(each.value for each in results):.2g}")
+    measurement = Measurement(pinned(expanded(formula), others), steps(horizon, setting), patience, metered)
+    return (yield [Request(setting.run(seed), measurement, optional, point) for seed in run_seeds])
 
 
 def calibration_round() -> Asking[None]:
@@ -118,22 +117,20 @@ def calibration_round() -> Asking[None]:
     yield []
 
 
-def freeze_constants(formula: Any, setting: Setting, horizon: Any, context: Context) -> Asking[Point]:
-    """One value for each constant. A calibrated one comes from seeds that no verdict uses."""
-    constants = sorted(formula.atoms(Constant), key=str)
-    askers: list[Asking[Any]] = [_freeze(each, setting, horizon, context) for each in constants]
-    _, *frozen = yield from together([calibration_round(), *askers])
-    return {constant.name: number for constant, number in zip(constants, frozen, strict=True)}
-
-
 def doubts_of(results: Sequence[Measured]) -> str:
     counts = {reason: sum(each.doubt == doubt for each in results) for doubt, reason in DOUBTS.items()}
     return "; ".join(f"{count} of {len(results)} runs {reason}" for reason, count in counts.items() if count)
 
 
-def regime_of(settings: Sequence[Setting], context: Context) -> Regime | None:
+def regime_of(settings: Sequence[Setting], context: Context, *, placed: bool = False) -> Regime | None:
+    """By their parameters. `placed` says that the check also places each run by its data."""
     if context.assumption is None:
         return None
+    if not placed and (of_runs := [item.id for item in context.assumption.items if item.on_runs]):
+        raise Undecidable(
+            f"the assumption is about each run ({of_runs[0]}), which this kind of check cannot read",
+            by="an assumption in the parameters alone, as assumes= of this check",
+        )
     inside = {context.assumption.place(each.point).inside for each in settings}
     if len(inside) > 1:
         raise Undecidable("some of its settings are inside the assumption and some outside; make two checks")

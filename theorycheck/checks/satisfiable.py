@@ -17,7 +17,7 @@ class Satisfiable(Phrased):
     on: Family
 
     def phrase(self) -> Phrase:
-        relations = [item.relation for item in self.on.inside.items if item.applies(self.on.point)]
+        relations = [item.relation for item in self.on.inside.on_parameters if item.applies(self.on.point)]
         return ["there is a point with ", *joined("; ", ([each] for each in relations)), *where(*relations)]
 
     @property
@@ -49,7 +49,9 @@ class Satisfiable(Phrased):
 
     def _without_a_point(self, family: Family, none: NoPoint, context: Context) -> Judgement:
         """Our conventions may be the obstacle, so only a conflict among the paper's items is a failure."""
-        items = {item.id: item.as_order() for item in family.inside.items if item.applies(family.point)}
+        items = {
+            item.id: item.as_order() for item in family.inside.on_parameters if item.applies(family.point)
+        }
         decision = context.decide(next(iter(items.values())), items)
         if decision.outcome == "contradictory":
             evidence = {"hypotheses": decision.hypotheses, "certificate": decision.certificate}

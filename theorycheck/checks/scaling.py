@@ -1,43 +1,24 @@
 """A measured quantity against a printed order of magnitude, on ladders."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
-import sympy
 
 from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
+from theorycheck.checks.climbing import Climbed, Climber, Question
+from theorycheck.checks.ladders import Along, both_ways, others, to_its_limit
+from theorycheck.checks.mistakes import require_given, require_used
 from theorycheck.checks.phrased import Phrased
-from theorycheck.checks.sampling import (
-    calibration_round,
-    describe,
-    doubts_of,
-    measure,
-    needs_depths,
-    regime_of,
-    require_known,
-    seeds,
-)
+from theorycheck.checks.sampling import calibration_round, describe, regime_of, require_known
 from theorycheck.errors import InputError
-from theorycheck.language.operators import closed, expanded
+from theorycheck.language.operators import closed
 from theorycheck.language.phrase import Phrase, where
 from theorycheck.language.printing import figure, text
 from theorycheck.language.symbols import Observable
-from theorycheck.language.values import exact_value, value
-from theorycheck.probes.depth import Sighting, across_depths
-from theorycheck.probes.ruling import (
-    FAIL_LEVEL,
-    LONGER_RUNS,
-    PASS_LEVEL,
-    SOUND_RUNS,
-    Ruling,
-    all_of,
-    all_settled_by,
-    unsettled,
-)
-from theorycheck.probes.scaling import Climb, judge_scaling
-from theorycheck.runs.request import Measured
+from theorycheck.probes.ruling import FAIL_LEVEL, PASS_LEVEL, all_of, all_settled_by, unsettled
+from theorycheck.probes.scaling import SIGNS_AGAINST
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.ladder import Ladder
 from theorycheck.settings.setting import Family, Setting
@@ -46,57 +27,47 @@ from theorycheck.symbolic.asymptotic import Order
 _VERY_LOOSE = 10
 
 
-@dataclass(frozen=True)
-class _Climbed:
-    ladder: Ladder
-    depth: int
-    rungs: list[Setting]
-    results: list[list[Measured]]
-    climb: Climb
-    ruling: Ruling
+def _fitted(climbed: Climbed) -> bool:
+    climb = climbed.climb
+    sound = np.all(np.isfinite(climb.measured)) and np.all(climb.printed > 0)
+    return bool(sound and np.all(climb.measured >= 0) and np.all(climb.sizes > 0))
 
-    @property
-    def fitted(self) -> bool:
-        return bool(np.all(np.isfinite(self.climb.ratios)) and np.all(self.climb.measured > 0))
 
-    def evidence(self, context: Context) -> dict[str, Any]:
-        climb = self.climb
-        columns = zip(self.rungs, climb.parameter, climb.printed, climb.measured, self.results, strict=True)
-        evidence = {
-            "parameter": self.ladder.name,
-            "depth": self.depth,
-            "verdict": self.ruling.verdict,
-            "reason": self.ruling.reason,
-            "rungs": [
-                describe(rung, context)
-                | {
-                    "value": at,
-                    "printed": printed,
-                    "measured": row.tolist(),
-                    "steps": max(r.steps for r in runs),
-                }
-                for rung, at, printed, row, runs in columns
-            ],
+def ladder_evidence(climbed: Climbed, context: Context) -> dict[str, Any]:
+    climb = climbed.climb
+    columns = zip(climbed.rungs, climb.parameter, climb.printed, climb.measured, climbed.results, strict=True)
+    evidence = {
+        "parameter": climbed.ladder.name,
+        "depth": climbed.depth,
+        "verdict": climbed.ruling.verdict,
+        "reason": climbed.ruling.reason,
+        "constant": climbed.outlook.constant,
+        "rungs": [
+            describe(rung, context)
+            | {"value": at, "printed": printed, "measured": row.tolist(), "steps": max(r.steps for r in runs)}
+            for rung, at, printed, row, runs in columns
+        ],
+    }
+    if _fitted(climbed):
+        measured, printed = climb.exponents()
+        evidence |= {
+            "rule": "bounded ratio" if climb.log_only else "exponent",
+            "measured_exponent": measured,
+            "printed_exponent": printed,
+            "exponent_reach": climb.needed(1).exponent().mean.reach(PASS_LEVEL),
         }
-        if self.fitted and np.all(climb.printed > 0):
-            measured, printed = climb.exponents()
-            evidence |= {
-                "rule": "bounded ratio" if climb.log_only else "exponent",
-                "measured_exponent": measured,
-                "printed_exponent": printed,
-                "exponent_reach": climb.growth().reach(PASS_LEVEL),
-            }
-        return evidence
+    return evidence
 
 
 @dataclass(frozen=True, eq=False)
 class Scaling(Phrased):
     """Is `quantity` of the given `order` along each of the `ladders`, which start from `on`?
 
-    The exponent of measured / printed may exceed 0 by `tolerance`, and a tilde forgives log^`log_power`.
-    `horizon` is as for a `Probe`. `seeds_factor` scales the profile's number of seeds, for ladders that are
-    noisy or costly. If the quantity is a prediction for times that no run reaches, `extrapolates` says how;
-    the check then only leans.
+    It is the quantity of a typical run, or with `in_expectation` its mean. The engine lengthens the ladders,
+    and moves the formula's other parameters. A pass rules out an excess exponent of `tolerance` even where
+    runs are noisy, and a tilde forgives log^`log_power`. `horizon` is as for a `Probe`. `seeds_factor` scales
+    the number of seeds that a ladder starts with. If the quantity is a prediction for times that no run
+    reaches, `extrapolates` says how; the check then only leans.
     """
 
     quantity: Any
@@ -105,121 +76,129 @@ class Scaling(Phrased):
     on: Setting | Family
     ladders: Sequence[Ladder]
     horizon: Any = None
-    tolerance: float = 0.2
+    tolerance: float = 0.1
     log_power: int = 2
     seeds_factor: float = 1
     extrapolates: str = ""
+    in_expectation: bool = False
 
     def __post_init__(self) -> None:
         closed(self.quantity, f"scaling {self.id}")
         if closed(self.order.of, f"the order of {self.id}").has(Observable):
             raise InputError(f"the order of {self.id} must be a formula in the parameters alone")
-        if self.order.kind not in ("O", "Omega", "Theta") or not self.ladders:
+        if self.order.kind not in SIGNS_AGAINST or not self.ladders:
             raise InputError(f"scaling {self.id} needs O, Omega or Theta, and at least one ladder")
-        require_known([self.quantity, self.order.of, self.horizon], self.on)
+        require_known(
+            [self.quantity, self.order.of, self.horizon, *(x.varies for x in self.ladders)], self.on
+        )
+        if self.in_expectation and not is_seeded(self.on.trainer):
+            raise InputError(f"{self.id} is in expectation, so it needs a trainer that takes a seed")
 
     def phrase(self) -> Phrase:
         relation = self.order.contains(self.quantity)
-        return [relation, *where(relation)]
+        return [*["in expectation, "] * self.in_expectation, relation, *where(relation)]
 
-    def _numbers(self, ladder: Ladder, rungs: list[Setting], results: list[list[Measured]]) -> Climb:
-        def along(formula: Any) -> np.ndarray:
-            return np.array([value(formula, rung.point) for rung in rungs])
+    @property
+    def _question(self) -> Question:
+        return Question(
+            self.quantity,
+            self.order,
+            self.on,
+            self.horizon,
+            self.tolerance,
+            self.log_power * self.order.tilde,
+            self.seeds_factor,
+            self.in_expectation,
+        )
 
-        printed = expanded(sympy.sympify(self.order.of, strict=True))
-        logs_held = printed.xreplace(
-            {log: exact_value(log, rungs[0].point) for log in printed.atoms(sympy.log)}
-        )
-        arguments = [*(ladder.moves or ()), *(self.on.logs if isinstance(self.on, Family) else ())]
-        measured = np.array([[result.value for result in row] for row in results])
-        return Climb(
-            along(ladder.varies), measured, along(printed), along(logs_held), list(map(along, arguments))
-        )
+    def _in_the_limit_too(self, beside: Along, context: Context) -> Asking[Along]:
+        """An order may be meant with the other parameters held, and a term that it leaves out then fades."""
+        if beside.ruling.verdict != "fail":
+            return beside
+        far = replace(self._question, on=beside.climbs[0].rungs[-1])
+        for ladder in self.ladders:
+            climb = (yield from Climber(far, ladder, context, optional=True).at(ladder.steps)).climb
+            sides = SIGNS_AGAINST[self.order.kind]
+            if not np.all(climb.sizes > 0) or any(climb.needed(x).exponent().high() < -0.01 for x in sides):
+                reason = f"{beside.ruling.reason}, but that excess fades along {ladder.name}"
+                return replace(beside, ruling=unsettled(reason, by="a bound that has all of its terms"))
+        return beside
 
-    def _climb(self, ladder: Ladder, depth: int, level: float, context: Context) -> Asking[_Climbed]:
-        on = self.on
-        rungs = (
-            ladder.climb(on)
-            if isinstance(on, Setting)
-            else ladder.inside(on.with_constants(context.constants), depth)
+    def _other_parameters(self, foot: Setting, context: Context) -> Asking[list[Along]]:
+        moved = {each for ladder in self.ladders for each in ladder.moved}
+        question = replace(self._question, on=self.on if isinstance(self.on, Family) else foot)
+        parameters = others(question, moved, foot)
+        level = FAIL_LEVEL / max(2 * len(parameters), 1)
+        found = yield from together(
+            [x for each in parameters for x in both_ways(question, each, context, level)]
         )
-        run_seeds = seeds(context, max(3, round(context.profile.ladder_seeds * self.seeds_factor)))
-        results = yield from together(
-            [measure(self.quantity, rung, run_seeds, self.horizon) for rung in rungs]
-        )
-        climb = self._numbers(ladder, rungs, results)
-        if doubts := doubts_of([result for row in results for result in row]):
-            short = any(result.doubt in ("censored", "uncovered") for row in results for result in row)
-            ruling = unsettled(doubts, by=LONGER_RUNS if short else SOUND_RUNS)
-        elif any(0 < abs(result.value) <= 2 * result.tolerance for row in results for result in row):
-            ruling = unsettled("a value is no larger than its rounding error", by="a ladder that ends sooner")
-        else:
-            log_power = self.log_power if self.order.tilde else 0
-            ruling = judge_scaling(
-                climb, self.order.kind, tolerance=self.tolerance, log_power=log_power, level=level
-            )
-        return _Climbed(ladder, depth, rungs, results, climb, ruling)
-
-    def _ladder(self, ladder: Ladder, context: Context) -> Asking[tuple[Ruling, list[_Climbed]]]:
-        """Deeper ladders are climbed only to confirm a failure."""
-        shallowest, *deeper = context.profile.depths
-        climbs = [(yield from self._climb(ladder, shallowest, FAIL_LEVEL / len(self.ladders), context))]
-        ruling = climbs[0].ruling
-        if ruling.verdict != "fail" or self.extrapolates:
-            return ruling, climbs
-        if not needs_depths(regime_of(climbs[0].rungs, context), context):
-            return ruling, climbs
-        if isinstance(self.on, Family):
-            climbs += yield from together(
-                [self._climb(ladder, depth, PASS_LEVEL, context) for depth in deeper]
-            )
-        sightings = [
-            Sighting(each.depth, each.ruling.verdict == "fail", violations=int(each.ruling.verdict != "pass"))
-            for each in climbs
-        ]
-        return across_depths(sightings, ruling), climbs
+        return (yield from together([self._in_the_limit_too(each, context) for each in found]))
 
     def judge(self, context: Context) -> Asking[Judgement]:
+        for ladder in self.ladders:
+            require_used(
+                ladder.moved,
+                self.on,
+                [self.quantity, self.horizon],
+                f"the ladder in {ladder.name}",
+                each=False,
+            )
+        feet = (
+            [self.on]
+            if isinstance(self.on, Family)
+            else [x for y in self.ladders for x in y.climb(self.on, y.steps)]
+        )
+        require_given([self.quantity, self.order.of], feet)
         yield from calibration_round()
-        climbed = yield from together([self._ladder(ladder, context) for ladder in self.ladders])
-        verdict = all_of(ruling.verdict for ruling, _ in climbed)
-        first = [climbs[0] for _, climbs in climbed]
-        every = [each for _, climbs in climbed for each in climbs]
-        reasons = [
-            f"as {each.ladder.name} goes from {figure(each.climb.parameter[0])} to "
-            f"{figure(each.climb.parameter[-1])}, {ruling.reason}"
-            for each, (ruling, _) in zip(first, climbed, strict=True)
-        ]
-        size, exponents = _size(first), _exponents(first)
+        level = FAIL_LEVEL / len(self.ladders)
+        found = yield from together([to_its_limit(self._question, x, context, level) for x in self.ladders])
+        declared = [each.climbs[0] for each in found]
+        regime = regime_of([rung for each in declared for rung in each.rungs], context, placed=True)
+        if all(each.ruling.verdict == "pass" for each in found) and not self.extrapolates:
+            found += yield from self._other_parameters(declared[0].rungs[0], context)
+        verdict = all_of(each.ruling.verdict for each in found)
+        leanings = {each.ruling.leans or each.ruling.verdict for each in found}
+        leans = "fail" if "fail" in leanings else "pass" if verdict == "pass" else None
+        deciding = [each.climbs[0] for each in found if each.climbs and each.ruling.verdict == verdict]
+        size = _size(declared) if verdict == "pass" or self.extrapolates else constant_needed(deciding)
+        seeds = [each.climb.measured.shape[1] for each in declared]
+        counts = " to ".join(map(str, sorted({min(seeds), max(seeds)})))
         return Judgement(
             "inconclusive" if self.extrapolates else verdict,
             sentence(
                 f"an extrapolation, not a verdict: {self.extrapolates}" if self.extrapolates else "",
-                size,
-                *reasons,
-                f"{first[0].climb.measured.shape[1]} seeds a rung, on {self.on.name}"
+                _size(declared),
+                *(each.ruling.reason for each in found),
+                f"{counts} seeds a rung, on {self.on.name}"
                 if is_seeded(self.on.trainer)
                 else f"one run a rung, on {self.on.name}, which has no randomness",
             ),
             basis="extrapolation" if self.extrapolates else "scaling",
-            measured="; ".join(filter(None, ["extrapolated" * bool(self.extrapolates), size, exponents])),
-            regime=regime_of([rung for each in every for rung in each.rungs], context),
-            leans=verdict if self.extrapolates and verdict in ("pass", "fail") else None,
+            measured="; ".join(
+                filter(None, ["extrapolated" * bool(self.extrapolates), size, _exponents(declared)])
+            ),
+            regime=regime,
+            leans=leans if self.extrapolates or verdict == "inconclusive" else None,  # type: ignore[arg-type]
             settled_by="a proof, or runs that reach the times extrapolated to"
             if self.extrapolates
-            else all_settled_by(ruling.settled_by for ruling, _ in climbed),
+            else all_settled_by(each.ruling.settled_by for each in found),
+            reach=", ".join(
+                dict.fromkeys(f"{x.ladder.name} to {figure(x.climb.parameter[-1])}" for x in declared)
+            )
+            * (len(declared) <= 2),
             evidence={
                 "quantity": text(self.quantity),
                 "order": f"{self.order.kind}{'~' * self.order.tilde}({text(self.order.of)})",
                 "tolerance": self.tolerance,
-                "ladders": [each.evidence(context) for each in every],
+                "in_expectation": self.in_expectation,
+                "ladders": [ladder_evidence(climbed, context) for each in found for climbed in each.climbs],
             },
         )
 
 
-def _size(climbs: list[_Climbed]) -> str:
+def _size(climbs: list[Climbed]) -> str:
     """How tight the printed formula is, with a constant of 1."""
-    ratios = [float(mean) for each in climbs if each.fitted for mean in each.climb.ratios.mean(axis=1)]
+    ratios = [float(x) for each in climbs if _fitted(each) for x in each.climb.sizes / each.climb.printed]
     if not ratios:
         return ""
     loose = 0 < max(ratios) < 1 / _VERY_LOOSE
@@ -227,10 +206,19 @@ def _size(climbs: list[_Climbed]) -> str:
     return f"it is {figure(min(ratios))} to {figure(max(ratios))} times the printed formula{remark}"
 
 
-def _exponents(climbs: list[_Climbed]) -> str:
+def constant_needed(climbs: list[Climbed]) -> str:
+    known = [each for each in climbs if each.outlook.constant > 0]
+    if not known:
+        return ""
+    worst = max(known, key=lambda each: each.outlook.constant)
+    place = f"{worst.ladder.name} = {figure(worst.climb.parameter[-1])}"
+    return f"needs a constant of {figure(worst.outlook.constant)} at {place}"
+
+
+def _exponents(climbs: list[Climbed]) -> str:
     powers = [
         "{} {:g} ({:g})".format(each.ladder.name, *each.climb.exponents())
         for each in climbs
-        if each.fitted and np.all(each.climb.printed > 0) and not each.climb.log_only
+        if _fitted(each) and not each.climb.log_only
     ]
     return f"exponents, measured (printed): {', '.join(powers)}" if powers else ""

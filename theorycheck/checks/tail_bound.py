@@ -1,23 +1,38 @@
 """A bound on a probability, against the true probability rather than a simulation."""
 
+import math
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from sympy.core.relational import Relational
 
 from theorycheck.checks.check import Asking, Context, Judgement, sentence
+from theorycheck.checks.deepening import deeper_points, moved_far, with_that_constant
+from theorycheck.checks.mistakes import require_used
 from theorycheck.checks.phrased import Phrased
 from theorycheck.checks.sampling import Sample, describe, needs_depths, regime_of, samples
+from theorycheck.checks.scope import over
 from theorycheck.checks.sweep import Sweep, cases_of, over_cases, require_values
 from theorycheck.errors import InputError
 from theorycheck.language.operators import expanded, term
 from theorycheck.language.phrase import Phrase, where
 from theorycheck.language.values import symbols_at
-from theorycheck.probes.depth import Sighting, across_depths
+from theorycheck.probes.depth import DEPTHS_NEEDED, Sighting, across_depths, holds_from
 from theorycheck.probes.ruling import Ruling, unsettled
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.symbolic.decision import Decision
-from theorycheck.symbolic.tails.decide import decide_tail
+from theorycheck.symbolic.tails.decide import decide_tail, log_probability
+
+_HOLDS = "the true probability meets the bound at every point tried"
+
+
+@dataclass(frozen=True)
+class _Decided:
+    sample: Sample
+    decision: Decision
+    sighting: Sighting
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +55,47 @@ class TailBound(Phrased):
     def phrase(self) -> Phrase:
         return [self.relation, *where(self.relation)]
 
-    def _decided(self, on: Setting | Family, context: Context) -> list[tuple[Sample, Decision]]:
+    def _decided(self, sample: Sample) -> _Decided:
         relation = expanded(self.relation)
-        return [
-            (sample, decide_tail(relation, symbols_at(relation, sample.setting.point)))
-            for sample in samples(on, context)
-        ]
+        decision = decide_tail(relation, symbols_at(relation, sample.setting.point))
+        gap = math.nan
+        if decision.outcome == "refuted":
+            with suppress(InputError):  # A side is negative.
+                lhs, rhs = (log_probability(x, symbols_at(x, sample.setting.point)) for x in relation.args)
+                gap = abs(lhs - rhs)
+        broken = decision.outcome == "refuted"
+        return _Decided(sample, decision, Sighting(sample.depth, broken, int(broken), gap=gap))
+
+    def _case(self, on: Setting | Family, context: Context) -> tuple[list[_Decided], Ruling]:
+        planned = samples(on, context)
+        found = list(map(self._decided, planned))
+        if any(each.decision.outcome == "undecided" for each in found):
+            return found, unsettled(
+                "it is undefined, or too close to call, at a point", by="a written proof there"
+            )
+        deep = needs_depths(regime_of([each.setting for each in planned], context), context)
+        if deep and isinstance(on, Family):
+            deeper = map(self._decided, deeper_points(on, context))
+            found += takewhile(lambda each: each.decision.outcome != "undecided", deeper)
+        sightings, holds = [each.sighting for each in found], Ruling("pass", _HOLDS)
+        if not any(each.violated for each in sightings):
+            return found, holds
+        if (
+            deep
+            and isinstance(on, Family)
+            and (depth := holds_from(sightings))
+            and self._is_constant(on, depth, context)
+        ):
+            return [each for each in found if each.sample.depth >= depth], with_that_constant(depth, holds)
+        failure = Ruling("fail", "the true probability breaks the bound")
+        return found, across_depths(sightings, failure) if deep else failure
+
+    def _is_constant(self, family: Family, depth: int, context: Context) -> bool:
+        """Whether that depth also does far from the values that the family holds."""
+        with suppress(InputError):
+            far = (each.with_constants(context.constants).at(4 * depth) for each in moved_far(family))
+            return all(self._decided(Sample(each, depth, ())).decision.outcome == "proved" for each in far)
+        return False
 
     @property
     def trains(self) -> bool:
@@ -53,33 +103,27 @@ class TailBound(Phrased):
 
     def judge(self, context: Context) -> Asking[Judgement]:
         yield []
-        by_case = [self._decided(self.on.but(case), context) for case in cases_of(self.sweep)]
-        decided = [pair for of_case in by_case for pair in of_case]
-        regime = regime_of([sample.setting for sample, _ in decided], context)
-        swept = over_cases(self.sweep, [_rule(of_case, needs_depths(regime, context)) for of_case in by_case])
-        quoted = [decision for _, decision in by_case[swept.quoted]]
-        proved = sum(decision.outcome == "proved" for _, decision in decided)
+        require_used(list(self.sweep), self.on, [self.relation], "its sweep")
+        by_case = [self._case(self.on.but(case), context) for case in cases_of(self.sweep)]
+        decided = [each for of_case, _ in by_case for each in of_case]
+        swept = over_cases(self.sweep, [ruling for _, ruling in by_case])
+        quoted = [each.decision for each in by_case[swept.quoted][0]]
+        proved = sum(each.decision.outcome == "proved" for each in decided)
         points = [
-            describe(sample.setting, context) | {"outcome": each.outcome, "certificate": each.certificate}
-            for sample, each in decided
+            describe(x.sample.setting, context)
+            | {"outcome": x.decision.outcome, "certificate": x.decision.certificate}
+            for x in decided
         ]
-        return Judgement(
+        told = quoted if len(quoted) <= DEPTHS_NEEDED else [quoted[0], quoted[-1]]
+        depth = max(of_case[0].sample.depth for of_case, _ in by_case)
+        judgement = Judgement(
             swept.ruling.verdict,
-            sentence(swept.opening, *(each.summary for each in quoted), swept.ruling.reason),
+            sentence(swept.opening, *(each.summary for each in told), swept.ruling.reason),
             basis="counterexample" if any(each.outcome == "refuted" for each in quoted) else "proof",
             measured=f"holds at {proved} of {len(decided)} points",
-            regime=regime,
+            regime=regime_of([each.sample.setting for each in decided], context),
             settled_by=swept.ruling.settled_by,
+            reach=f"from depth {depth}" * (depth > 1),
             evidence={"points": points},
         )
-
-
-def _rule(decided: list[tuple[Sample, Decision]], inside: bool) -> Ruling:
-    if any(decision.outcome == "undecided" for _, decision in decided):
-        return unsettled("it is undefined, or too close to call, at a point", by="a written proof there")
-    broken = [(sample.depth, decision.outcome == "refuted") for sample, decision in decided]
-    sightings = [Sighting(depth, violated, int(violated)) for depth, violated in broken]
-    if not any(each.violated for each in sightings):
-        return Ruling("pass", "the true probability meets the bound at every point tried")
-    failure = Ruling("fail", "the true probability breaks the bound")
-    return across_depths(sightings, failure) if inside else failure
+        return over((each.sample.setting.point for each in decided), judgement)

@@ -90,6 +90,13 @@ class Binned(Binder, Operator):
     """
 
 
+class Tabled(Binder, Operator):
+    """A row (time, left side, right side, rounding) for each time of a window and each element of the axes.
+
+    The body is `(lhs, rhs)`. It can only be measured whole.
+    """
+
+
 class Quantifier(Binder, Boolean):
     def _sympystr(self, printer: Any) -> str:
         return f"{self.word} {self._range(printer)}: {printer._print(self.body)}"
@@ -115,6 +122,13 @@ class First(Operator):
 
     def _sympystr(self, printer: Any) -> str:
         return f"first(t: {printer._print(self.args[0])})"
+
+
+class RoundedUp(Operator):
+    """Arguments: a time. One that is within rounding of a whole step is that step."""
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(printer._print(self.args[0]))
 
 
 class Where(Operator):
@@ -160,6 +174,15 @@ def free_axes(formula: sympy.Basic) -> frozenset[Axis]:
     if isinstance(formula, At | First):
         return free_axes(formula.args[0]) - {t}
     return frozenset().union(*map(free_axes, formula.args))
+
+
+def is_trained(formula: sympy.Basic) -> bool:
+    """Whether its value depends on training, and not only on a run's data and its start."""
+    if isinstance(formula, Observable):
+        return not formula.fixed
+    if isinstance(formula, At) and formula.args[1] == 0:
+        return False
+    return any(map(is_trained, formula.args))
 
 
 def closed(formula: Any, what: str) -> Any:

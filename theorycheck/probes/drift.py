@@ -13,7 +13,13 @@ from theorycheck.probes.ruling import FAIL_LEVEL, MORE_RUNS, PASS_LEVEL, SOUND_R
 from theorycheck.runs.trainer import Array
 
 
-def judge_drift(sums: Mapping[int, Array], *, needs_depths: bool, level: float = FAIL_LEVEL) -> Ruling:
+def judge_drift(
+    sums: Mapping[int, Array],
+    *,
+    needs_depths: bool,
+    gaps: Mapping[int, float] | None = None,
+    level: float = FAIL_LEVEL,
+) -> Ruling:
     """`sums[depth]` is seeds by bins. The first depth picks the bins, and the others must bear them out."""
     first = next(iter(sums.values()))
     if not all(np.all(np.isfinite(each)) for each in sums.values()):
@@ -28,7 +34,13 @@ def judge_drift(sums: Mapping[int, Array], *, needs_depths: bool, level: float =
     failure = Ruling("fail", f"the average over seeds is positive at level {level:.2g}")
     pooled = {depth: each[:, rising].sum(axis=1) for depth, each in sums.items()}
     sightings = [
-        Sighting(depth, Mean.of(each).above(0, PASS_LEVEL), int(np.sum(each > 0)), len(each))
+        Sighting(
+            depth,
+            Mean.of(each).above(0, PASS_LEVEL),
+            int(np.sum(each > 0)),
+            len(each),
+            (gaps or {}).get(depth, np.nan),
+        )
         for depth, each in pooled.items()
     ]
     return across_depths(sightings, failure) if needs_depths else failure

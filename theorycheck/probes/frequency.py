@@ -1,11 +1,14 @@
 """Statements that hold "with probability at least 1 - delta", judged by exact binomial bounds."""
 
+import math
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scipy.special import betainc, betaincinv
 
-from theorycheck.probes.depth import Sighting, across_depths
+from theorycheck.probes.depth import DEPTHS_NEEDED, Sighting, across_depths
+from theorycheck.probes.means import Mean
 from theorycheck.probes.ruling import (
     FAIL_LEVEL,
     LONGER_RUNS,
@@ -31,6 +34,18 @@ class Tally:
     depth: int = 1
     certain: bool = False
     """The trainer has no randomness, so its one run is every run."""
+    gaps: Sequence[float] = ()
+    """The size of each violation."""
+    equation: bool = False
+
+    @property
+    def sighting(self) -> Sighting:
+        gaps = [each for each in self.gaps if math.isfinite(each)] or [math.nan]
+        error = Mean.plain(gaps).error if len(gaps) > 1 else 0
+        violated = self.p_value <= PASS_LEVEL
+        return Sighting(
+            self.depth, violated, self.violations, self.runs, statistics.median(gaps), error, self.equation
+        )
 
     @property
     def p_value(self) -> float:
@@ -72,12 +87,13 @@ def judge_frequency(tally: Tally, resolution: float, level: float = FAIL_LEVEL) 
 
 
 def judge_under_assumption(tallies: Sequence[Tally], resolution: float, level: float = FAIL_LEVEL) -> Ruling:
-    """The first tally has the full count of runs. Deeper ones can confirm a failure, or withhold a pass."""
+    """The first tally has the full count of runs. Deeper ones can show a failure, or withhold a pass."""
     first, *deeper = tallies
     ruling = judge_frequency(first, resolution, level)
-    sightings = [
-        Sighting(each.depth, each.p_value <= PASS_LEVEL, each.violations, each.runs) for each in tallies
-    ]
+    sightings = [each.sighting for each in tallies]
+    if ruling.verdict != "fail" and all(each.violated for each in sightings[-DEPTHS_NEEDED:]):
+        deepest = judge_frequency(tallies[-1], resolution, level)
+        ruling = deepest if deepest.verdict == "fail" else ruling
     if ruling.verdict == "fail" and deeper and deeper[-1].cut_short == deeper[-1].runs:
         return unsettled(
             f"the runs at depth {deeper[-1].depth} ended too early to confirm it", by=LONGER_RUNS

@@ -1,19 +1,32 @@
-"""O, Omega and Theta, judged by how measured / printed moves along a ladder."""
+"""O, Omega and Theta, judged by the constant that they need along a ladder.
 
+A slope over a short ladder is not an order: a bounded ratio can climb for long, and a log climbs slowly.
+"""
+
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from theorycheck.probes.means import Mean
-from theorycheck.probes.ruling import FAIL_LEVEL, PASS_LEVEL, Ruling, unsettled
-from theorycheck.runs.trainer import Array
+from theorycheck.language.printing import figure
+from theorycheck.probes.betting import carried_by_few, mean_exceeds
+from theorycheck.probes.growth import Needed
+from theorycheck.probes.ruling import FAIL_LEVEL, Ruling, unsettled
+from theorycheck.runs.trainer import ROUNDING, Array
 
-RATIO_BOUND = 4.0
-"""How far the ratio may move along a ladder in a parameter that the formula has in a log alone."""
+LARGE, GROWTH = 100, 30
+"""An order fails only once the constant that it needs is over the first, and has grown by the second."""
 
 SIGNS_AGAINST = {"O": (1,), "Omega": (-1,), "Theta": (1, -1)}
 """The directions in which a growing log(measured / printed) counts against each order."""
+
+_FIRM, _FIRM_LEVEL = 0.04, 0.005
+"""An exponent below what a logarithm has on all but the longest ladders, and the level that shows it."""
+_FEWEST_RUNGS = 4
+_FURTHER = "a proof, or a longer ladder, as under a larger --profile"
 
 
 @dataclass(frozen=True)
@@ -26,117 +39,245 @@ class Climb:
     printed_powers: Array
     """The printed formula with its logs held at their values on the first rung."""
     log_arguments: Sequence[Array] = ()
+    rounding: Array | None = None
+    """On each rung, the most that a measured value may be off by."""
+    in_expectation: bool = False
+    counts_steps: bool = False
+    """A time is rounded up to a whole step."""
+
+    def __getitem__(self, rungs: slice | NDArray[np.bool_]) -> "Climb":
+        return Climb(
+            self.parameter[rungs],
+            self.measured[rungs],
+            self.printed[rungs],
+            self.printed_powers[rungs],
+            [each[rungs] for each in self.log_arguments],
+            None if self.rounding is None else self.rounding[rungs],
+            self.in_expectation,
+            self.counts_steps,
+        )
 
     @property
-    def _distance(self) -> Array:
+    def distance(self) -> Array:
         return np.abs(np.log(self.parameter / self.parameter[0]))
 
-    def _slope(self, values: Array, start: int = 0) -> Array:
-        return np.polyfit(self._distance[start:], np.log(values[start:]), 1)[0]
+    @property
+    def by_mean(self) -> bool:
+        """A typical run is the geometric mean, unless some runs give 0."""
+        return self.in_expectation or not np.all(self.measured)
 
     @property
-    def direction(self) -> int:
-        return 1 if self.parameter[-1] > self.parameter[0] else -1
+    def sizes(self) -> Array:
+        if self.by_mean:
+            return np.abs((self.measured if self.in_expectation else np.abs(self.measured)).mean(axis=1))
+        return np.asarray(np.exp(np.log(np.abs(self.measured)).mean(axis=1)))
 
-    @property
-    def ratios(self) -> Array:
-        return self.measured / self.printed[:, None]
+    def _logs(self) -> Array:
+        if not self.by_mean:
+            return np.log(np.abs(self.measured))
+        values = self.measured if self.in_expectation else np.abs(self.measured)
+        return np.asarray(np.log(self.sizes)[:, None] + values / values.mean(axis=1, keepdims=True) - 1)
 
-    def growth(self, start: int = 0) -> Mean:
-        """The exponent with which measured / printed grows towards the limit, fitted for each seed."""
-        return Mean.of(self._slope(self.ratios, start))
+    def needed(self, side: int) -> Needed:
+        """The constant C in measured <= C printed, or with `side` -1 in measured >= printed / C."""
+        blur = ROUNDING + np.minimum((0 if self.rounding is None else self.rounding) / self.sizes, 1e-4)
+        blur += 0.5 / self.sizes * (self.counts_steps and self.measured.shape[1] == 1)
+        logs = side * (self._logs() - np.log(self.printed)[:, None])
+        return Needed(self.distance, logs, blur)
 
-    @property
-    def is_short(self) -> bool:
-        """Over less than a factor of 16, a ratio that is bounded can still look like a power."""
-        return bool(self._distance[-1] < np.log(15.9))
-
-    def fading(self) -> Mean:
-        """How far the last step's growth is below three quarters of the whole ladder's."""
-        return Mean.of(0.75 * self._slope(self.ratios) - self._slope(self.ratios, -2))
-
-    @property
-    def printed_exponent(self) -> float:
-        return round(self.direction * float(self._slope(self.printed_powers)), 9) + 0.0
+    def _exponent(self, values: Array) -> float:
+        return round(float(np.polyfit(np.log(self.parameter), np.log(values), 1)[0]), 9) + 0.0
 
     def exponents(self) -> tuple[float, float]:
         """Of the measured quantity and of the whole printed formula, as powers of the parameter."""
-        printed = self.direction * float(self._slope(self.printed))
-        return round(printed + self.direction * self.growth().value, 2) + 0.0, round(printed, 2) + 0.0
+        return round(self._exponent(self.sizes), 2) + 0.0, round(self._exponent(self.printed), 2) + 0.0
 
     @property
     def log_only(self) -> bool:
-        return not self.printed_exponent and not np.allclose(self.printed, self.printed[0], rtol=1e-9, atol=0)
+        still = np.allclose(self.printed, self.printed[0], rtol=1e-9, atol=0)
+        return not self._exponent(self.printed_powers) and not still
 
-    def forgiven(self, log_power: int, argument: Array) -> float:
-        """The exponent that log^power of `argument` mimics on this ladder."""
-        return log_power * abs(float(self._slope(np.maximum(np.abs(np.log(argument)), 1))))
+    def logarithms(self) -> list[Array]:
+        """Those that a tilde may hide, and that grow along the ladder."""
+        logs = (np.maximum(np.abs(np.log(each)), 1) for each in (self.parameter, *self.log_arguments))
+        return [each for each in logs if each[-1] > each[0]]
 
-
-def _unusable(climb: Climb) -> str | None:
-    if not climb.measured.size or climb.measured.shape[1] < 2:
-        return "a ladder needs two or more seeds"
-    if not np.all(np.isfinite(climb.measured)):
-        return "a run gave no finite value"
-    if not (np.all(climb.printed > 0) and np.all(np.isfinite(climb.printed))):
-        return "the printed formula is not positive on every rung"
-    return None if np.all(climb.measured > 0) else "a measured value is not positive, so it has no exponent"
-
-
-def _signed(mean: Mean, side: int) -> Mean:
-    return Mean(side * mean.value, mean.error, mean.seeds)
+    def gains(self) -> Needed | None:
+        """By Stolz and Cesàro, a ratio to what grows without bound is bounded if that of their gains is."""
+        measured, printed = np.diff(self.measured, axis=0), np.diff(self.printed)
+        if min(measured.mean(axis=1)) <= 0 or min(printed) <= 0:
+            return None
+        return Climb(self.parameter[1:], measured, printed, printed, in_expectation=True).needed(1)
 
 
-def _judge_ratio(climb: Climb, sides: tuple[int, ...], tolerance: float, level: float) -> Ruling:
-    """A bounded ratio can climb steeply before it levels off, so only a power law to the end fails."""
-    moves = [Mean.of(np.log(rung / climb.ratios[0])) for rung in climb.ratios[1:]]
-    bound = float(np.log(RATIO_BOUND))
-    worst = max(side * move.value for side in sides for move in moves)
-    moved = f"measured/printed moves against the claim by {np.exp(max(worst, 0)):.2f}x"
-    if all(_signed(move, side).at_most(bound, PASS_LEVEL) for side in sides for move in moves):
-        return Ruling("pass", f"{moved}, within {RATIO_BOUND:g}x")
-    late = climb.growth(start=-2)
-    if any(
-        _signed(moves[-1], side).above(bound, level) and _signed(late, side).above(tolerance, level)
-        for side in sides
-    ):
-        return Ruling("fail", f"{moved}, and still as a power at the last rung")
-    return unsettled(moved, by="a longer ladder, to show whether the ratio levels off")
+@dataclass(frozen=True)
+class Outlook:
+    """A ladder's ruling so far, and what the next runs should add to it."""
+
+    ruling: Ruling
+    wants: Literal["nothing", "rungs", "seeds"] = "rungs"
+    constant: float = math.nan
+    """The constant needed at the last rung."""
+    grown: float = 1.0
+    """If it is still growing: by how much at least, since its lowest rung."""
+    ended: bool = False
+    """Further rungs would measure only rounding."""
+
+
+def _bounded(needed: Needed, tolerance: float) -> Outlook | None:
+    """None if it is measurably growing, and shows no sign of an end."""
+    if needed.is_erratic() and needed.about_a_line().mean.error > _FIRM / 10:
+        slope, centres = needed.about_a_line(), needed.centres
+        if slope.high() <= tolerance and (slope.low() <= 0 or max(centres[-2:]) <= max(centres[:-2])):
+            return Outlook(Ruling("pass", "moves up and down with no trend"))
+        if any(each.high() > 0 for each in needed.steps()[-4:]):
+            return None
+    tail = min(max(_FEWEST_RUNGS, math.ceil(0.6 * len(needed))), len(needed))
+    *_, before, last = needed.steps()
+    least = min(_FIRM, 0.5 / (needed.distance[-1] + 3))
+    bends_up = last.low() > before.high() + _FIRM / 4
+    if before.high() < 0 and last.high() < 0:
+        if needed.has_rebounded() and np.argmax(needed.centres) >= len(needed) - tail:
+            return None
+        return Outlook(Ruling("pass", "is falling"), "rungs" if bends_up else "nothing")
+    if not needed.grows_lately(tail):
+        slope, scattered = needed.exponent(-tail), needed[-tail:].about_a_line()
+        if scattered.mean.error > 2 * slope.mean.error and scattered.high() > tolerance:
+            return None
+        if slope.high() > tolerance:
+            return Outlook(unsettled("is too noisy to be judged", by="more seeds"), "seeds")
+        firm = slope.high(_FIRM_LEVEL) <= least and needed.exponent(-3).high() <= tolerance
+        wants: Literal["nothing", "rungs", "seeds"] = "rungs" if bends_up else "nothing" if firm else "seeds"
+        return Outlook(Ruling("pass", f"does not grow: its exponent is at most {slope.high():z.2f}"), wants)
+    if any(needed.is_flat(rungs, least, _FIRM_LEVEL / 10) for rungs in range(_FEWEST_RUNGS, tail)):
+        return Outlook(Ruling("pass", "has levelled off"), "nothing")
+    if needed.levels_off():
+        return Outlook(Ruling("pass", "is levelling off"), "nothing" if last.high() <= _FIRM else "rungs")
+    return None
+
+
+def _as_a_log(climb: Climb, needed: Needed, tolerance: float, log_power: int) -> Outlook | None:
+    """Growth that a tilde hides. On a ladder a small power is no steeper than a log, but it does not bend."""
+    tail = slice(-max(_FEWEST_RUNGS, math.ceil(0.6 * len(needed))), None)
+    for logarithm in climb.logarithms() if log_power else ():
+        forgiven = _bounded(
+            replace(needed, logs=needed.logs - log_power * np.log(logarithm)[:, None]), tolerance
+        )
+        left = needed[tail].power_beside(logarithm[tail])
+        most = min(left.high(_FIRM_LEVEL), needed[tail].exponent().high(_FIRM_LEVEL) - tolerance / 4)
+        if forgiven and forgiven.ruling.verdict == "pass" and left.low() <= _FIRM and most <= tolerance:
+            return Outlook(Ruling("pass", "grows as a logarithm, which the tilde hides"))
+    return None
+
+
+def _by_its_gains(climb: Climb, side: int, tolerance: float) -> Outlook | None:
+    """Against a log, even a bounded ratio such as 1 - 1/log T nears its limit too slowly to be seen to."""
+    gains = climb.gains() if climb.log_only else None
+    found = gains and _bounded(replace(gains, logs=side * gains.logs), tolerance)
+    if found and found.ruling.verdict == "pass":
+        return Outlook(Ruling("pass", "is bounded, as both sides gain in proportion"))
+    return None
+
+
+def _reply(climb: Climb, side: int, level: float) -> str:
+    """What the authors could still say to a constant that has run away."""
+    last = climb.measured[-1] / climb.printed[-1]
+    if min(last) < 0:
+        return "the quantity is negative, and the claim may not be about its size"
+    if side < 0 and climb.in_expectation and np.ptp(last):
+        return "an event too rare for these runs could keep the mean up"
+    if side < 0 and np.ptp(last) and last.max() > 0.9 * last.sum() and np.median(last) < last.max() / LARGE:
+        return "the runs differ so widely that rare ones could keep the mean up"
+    if side > 0 and climb.by_mean and np.ptp(last):
+        sure = mean_exceeds(last, LARGE, level) and (climb.in_expectation or np.median(last) > LARGE)
+        return "" if sure else "too few runs show it"
+    return ""
+
+
+def _unbounded(climb: Climb, side: int, tolerance: float, log_power: int, level: float) -> Outlook:
+    needed = climb.needed(side)
+    rising = needed[min(int(np.argmin(needed.centres)), len(needed) - _FEWEST_RUNGS) :]
+    grown, exponent = math.exp(min(rising.rise().low(), 700)), rising.exponent()
+    told = f"has grown {figure(math.exp(min(rising.rise().value, 700)))} times"
+    spans = (np.log(each[-1] / each[-2]) / np.diff(needed.distance)[-1] for each in climb.logarithms())
+    a_power = exponent.low(level) > tolerance + log_power * max(spans, default=0)
+    if not (a_power and rising.keeps_rising()):
+        return Outlook(unsettled(f"{told}, and may yet level off", by=_FURTHER), grown=grown)
+    told += f" with exponent {exponent.value:.2g}"
+    large = rising.last().low() > math.log(LARGE)
+    if not large or grown < GROWTH:
+        short = f"{told}, but a fail needs it over {LARGE} and grown {GROWTH} times"
+        return Outlook(unsettled(short, by=_FURTHER, leans="fail" if large else None), grown=grown)
+    if reply := _reply(climb, side, level):
+        return Outlook(unsettled(f"{told}, but {reply}", by="a proof"), grown=grown)
+    return Outlook(Ruling("fail", f"{told}, which is not falling"), grown=grown)
+
+
+def _one_side(climb: Climb, side: int, tolerance: float, log_power: int, level: float) -> Outlook:
+    if not climb.sizes[-1] and side > 0 and not np.any(climb.measured[-1]):
+        return Outlook(Ruling("pass", "the quantity is 0 at the last rung"), "nothing", 0.0)
+    vanished, climb = not climb.sizes[-1], climb[climb.sizes > 0]
+    if len(climb.parameter) < _FEWEST_RUNGS:
+        return Outlook(unsettled(f"fewer than {_FEWEST_RUNGS} rungs have a usable value", by=_FURTHER))
+    if side < 0 and min(climb.measured[-1] if not climb.in_expectation else [climb.measured[-1].mean()]) < 0:
+        return Outlook(unsettled("the quantity is negative", by="a claim about its size"), "nothing")
+    needed = climb.needed(side)
+    found = None if vanished else _bounded(needed, tolerance)
+    if not (vanished or (found and found.ruling.verdict == "pass")):
+        found = (
+            _as_a_log(climb, needed, tolerance, log_power) or _by_its_gains(climb, side, tolerance) or found
+        )
+    found = found or _unbounded(climb, side, tolerance, log_power, level)
+    if found.ruling.verdict == "pass" and side > 0 and climb.in_expectation and _is_heavy(climb):
+        found = Outlook(unsettled("is carried by a few runs", by="a proof, or many more seeds"), "seeds")
+    constant = math.exp(min(needed.centres[-1], 700))
+    subject = f"the constant that it needs{' from below' * (side < 0)}, {figure(constant)},"
+    reason = f"{subject} {found.ruling.reason}"
+    return replace(found, ruling=replace(found.ruling, reason=reason), constant=constant)
+
+
+def _is_heavy(climb: Climb) -> bool:
+    return bool(np.all(carried_by_few(climb.measured[-2:])))
+
+
+def _above_rounding(climb: Climb) -> int:
+    """How many rungs come before the first whose value is within its rounding, and has stopped falling."""
+    if climb.rounding is None:
+        return len(climb.parameter)
+    with np.errstate(all="ignore"):
+        falls = np.concatenate([[0.0, 0.0], -np.diff(np.log(climb.sizes)) / np.diff(climb.distance)])
+    steady = (falls[1:] > 0.1) & (falls[1:] >= 0.9 * falls[:-1])
+    lost = (climb.sizes > 0) & (climb.sizes <= 2 * climb.rounding) & ~steady
+    return int(np.argmax(lost)) if lost.any() else len(lost)
+
+
+def _both_sides(climb: Climb, kind: str, tolerance: float, log_power: int, level: float) -> Outlook:
+    sides = SIGNS_AGAINST[kind]
+    found = [_one_side(climb, side, tolerance, log_power, level / len(sides)) for side in sides]
+    order = ("fail", "inconclusive", "pass"), ("rungs", "seeds", "nothing")
+    return min(found, key=lambda each: (order[0].index(each.ruling.verdict), order[1].index(each.wants)))
 
 
 def judge_scaling(
     climb: Climb, kind: str, *, tolerance: float, log_power: int = 0, level: float = FAIL_LEVEL
-) -> Ruling:
-    """A tilde forgives log^`log_power` of anything that moves.
-
-    A fail must outrun all of those logs. A pass may use only those under half the printed power.
-    """
-    if reason := _unusable(climb):
-        return unsettled(
-            reason, by="a ladder with two or more seeds, on which both sides are finite and positive"
+) -> Outlook:
+    """`tolerance` is the exponent that noise may hide. A tilde forgives log^`log_power` of what moves."""
+    if not np.all(np.isfinite(climb.measured)) or not np.all(
+        np.isfinite(climb.printed) & (climb.printed > 0)
+    ):
+        sound = "a ladder on which the quantity is finite and the formula positive"
+        return Outlook(unsettled("a side has no usable value on some rung", by=sound), "nothing", ended=True)
+    found, sound_rungs = _both_sides(climb, kind, tolerance, log_power, level), _above_rounding(climb)
+    if found.ruling.verdict == "pass" or sound_rungs == len(climb.parameter):
+        return found
+    floor = "the values then stall where rounding could explain them"
+    vanished = max(climb.sizes[sound_rungs:]) <= ROUNDING * max(1, *climb.sizes)
+    if kind == "O" and vanished and sound_rungs:
+        return Outlook(
+            Ruling("pass", "the quantity falls to the last digits of float64"), "nothing", ended=True
         )
-    sides = SIGNS_AGAINST[kind]
-    level /= len(sides)
-    if climb.log_only and not log_power:
-        return _judge_ratio(climb, sides, tolerance, level)
-    mimicked = [climb.forgiven(log_power, argument) for argument in (climb.parameter, *climb.log_arguments)]
-    told_apart = [each for each in mimicked if not log_power or each < abs(climb.printed_exponent) / 2]
-    forgiven, generous = max(told_apart, default=max(mimicked)), max(mimicked)
-    growth = climb.growth()
-    allowed = f"tolerance {tolerance:g}" + (f" + {forgiven:.2f} for logs" if log_power else "")
-    measured, printed = climb.exponents()
-    fitted = (
-        f"the exponent is {measured:.2f} ± {growth.reach(PASS_LEVEL):.2f}, printed {printed:g} ({allowed})"
-    )
-    if against := [side for side in sides if _signed(growth, side).above(tolerance + generous, level)]:
-        settled = _signed(climb.growth(start=-2), against[0]).at_most(tolerance + generous, PASS_LEVEL)
-        if settled or (climb.is_short and _signed(climb.fading(), against[0]).above(0, PASS_LEVEL)):
-            return unsettled(f"{fitted}, but the excess is fading at the last rung", by="a longer ladder")
-        return Ruling("fail", fitted)
-    if not told_apart:
-        return unsettled(
-            "the ladder is too short to tell hidden logs from the printed power", by="a longer ladder"
-        )
-    if all(_signed(growth, side).at_most(tolerance + forgiven, PASS_LEVEL) for side in sides):
-        return Ruling("pass", fitted)
-    return unsettled(fitted, by="more seeds or a longer ladder")
+    if sound_rungs >= _FEWEST_RUNGS and found.ruling.verdict == "fail":
+        found = _both_sides(climb[:sound_rungs], kind, tolerance, log_power, level)
+        if found.ruling.verdict == "fail":
+            return replace(found, ended=True)
+    return Outlook(unsettled(floor, by="a trainer with more digits, or a proof"), "nothing", ended=True)

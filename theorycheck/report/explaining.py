@@ -15,7 +15,7 @@ RULE = f"\n{'-' * WIDTH}\n"
 def _clauses(formula: str) -> Iterator[tuple[str, str]]:
     """Each relation, hypothesis and definition, after the word that governs it."""
     for line in formula.splitlines():
-        first, *rest = re.split(r", (given|where|with(?= probability [<>]| change)) ", line)
+        first, *rest = re.split(r", (given|where|declared|with(?= probability [<>]| change)) ", line)
         yield "", first
         for word, listed in zip(rest[::2], rest[1::2], strict=True):
             yield from ((word, each) for each in listed.split("; "))
@@ -35,7 +35,7 @@ def _formulas(check: CheckResult, repairs: Sequence[CheckResult]) -> str:
     rows = _formula("printed:" if repairs else "formula:", printed)
     for repair in repairs:
         own = [each for each in _clauses(repair.formula) if each[0] != "where" or each not in printed]
-        verdict = Tinted(f"({repair.id}: {wording.verdict(repair)})", repair.verdict)
+        verdict = Tinted(f"({repair.id}: {wording.with_reach(repair)})", repair.verdict)
         rows += [["", ""], *_formula("repaired:", own), ["", verdict]]
     return table([], rows, indent=2, fit=True)
 
@@ -48,7 +48,7 @@ def explained_check(check: CheckResult, repairs: Sequence[CheckResult], *, in_fu
         check.regime and f"{check.regime} the assumption",
         check.finding not in (None, check.id) and f"same cause as {check.finding}",
     ]
-    heading = wrap(Tinted(f"{check.id}: {wording.verdict(check)}", check.verdict))
+    heading = wrap(Tinted(f"{check.id}: {wording.with_reach(check)}", check.verdict))
     blocks = [heading + "\n" + wrap("; ".join(each for each in facts if each), 2), _formulas(check, repairs)]
     blocks += [wrap(text, 2) for text in (check.summary, wording.settled_by(check), check.note) if text]
     replay = command(check.replay, 2)
@@ -66,7 +66,7 @@ def explained_checks(checks: Sequence[CheckResult], *, in_full: bool) -> list[st
 def explained_claim(claim: ClaimResult) -> str:
     lines = [
         Tinted(f"{claim.id}: {claim.title}", "heading"),
-        f"Statement: {wording.verdict(claim)}; its parts: {wording.counts_in_role(claim, 'statement')}.",
+        f"Statement: {wording.with_reach(claim)}; its parts: {wording.counts_in_role(claim, 'statement')}.",
         f"Proof: {claim.proof}; its steps: {wording.counts_in_role(claim, 'step')}.",
         wording.coverage([claim]),
         *(f"Unchecked, {wording.lines(each.lines)}: {each.reason}" for each in claim.unchecked),

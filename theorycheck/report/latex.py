@@ -33,7 +33,7 @@ def _main_results(report: Report) -> str:
 
 
 def _headlines(report: Report) -> str:
-    rows = [[x.title, x.claimed, x.measured, x.regime or "", wording.verdict(x)] for x in report.headlines]
+    rows = [[x.title, x.claimed, x.measured, x.regime or "", wording.with_reach(x)] for x in report.headlines]
     columns = [("Headline", 18), ("Claimed", 22), ("Measured", 36), ("Regime", 10), ("Verdict", 14)]
     return table("headlines", "What is claimed, and what was measured.", columns, rows)
 
@@ -49,7 +49,7 @@ def _claims(report: Report) -> str:
         [
             wording.name(claim.id),
             claim.title,
-            wording.verdict(claim),
+            wording.with_reach(claim),
             wording.counts_in_role(claim, "statement"),
             claim.proof,
             wording.counts_in_role(claim, "step"),
@@ -86,13 +86,13 @@ def _assumption(assumption: AssumptionResult) -> Iterator[str]:
 
 
 def _failure(check: CheckResult, repairs: list[CheckResult]) -> Iterator[Row]:
-    yield Heading(place(check), f"{check.id}: {wording.verdict(check)}")
+    yield Heading(place(check), f"{check.id}: {wording.with_reach(check)}")
     yield ["printed", Formula(check.formula, check.typeset)]
     yield ["found", wording.brief(check) or check.summary]
     defined = [line for line in check.typeset if line and line[0].text == "where "]
     for each in repairs:
         own = [line for line in each.typeset if line not in defined]
-        yield [f"repaired: {wording.verdict(each)}", Formula(each.formula, own)]
+        yield [f"repaired: {wording.with_reach(each)}", Formula(each.formula, own)]
 
 
 def _failures(report: Report) -> str:

@@ -52,7 +52,7 @@ def _headlines(report: Report, evidence: EvidenceSection) -> Iterator[str]:
             escape(row.measured)
             + "".join(f" ([picture]({quote(each.path)}))" for each in evidence.images.get(row.check, ())[:1]),
             row.regime or "",
-            wording.verdict(checks.get(row.check, row)),
+            wording.with_reach(checks.get(row.check, row)),
         ]
         for row in report.headlines
     ]
@@ -112,7 +112,7 @@ def _claims(report: Report, evidence: EvidenceSection) -> Iterator[str]:
             [
                 evidence.link(claim.id),
                 escape(claim.title),
-                wording.verdict(claim),
+                wording.with_reach(claim),
                 wording.counts_in_role(claim, "statement"),
                 claim.proof,
                 wording.counts_in_role(claim, "step"),

@@ -123,7 +123,7 @@ class EvidenceSection:
     ) -> Iterator[str]:
         """A repair, or a step that passes. One that simply passes takes a single paragraph."""
         name = "Repair " * bool(check.repairs) + check.id.partition("/")[2]
-        heading = f"**{escape(name)}: {wording.verdict(check)}.** {escape(wording.place(check))}".strip()
+        heading = f"**{escape(name)}: {wording.with_reach(check)}.** {escape(wording.place(check))}".strip()
         if wording.verdict(check) == "pass" and not evidence_of(check).constants:
             found = escape(check.measured if check.basis == "proof" and check.measured else check.summary)
             lines = [heading, f"{code(_formula(check, shared))} ({found})", self._note(check, family)]
@@ -140,14 +140,16 @@ class EvidenceSection:
         blocks += [block for each in repairs for block in self._inline(each, family, shared)]
         about = f"{check.role} {check.id.partition('/')[2]}"
         yield anchor(check.id)
-        yield folded(" · ".join(filter(None, [wording.verdict(check), about, wording.place(check)])), blocks)
+        yield folded(
+            " · ".join(filter(None, [wording.with_reach(check), about, wording.place(check)])), blocks
+        )
         yield from self._pictures(check.id) if shown else ()
 
     def _claim(self, claim: ClaimResult) -> Iterator[str]:
         yield anchor(claim.id)
         yield f"### {escape(': '.join(filter(None, [wording.name(claim.id), claim.title])))}"
         uses = ", ".join(self.link(name, name if "/" in name else None) for name in claim.uses)
-        status = f"{code(claim.id)}. Statement: **{wording.verdict(claim)}**. Proof: **{claim.proof}**."
+        status = f"{code(claim.id)}. Statement: **{wording.with_reach(claim)}**. Proof: **{claim.proof}**."
         yield status + f" Uses {uses}." * bool(uses)
         yield escape(claim.note)
         own = {claim.id} | {name for name in self.images if claim_of(name) == claim.id}

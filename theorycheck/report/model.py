@@ -48,6 +48,13 @@ class Piece(_Result):
     math: bool
 
 
+class Scope(_Result):
+    """The parameters that took more than one value in a check, and those that did not."""
+
+    varied: list[str]
+    held: list[str]
+
+
 class CheckResult(_Result):
     id: str
     role: Role
@@ -72,6 +79,9 @@ class CheckResult(_Result):
     measured: str
     summary: str
     settled_by: str
+    reach: str = ""
+    """Of a pass on runs or at points: how far it goes, such as "at one setting, to 5%"."""
+    scope: Scope | None = None
     replay: str
     """The command that computes this check again."""
     evidence: Annotated[dict[str, Any], AfterValidator(strict)]
@@ -116,6 +126,7 @@ class HeadlineResult(_Result):
     impact: Impact | None
     leans: Leaning | None
     vacuous: bool
+    reach: str = ""
 
 
 class ItemResult(_Result):

@@ -1,4 +1,4 @@
-"""Whether each main result stands, and why, in the paper's names."""
+"""What became of each main result, and why, in the paper's names."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,17 +10,31 @@ from theorycheck.report.model import CheckResult, ClaimResult, Report
 
 _MOST_PARTS = 4
 _MOST_REASONS = 3
+_A_SKETCH = (
+    "It is a sketch: each step is checked alone, and nothing checks that they add up to the statement."
+)
 
 
 @dataclass(frozen=True)
 class MainResult:
     claim: ClaimResult
     headline: str
-    """Such as "Theorem 3.2 stands"."""
+    """Such as "Theorem 3.2 holds in runs"."""
     statement: str
     proof: str
     reasons: list[Finding]
     """The findings that matter most to it, less those given for an earlier main result."""
+
+
+def _how_far(claim: ClaimResult) -> str:
+    """Steps are checked one by one, so no proof, however it fares, adds to this."""
+    parts = [each for each in claim.checks if each.role == "statement" and each.regime != "outside"]
+    tried = [each for each in parts if each.scope or each.basis != "proof"]
+    if not tried:
+        return "is proved by a solver, as we encoded it"
+    how = "holds in runs" if any(each.basis != "proof" for each in tried) else "holds at the points tried"
+    single = all(each.scope and not each.scope.varied for each in tried)
+    return ", ".join([how, *["at one setting"] * single, *wording.coarsest(tried)])
 
 
 def _standing(claim: ClaimResult) -> str:
@@ -30,11 +44,7 @@ def _standing(claim: ClaimResult) -> str:
     if claim.verdict == "fail":
         return "is false as printed" + ", and holds once corrected" * (claim.impact == "slip")
     if claim.verdict == "pass":
-        if unproved:
-            return "passes our checks, but is not proved"
-        return {"holds": "stands", "repaired": "stands, with repairs to its proof"}.get(
-            claim.proof, "passes our checks"
-        )
+        return _how_far(claim) + ", but its proof is not sound" * unproved
     if unproved:
         return "is not established"
     return {"skipped": "was not checked", "error": "could not be checked"}.get(claim.verdict, "is undecided")
@@ -48,7 +58,7 @@ def _part(check: CheckResult, claim: ClaimResult) -> str:
         return f"{label}: an extrapolation points against it, at {measured}"
     if check.basis == "extrapolation":
         return f"{label}: only extrapolated" + ", in its favour" * bool(check.leans)
-    return f"{label}: {wording.verdict(check)}" + f"; {measured}" * bool(
+    return f"{label}: {wording.with_reach(check)}" + f"; {measured}" * bool(
         measured and check.verdict != "skipped"
     )
 
@@ -95,12 +105,12 @@ def _proof(claim: ClaimResult, report: Report) -> str:
     if claim.proof == "repaired":
         slips = sum(each.impact == "slip" for each in steps)
         places = [f"{slips} {checked}"] * bool(slips) + ["the results that it uses"] * bool(claim.failed_uses)
-        return (
-            f"Repaired: there are slips in {', and in '.join(places) or 'it'}. Each has a repair that passes."
-        )
+        where = ", and in ".join(places) or "it"
+        return f"Repaired: there are slips in {where}. Each has a repair that passes. {_A_SKETCH}"
+    count = wording.counted(len(steps), "step")
     return {
-        "incomplete": "Incomplete: something that it needs was skipped, is undecided or crashed.",
-        "holds": f"Holds, as far as it is encoded: {wording.counted(len(steps), 'step')}, and none fails.",
+        "incomplete": "Incomplete: something that it needs is not encoded, is undecided, or did not run.",
+        "holds": f"Holds, as far as it is encoded: {count}, and none fails. {_A_SKETCH}",
         "unchecked": "Not checked: no step is encoded.",
     }[claim.proof]
 

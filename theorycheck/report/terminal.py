@@ -20,7 +20,7 @@ _SCREEN = 24
 
 
 def _verdict(result: CheckResult | ClaimResult | HeadlineResult) -> Tinted:
-    return Tinted(wording.verdict(result), result.verdict)
+    return Tinted(wording.with_reach(result), result.verdict)
 
 
 def _main_results(report: Report) -> Iterator[str]:
@@ -34,7 +34,7 @@ def _headlines(report: Report) -> Iterator[str]:
     for row in report.headlines:
         regime = f", {row.regime} the assumption" if row.regime else ""
         rows.append(
-            [Tinted(row.verdict, row.verdict), row.title + wording.verdict(row).removeprefix(row.verdict)]
+            [Tinted(row.verdict, row.verdict), row.title + wording.with_reach(row).removeprefix(row.verdict)]
         )
         rows += [["", f"claimed: {row.claimed}"], ["", f"measured{regime}: {row.measured}"], ["", ""]]
     if rows:
@@ -62,7 +62,7 @@ def _check_rows(claim: ClaimResult) -> Iterator[list[str]]:
     quiet = [
         check
         for check in claim.checks
-        if (check.role, wording.verdict(check)) == ("step", "pass") and check.id not in repaired
+        if (check.role, wording.with_reach(check)) == ("step", "pass") and check.id not in repaired
     ]
     for check in claim.checks:
         if check not in quiet or len(quiet) == 1:
@@ -91,8 +91,10 @@ def _unsettled(report: Report) -> Iterator[str]:
                 held.setdefault(brief if len(report.claims) > _FEW_CLAIMS else check.summary, {})[
                     claim.id
                 ] = None
-    undecided = [x.id for x in report.checks() if x.verdict == "inconclusive" and x.regime != "outside"]
-    lines = [f"Inconclusive: {', '.join(undecided)}."] * bool(undecided)
+    undecided = [x for x in report.checks() if x.verdict == "inconclusive" and x.regime != "outside"]
+    lines = [f"Inconclusive: {', '.join(each.id for each in undecided)}."] * bool(undecided)
+    if len(undecided) <= _FEW_CLAIMS:
+        lines = [f"{each.id}: {each.summary} {wording.settled_by(each)}" for each in undecided]
     lines += [f"Skipped in {', '.join(claims)}: {reason}" for reason, claims in held.items()]
     lines += [Tinted(f"{name}: {reason}", "error") for name, reason in report.errors().items()]
     if lines:

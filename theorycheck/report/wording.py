@@ -105,6 +105,22 @@ def verdict(result: CheckResult | ClaimResult | HeadlineResult) -> str:
     return f"{result.verdict} ({', '.join(remarks)})" if remarks else result.verdict
 
 
+def with_reach(result: CheckResult | ClaimResult | HeadlineResult) -> str:
+    """The verdict, and how far a pass goes: "pass, at one setting, to 5%"."""
+    if not isinstance(result, ClaimResult):
+        return ", ".join(filter(None, [verdict(result), result.reach]))
+    parts = [x for x in result.checks if x.role == "statement" and x.regime != "outside" and x.scope]
+    single = bool(parts) and not any(each.scope and each.scope.varied for each in parts)
+    reach = [*["at one setting"] * single, *coarsest(parts)]
+    return ", ".join([verdict(result), *reach * (result.verdict == "pass")])
+
+
+def coarsest(checks: Iterable[CheckResult]) -> list[str]:
+    """Such as ["to 5%"], or nothing if each of them resolves all that it claims."""
+    shares = [int(each) for check in checks for each in re.findall(r"\bto (\d+)%", check.reach)]
+    return [f"to {max(shares)}%"] if shares else []
+
+
 def counts(checks: Iterable[CheckResult]) -> str:
     """Every check is counted, those that did not run among them."""
     found = Counter("outside" if check.regime == "outside" else check.verdict for check in checks)
@@ -151,6 +167,8 @@ def coverage(claims: Sequence[ClaimResult]) -> str:
 def item(result: ItemResult) -> str:
     if not result.applies:
         return "not needed"
+    if result.holds and math.isnan(result.slack):
+        return "decided by each run"
     if result.holds:
         return f"holds, {result.slack:.3g}x" if math.isfinite(result.slack) else "holds"
     if 0.999 < result.slack < 1.001:
@@ -167,5 +185,6 @@ def regime(setting: SettingResult) -> str:
 KEY = (
     "A failure is a slip if a repair passes, and its note says if that takes a new argument. It is a gap if "
     "no repair is known and the result is not refuted, and a result if the claim is wrong in substance. Runs "
-    "support a claim, and never prove it. A proof's status covers only the steps that are encoded."
+    "support a claim, and never prove it; a pass to 5% cannot rule out what goes wrong less often than that. "
+    "A proof's status covers only the steps that are encoded."
 )

@@ -18,6 +18,7 @@ from theorycheck.language.symbols import Axis, Observable, t
 from theorycheck.runs import precise, truth
 from theorycheck.runs.plan import Node
 from theorycheck.runs.precise import Precise
+from theorycheck.runs.rounding import Rounding
 from theorycheck.runs.sharing import StretchCache
 from theorycheck.runs.truth import Truth
 
@@ -81,7 +82,7 @@ class Frame:
     def _value(self, node: Node) -> Any:
         return self._quantity(node) if isinstance(node.formula, sympy.Expr) else self._relation(node)
 
-    def _times(self, rank: int) -> Any:
+    def times(self, rank: int) -> Any:
         return np.arange(self.start, self.stop, dtype=float).reshape(-1, *[1] * (rank - 1))
 
     def _read(self, name: str, node: Node) -> Any:
@@ -103,15 +104,12 @@ class Frame:
             return Precise(array, None, self._read(node.formula.uncertainty, node))
         return self._rounded(array, node)
 
-    def _rounding(self, node: Node) -> tuple[float, float]:
+    def _rounding(self, node: Node) -> Rounding:
         return self.readings.rounding(node.formula.name, fixed=node.formula.fixed)
 
     def _rounded(self, array: Any, node: Node) -> Precise:
-        relative, floor = self._rounding(node)
-        if not relative:
-            return precise.exactly(array)
-        error = relative * np.abs(array)
-        return Precise(array, None, error + floor if floor else error)
+        rounding = self._rounding(node)
+        return Precise(array, None, rounding.error(array)) if rounding.relative else precise.exactly(array)
 
     def _quantity(self, node: Node) -> Precise:
         expression = node.formula
@@ -130,10 +128,12 @@ class Frame:
                 condition, then, otherwise = map(self, node.args)
                 chosen = precise.select(condition.score >= 0, then, otherwise)
                 return precise.select(condition.score == truth.UNKNOWN, precise.exactly(np.nan), chosen)
+            case op.RoundedUp():
+                return precise.exactly(np.ceil(precise.nearest_step(self(node.args[0]))))
             case op.Definition():
                 return self(node.args[1])
             case Axis() if 0 in node.free:
-                return precise.exactly(self._times(node.rank))
+                return precise.exactly(self.times(node.rank))
             case Axis() if expression.values:
                 values = np.array(expression.values, float)
                 return precise.exactly(arranged(values, tuple(node.free), node.rank))
@@ -145,7 +145,7 @@ class Frame:
             Precise(self._read(term.formula.name, term), None, 0.0) if _is_accumulated(term) else self(term)
             for term in terms
         ]
-        rounding = max((self._rounding(term)[0] for term in terms if _is_accumulated(term)), default=0.0)
+        rounding = max((self._rounding(x).relative for x in terms if _is_accumulated(x)), default=0.0)
         few = zip(terms, precise.contenders(bare, dimensions, rounding), strict=True)
         values = [self._rounded(value.high, term) if _is_accumulated(term) else value for term, value in few]
         return precise.largest(reduce(operator.add, values), dimensions)
@@ -160,7 +160,7 @@ class Frame:
         return precise.monotone(lambda x: x**rounded, self(base))
 
     def _compare(self, relation: Node, lhs: Precise, rhs: Precise) -> Truth:
-        time = self._times(relation.rank) if 0 in relation.free else np.nan
+        time = self.times(relation.rank) if 0 in relation.free else np.nan
         return truth.compare(lhs, relation.formula.rel_op, rhs, time=time, estimated=relation.estimated)
 
     def _relation(self, node: Node) -> Truth:

@@ -4,24 +4,27 @@ import copy
 import hashlib
 import inspect
 import itertools
-import random
+import math
 import re
 import sys
 import traceback
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
+from types import CodeType
 from typing import Any
-
-import numpy as np
 
 from theorycheck.errors import InputError
 from theorycheck.language.symbols import Parameter
+from theorycheck.runs import rows
+from theorycheck.runs.insides import WATCHED_LINES, Insides
 from theorycheck.runs.tables import Table, tables
-from theorycheck.runs.trainer import Series, Values
+from theorycheck.runs.trainer import PYTHON_STEP, Series, Values
+from theorycheck.runs.unseeded import drew, moved_from, seed_the_libraries
 from theorycheck.source_line import SourceLine
 
 _IMPORTS_BY_NAME = re.compile(rb"\b(importlib|__import__|runpy)\b")
@@ -30,24 +33,31 @@ _IMPORTS_BY_NAME = re.compile(rb"\b(importlib|__import__|runpy)\b")
 _COMPARED = 12
 """So many stretches of a function with no seed are made twice, to see that they repeat."""
 
+_FRAMEWORK = re.compile(rb"^\s*(import|from)\s+(torch|jax|tensorflow)\b", re.MULTILINE)
+_SLOWER = 16
+"""How much longer than numpy's a step takes through an optimiser and autograd."""
+_FASTER = 10
+"""How much less a step takes in whole arrays than in a loop."""
+_AN_ENTRY = 200
 
-def _innermost(function: Any) -> Any:
+
+def innermost(function: Any) -> Any:
     while isinstance(function, partial):
         function = function.func
     return inspect.unwrap(function if inspect.isroutine(function) else type(function).__call__)
 
 
-def _source(function: Any) -> str:
+def _source(function: Any) -> bytes:
     """With no file, as in a notebook, an edit to what it calls could not be seen. Its runs are not reused."""
     try:
-        file = Path(_innermost(function).__code__.co_filename)
+        file = Path(innermost(function).__code__.co_filename)
         text = file.read_bytes()
         if _IMPORTS_BY_NAME.search(text):
             others = (each for pattern in ("*.py", "*/*.py") for each in sorted(file.parent.glob(pattern)))
             text = b"".join(each.read_bytes() for each in others)
     except (OSError, AttributeError):
-        return uuid.uuid4().hex
-    return hashlib.sha256(text.replace(b"\r\n", b"\n")).hexdigest()[:16]
+        return uuid.uuid4().bytes
+    return text.replace(b"\r\n", b"\n")
 
 
 def _fresh(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -56,13 +66,6 @@ def _fresh(function: Callable[..., Any]) -> Callable[..., Any]:
         return copy.deepcopy(function)
     except (TypeError, RuntimeError, copy.Error):
         return function
-
-
-def _seed_the_libraries(seed: int) -> None:
-    random.seed(seed)
-    np.random.seed(seed % 2**32)
-    if torch := sys.modules.get("torch"):
-        torch.manual_seed(seed)
 
 
 @dataclass(frozen=True)
@@ -74,8 +77,10 @@ class FunctionTrainer:
     whole: tuple[str, ...]
     seeded: bool
     source: str
+    framework: bool
+    """Whether its file imports torch or the like."""
     floored: bool = True
-    """Whether its values are doubted near the floor of their rounding; see `Digits`."""
+    """Whether its values are doubted within the rounding of the numbers behind them; see `Digits`."""
 
     @classmethod
     def of(
@@ -96,15 +101,15 @@ class FunctionTrainer:
             other := named.keys() & {"rng", "random_state", "random_seed"}
         ):
             raise InputError(f"a trainer's seed is called `seed`, and not `{min(other)}`")
-        source = like.source if isinstance(like, cls) else _source(function)
-        return cls(function, names, whole, takes_any or "seed" in named, source)
+        if isinstance(like, cls):
+            return replace(like, parameters=names, whole=whole)
+        text = _source(function)
+        source, framework = hashlib.sha256(text).hexdigest()[:16], bool(_FRAMEWORK.search(text))
+        return cls(function, names, whole, takes_any or "seed" in named, source, framework)
 
-    def defaults(self) -> dict[str, float]:
-        """The numbers that it supplies itself, since no parameter has their names."""
-        arguments = inspect.signature(self.function).parameters
-        given = {*self.parameters, "seed", *getattr(self.function, "keywords", ())}
-        found = {name: each.default for name, each in arguments.items() if name not in given}
-        return {name: value for name, value in found.items() if type(value) in (int, float)}
+    @property
+    def code(self) -> CodeType | None:
+        return getattr(innermost(self.function), "__code__", None)
 
     def at_face_value(self) -> "FunctionTrainer":
         return replace(self, floored=False)
@@ -112,14 +117,12 @@ class FunctionTrainer:
     @property
     def ends(self) -> bool:
         """Whether it returns whole arrays, so that its runs need no cap."""
-        return not inspect.isgeneratorfunction(_innermost(self.function))
+        return not inspect.isgeneratorfunction(innermost(self.function))
 
     @property
     def title(self) -> str:
-        inner = _innermost(self.function)
-        code = getattr(inner, "__code__", None)
-        written_at = f" ({SourceLine(code.co_filename, code.co_firstlineno)})" if code else ""
-        return f"the trainer {getattr(inner, '__name__', '')}{written_at}"
+        written_at = f" ({SourceLine(self.code.co_filename, self.code.co_firstlineno)})" if self.code else ""
+        return f"the trainer {getattr(innermost(self.function), '__name__', '')}{written_at}"
 
     def validate(self, values: Values) -> None:
         pass
@@ -128,43 +131,105 @@ class FunctionTrainer:
         return 0
 
     def step_cost(self, values: Values) -> float:
-        """It is not known. This is about what a step of Python costs."""
-        return 1e4
+        """It is not known, so this is a guess from its libraries."""
+        return PYTHON_STEP * (_SLOWER if self.framework else 1)
+
+    def work(self, values: Values, steps: int, *, loops: bool = True) -> float:
+        """Any whole-number parameter may count the turns of a loop, and their product an array's entries."""
+        counts = [max(float(values[name]), 1) for name in self.whole]
+        turn = self.step_cost(values) / (1 if loops else _FASTER)
+        return turn * max([steps, *counts]) + _AN_ENTRY * math.prod(counts)
+
+    def has_looped(self, values: Values, steps: int, lines: int | None) -> bool:
+        """Whether a run of so many `lines` may have spent one on each step, or on each unit of a count."""
+        return lines is None or lines >= max([steps, *(int(values[name]) for name in self.whole)])
+
+    @property
+    def _home(self) -> Path:
+        return Path(self.code.co_filename if self.code else "").parent
 
     @contextmanager
-    def _running(self) -> Iterator[None]:
+    def _running(self, insides: Insides | None) -> Iterator[None]:
         """What it prints goes to standard error, and what it raises gains a file and a line."""
         try:
-            with redirect_stdout(sys.stderr):
+            with redirect_stdout(sys.stderr), insides.watching() if insides else nullcontext():
                 yield
         except (Exception, SystemExit) as error:
-            home = Path(getattr(getattr(_innermost(self.function), "__code__", None), "co_filename", ""))
             frames = traceback.extract_tb(error.__traceback__)
-            own = [each for each in frames if Path(each.filename).parent == home.parent]
+            own = [each for each in frames if Path(each.filename).parent == self._home]
             written_at = f" in {SourceLine(own[-1].filename, own[-1].lineno or 0)}" if own else ""
             raise InputError(f"{self.title} raised {type(error).__name__}{written_at}: {error}") from error
 
-    def _states(self, states: Iterator[Any]) -> Iterator[Any]:
+    def _states(self, states: Iterator[Any], insides: Insides | None) -> Iterator[Any]:
         ended = object()
         while True:
-            with self._running():
+            with self._running(insides):
                 state = next(states, ended)
             if state is ended:
                 return
             yield state
 
-    def _tables(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[Table]:
+    def _call(self, values: Values, seed: int, insides: Insides | None = None) -> Any:
         numbers = {name: (int if name in self.whole else float)(number) for name, number in values.items()}
-        _seed_the_libraries(seed)
-        with self._running():
-            result = _fresh(self.function)(**numbers, **({"seed": seed} if self.seeded else {}))
+        seed_the_libraries(seed)
+        function = _fresh(self.function)
+        with self._running(insides):
+            result = function(**numbers, **({"seed": seed} if self.seeded else {}))
+        return self._states(result, insides) if isinstance(result, Iterator) else result
+
+    def _rows(self, values: Values, seed: int, observables: frozenset[Any], most: int) -> int | None:
+        """Counted as far as `most`. None if that run cannot be made."""
+        with suppress(InputError):
+            result = self._call(values, seed)
+            if isinstance(result, Iterator):
+                return sum(1 for _ in itertools.islice(result, most))
+            return max(each.stop for each in tables(result, observables, self.title))
+        return None
+
+    def _misnumbered(
+        self, values: Values, seed: int, observables: frozenset[Any], given: int | None
+    ) -> InputError | None:
+        """`given` is the number of rows, or None for a generator, whose rows a short run counts."""
+        counts = {name: int(values[name]) for name in values if name in self.whole or name == "steps"}
+        if (clock := rows.clock_of(counts, given)) is None:
+            return None
+
+        def rows_at(steps: int) -> int | None:
+            return self._rows({**values, clock: Fraction(steps)}, seed, observables, steps + 1)
+
+        steps = counts[clock] if given else min(counts[clock], rows.SHORT_RUN)
+        found = given or rows_at(steps)
+        return rows.misnumbered(clock, steps, found, rows_at) if found else None
+
+    def _tables(self, values: Values, seed: int, series: frozenset[str], insides: Insides) -> Iterator[Table]:
         observables = series.observables if isinstance(series, Series) else frozenset()
-        states = self._states(result) if isinstance(result, Iterator) else result
-        return tables(states, observables, self.title, int(values.get("steps", 0)))
+        misnumbered = partial(self._misnumbered, values, seed, observables)
+        if not self.ends and (mistake := misnumbered(None)):
+            raise InputError(f"{self.title} {mistake}")
+        result = self._call(values, seed, insides)
+        return tables(result, observables, self.title, int(values.get("steps", 0)), misnumbered)
+
+    def _repeated(self, values: Values, series: frozenset[str], insides: Insides) -> Iterator[Table]:
+        """The run of a function with no seed, whose start is made twice. A rare draw may not show in it."""
+        starts, states, tried = [], [], Insides(self._home)
+        for seed, seen in ((1, tried), (0, insides)):
+            with moved_from(seed) as moved:
+                made = self._tables(values, seed, series, seen)
+                starts.append(list(itertools.islice(made, _COMPARED)))
+            states.append(moved)
+        if not all(map(Table.same_as, *starts)):
+            raise InputError(f"{self.title} gives other values each time, so it needs an argument `seed`")
+        if (tried.entropy and insides.entropy) or drew(*states):
+            raise InputError(f"{self.title} draws random numbers, so it needs an argument `seed`")
+        return itertools.chain(starts[1], made)
 
     def run(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[Table]:
-        before = [] if self.seeded else list(itertools.islice(self._tables(values, 1, series), _COMPARED))
-        for table in self._tables(values, seed if self.seeded else 0, series):
-            if before and not table.same_as(before.pop(0)):
-                raise InputError(f"{self.title} gives other values each time, so it needs an argument `seed`")
-            yield replace(table, floored=self.floored)
+        insides = Insides(self._home)
+        made = (
+            self._tables(values, seed, series, insides)
+            if self.seeded
+            else self._repeated(values, series, insides)
+        )
+        for table in made:
+            lines = insides.lines if insides.lines < WATCHED_LINES else None
+            yield replace(table, largest=dict(insides.largest) if self.floored else None, lines=lines)

@@ -15,6 +15,7 @@ def most_steps(formula: Any, horizon: int, point: Point) -> float:
     parts = list(sympy.preorder_traversal(formula))
     times = [part.args[1] for part in parts if isinstance(part, op.At)]
     times += [part.window[1] for part in parts if isinstance(part, op.Binder) and part.window]
+    times = [time.args[0] + 1 if isinstance(time, op.RoundedUp) else time for time in times]
     if not all(symbol.name in point for time in times for symbol in time.free_symbols):
         return horizon
     return min(horizon, max((value(time, point) for time in times), default=0))

@@ -62,7 +62,9 @@ def _layout(formula: sympy.Basic) -> Layout:
 
 @cache
 def _node(formula: sympy.Basic, layout: Layout) -> Node:
-    constant = isinstance(formula, sympy.Expr) and not formula.has(Observable, Axis, op.Where, op.At)
+    constant = isinstance(formula, sympy.Expr) and not formula.has(
+        Observable, Axis, op.Where, op.At, op.RoundedUp
+    )
     args = () if constant else tuple(_node(part, layout) for part in formula.args)
     axes = formula.axes if isinstance(formula, Observable | op.Binder) else ()
     temporal = _is_temporal(formula)

@@ -172,3 +172,10 @@ def total(x: Precise, axes: tuple[int, ...]) -> Precise:
     terms = math.prod(shape[axis] for axis in axes)
     error = np.add.reduce(x.error + (terms + 1) * UNIT * np.abs(x.high), axes, keepdims=True)
     return Precise(np.add.reduce(x.high, axes, keepdims=True), None, error)
+
+
+def nearest_step(time: Precise) -> Any:
+    """The whole step that `time` is within rounding of, or else itself. NaN if it could be one of several."""
+    whole = np.round(time.high)
+    found = np.where(np.abs(time.high - whole) <= time.error, whole, time.high)
+    return np.where((time.error >= 1) & (np.abs(time.high) < 2**32), np.nan, found)

@@ -7,8 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from theorycheck.language import operators as op
+from theorycheck.runs import precise
 from theorycheck.runs.elementwise import UNKNOWN
 from theorycheck.runs.evaluate import Frame, arranged
+from theorycheck.runs.meter import Meter
 from theorycheck.runs.plan import Node, plan
 from theorycheck.runs.request import DOUBTS, Crashed, Doubt, Measured, Measurement, Run
 from theorycheck.runs.sharing import Common, StretchCache
@@ -26,6 +29,7 @@ class _Recording:
         self.known: dict[Node, Any] = {}
         self.watchers = [watcher(node, measurement.lasting) for node in self.plan.temporal]
         self.frame: Frame | None = None
+        self.lines: int | None = None
 
     def due_before(self, stop: float) -> list[Watcher]:
         return [each for each in self.watchers if not each.settled and each.due < stop]
@@ -44,6 +48,7 @@ class _Recording:
         if self.frame is None and (require := getattr(stretch, "require", None)):
             for observable in self.plan.observables:
                 require(observable.name)
+        self.lines = getattr(stretch, "lines", None) if self.measurement.metered else None
         stop = min(stretch.stop, self.measurement.horizon + 1)
         self.frame = Frame(self.known, readings, stretch.start, stop)
         for each in self.due_before(stop):
@@ -52,10 +57,24 @@ class _Recording:
                 self.known[each.node] = self._result(each)
         return stretch.stop > self.measurement.horizon or all(each.settled for each in self.watchers)
 
+    def _late(self, frame: Frame) -> Measured | None:
+        """A first time that had not come when the run ended has missed any deadline up to that end."""
+        root = self.plan.root
+        waits = [each.node for each in self.watchers if each.doubt == "censored" and each.node in root.args]
+        if not waits or not any(isinstance(side.formula, op.RoundedUp) for side in root.args):
+            return None
+        known = {**self.known, waits[0]: precise.exactly(np.float64(frame.stop))}
+        at_best = self._judged(
+            Frame(known, frame.readings, frame.start, frame.stop)(root), frame.stop - 1, None
+        )
+        return at_best if at_best.holds is False else None
+
     def finish(self, *, diverged: bool = False) -> Measured:
         if self.frame is None:
             return Measured(0, "diverged")
         self.known.update({each.node: self._result(each) for each in self.watchers if not each.settled})
+        if not diverged and (late := self._late(self.frame)):
+            return late
         result = self.frame(self.plan.root)
         steps = self.frame.stop - 1
         doubts = [doubt for doubt in DOUBTS if any(each.doubt == doubt for each in self.watchers)]
@@ -102,7 +121,7 @@ def _follow(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Cr
             try:
                 if stretch is not None and readings and not recording.watch(stretch, readings):
                     continue
-                results[index] = recording.finish(diverged=diverged)
+                results[index] = replace(recording.finish(diverged=diverged), lines=recording.lines)
             except Exception as error:
                 results[index] = Crashed.by(error)
             del active[index]
@@ -123,18 +142,31 @@ def _follow(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Cr
     return [results[index] for index in range(len(measurements))]
 
 
+def _second_look(first: Measured | Crashed, plain: Measured | Crashed) -> Measured | Crashed:
+    """`plain` takes the trainer's values at face value."""
+    if isinstance(first, Crashed) or isinstance(plain, Crashed) or plain.doubt:
+        return first
+    if plain.holds is None:
+        return replace(plain, tolerance=float(np.max(np.abs(plain.value))))
+    return plain if plain.holds else replace(first, doubt="rounding")
+
+
 def record(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Crashed]:
     """The run lasts until each measurement is settled or at its horizon. A crash in one spares the rest.
 
-    The floor of a function's rounding can withhold a violation, but not a relation that holds as it stands.
+    The rounding inside a function can withhold a violation, but not a relation that holds as it stands.
     """
+    meter = Meter()
     results = _follow(run, measurements)
+    spent = meter.read()
     doubted = [
         k for k, each in enumerate(results) if getattr(each, "doubt", None) in ("unresolved", "undefined")
     ]
     if doubted and (plain := getattr(run.trainer, "at_face_value", None)):
         again = _follow(replace(run, trainer=plain()), [measurements[k] for k in doubted])
         for k, result in zip(doubted, again, strict=True):
-            if isinstance(result, Measured) and result.holds:
-                results[k] = result
-    return results
+            results[k] = _second_look(results[k], result)
+    return [
+        replace(result, spent=spent) if wanted.metered and isinstance(result, Measured) else result
+        for wanted, result in zip(measurements, results, strict=True)
+    ]

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
@@ -10,7 +11,7 @@ from typing import Any, Literal
 from theorycheck.errors import InputError
 from theorycheck.runs.trainer import Trainer
 
-Doubt = Literal["censored", "uncovered", "empty", "diverged", "undefined", "unresolved"]
+Doubt = Literal["censored", "uncovered", "empty", "diverged", "undefined", "unresolved", "rounding"]
 
 DOUBTS: dict[Doubt, str] = {
     "censored": "ended before a time that the formula needs",
@@ -19,6 +20,7 @@ DOUBTS: dict[Doubt, str] = {
     "diverged": "diverged",
     "undefined": "gave a value that is not a finite number",
     "unresolved": "came closer to the bound than rounding or the estimator can resolve",
+    "rounding": "broke the bound by no more than rounding in the trainer could explain",
 }
 
 
@@ -33,14 +35,18 @@ class Run:
 
 @dataclass(frozen=True)
 class Measurement:
-    """A closed formula, followed for at most `horizon` steps. See `QuantifierWatcher` for `lasting`."""
+    """A closed formula, followed for at most `horizon` steps. See `QuantifierWatcher` for `lasting`.
+
+    If it is `metered`, its result says what the run cost.
+    """
 
     formula: Any
     horizon: int
     lasting: int | None = None
+    metered: bool = False
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _received, (_packed(self.formula), self.horizon, self.lasting)
+        return _received, (_packed(self.formula), self.horizon, self.lasting, self.metered)
 
 
 # Every seed sends a worker the same formulas, and sympy takes longer to rebuild them than a short run lasts.
@@ -48,14 +54,18 @@ _packed = lru_cache(maxsize=4096)(pickle.dumps)
 _unpacked = lru_cache(maxsize=4096)(pickle.loads)
 
 
-def _received(formula: bytes, horizon: int, lasting: int | None) -> Measurement:
-    return Measurement(_unpacked(formula), horizon, lasting)
+def _received(formula: bytes, horizon: int, lasting: int | None, metered: bool) -> Measurement:
+    return Measurement(_unpacked(formula), horizon, lasting, metered)
 
 
 @dataclass(frozen=True)
 class Request:
     run: Run
     measurement: Measurement
+    optional: bool = field(default=False, compare=False)
+    """The engine chose this run, and the suite did not. If it crashes, that is the answer and no error."""
+    point: Mapping[str, Fraction] = field(default_factory=dict, compare=False, repr=False)
+    """Every parameter of its setting, from which the check's scope is told."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +92,10 @@ class Measured:
     trace: list[list[float]] = field(default_factory=list)
     """Rows (time, smallest margin, largest margin, lhs, rhs). The sides are at that time, and the margins
     over every step up to the next row's."""
+    spent: list[float] = field(default_factory=list, compare=False, repr=False)
+    """If it was metered: the run's seconds of CPU, and the bytes that it added to the process's peak."""
+    lines: int | None = field(default=None, compare=False, repr=False)
+    """If it was metered: the lines of Python that a function ran, if they were few."""
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,33 @@
-"""How far to trust the last digits of what a function gives, judged from the values so far."""
+"""How far to trust the last digits of what a function gives, from its values and the numbers behind them."""
 
+import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from theorycheck.runs.trainer import ROUNDING, Array
 
-_SINGLE, _SINGLE_FLOOR = 1e-4, 4e-6
+_DOUBLE, _SINGLE = sys.float_info.epsilon, float(np.finfo(np.float32).eps)
+_RELATIVE_SINGLE = 1e-4
+_SPACINGS = 32
+"""How many of its last places a number of under 64 bits may be off by, at the start of a run."""
+_UNSEEN = 1e-6
+"""Where float32 gives out, against the size that a value has fallen from."""
+_FALLEN = 1e-3
+
+
+@dataclass(frozen=True)
+class Rounding:
+    relative: float
+    absolute: float = 0.0
+    floor: float = 0.0
+    """A value up to this size may be nothing but rounding."""
+
+    def error(self, values: Array) -> Array:
+        sizes = np.abs(values)
+        error = self.relative * sizes
+        return error + self.absolute + self.floor * (sizes <= self.floor) if self.absolute else error
 
 
 @dataclass(frozen=True)
@@ -34,12 +55,18 @@ class Digits:
     def _single(self) -> bool:
         return self.fits_single and self.fills_single
 
-    @property
-    def relative(self) -> float:
+    def at_face_value(self) -> Rounding:
         """Counts are exact."""
-        return 0.0 if self.whole else _SINGLE if self._single else ROUNDING
+        return Rounding(0.0 if self.whole else _RELATIVE_SINGLE if self._single else ROUNDING)
 
-    @property
-    def floor(self) -> float:
-        """A distance to a minimum stops falling where the trainer's own numbers run out of digits."""
-        return 0.0 if self.whole else self.peak * (_SINGLE_FLOOR if self._single else ROUNDING)
+    def behind(self, largest: Mapping[float, float], steps: int) -> Rounding:
+        """`largest` is as in `Insides`. An update smaller than the last place is lost, so errors add up."""
+        if self.whole:
+            return Rounding(0.0)
+        sizes = {_DOUBLE: 1.0, **({_SINGLE: 0.0} if self._single else {})}
+        sizes |= {spacing: max(size, sizes.get(spacing, 0.0)) for spacing, size in largest.items()}
+        spacings = {spacing: _SPACINGS * (1 if spacing >= _SINGLE else 8) + steps / 8 for spacing in sizes}
+        absolute = max(spacing * spacings[spacing] * max(size, self.peak) for spacing, size in sizes.items())
+        absolute = max(absolute, ROUNDING * max(1.0, self.peak))
+        relative = _RELATIVE_SINGLE if max(sizes) >= _SINGLE else ROUNDING
+        return Rounding(relative, absolute, max(_UNSEEN * self.peak, min(_UNSEEN, _FALLEN * self.peak)))

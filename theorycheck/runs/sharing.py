@@ -17,7 +17,10 @@ from theorycheck.runs.elementwise import UNIT
 from theorycheck.runs.plan import Node, Plan
 from theorycheck.runs.precise import Precise
 from theorycheck.runs.request import Run
+from theorycheck.runs.rounding import Rounding
 from theorycheck.runs.trainer import ROUNDING, Array, Stretch
+
+_FIXED, _TRAINED = Rounding(0.0), Rounding(ROUNDING)
 
 
 class Constants:
@@ -76,10 +79,9 @@ class StretchCache:
         self.values.clear()
         self._moments.clear()
 
-    def rounding(self, name: str, *, fixed: bool) -> tuple[float, float]:
-        """Relative and absolute."""
+    def rounding(self, name: str, *, fixed: bool) -> Rounding:
         own = getattr(self._stretch, "rounding", None)
-        return own(name) if own else (0.0 if fixed else ROUNDING, 0.0)
+        return own(name) if own else _FIXED if fixed else _TRAINED
 
     def fixed(self, name: str, time: int) -> Array:
         if name not in self.common.fixed:

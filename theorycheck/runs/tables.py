@@ -1,7 +1,7 @@
 """The named arrays that a function gives, checked against the observables and cut into stretches."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from theorycheck.errors import InputError, unknown
 from theorycheck.language.symbols import Observable
-from theorycheck.runs.rounding import Digits
+from theorycheck.runs.rounding import Digits, Rounding
 from theorycheck.runs.trainer import Array
 
 _LONGEST = 256
@@ -35,7 +35,10 @@ class Table:
     columns: Mapping[str, Array | InputError]
     fixed: frozenset[str]
     digits: Mapping[str, Digits]
-    floored: bool = True
+    largest: Mapping[float, float] | None = None
+    """The sizes inside the trainer, as `Insides` has them. With None, values are taken at face value."""
+    lines: int | None = None
+    """How many lines of Python it took to get here, if they were few enough to count."""
 
     def series(self, name: str) -> Array:
         if isinstance(column := self.columns[name], InputError):
@@ -48,9 +51,9 @@ class Table:
     def at(self, name: str, t: int) -> Array:
         return self.series(name) if name in self.fixed else np.asarray(self.series(name)[t - self.start])
 
-    def rounding(self, name: str) -> tuple[float, float]:
+    def rounding(self, name: str) -> Rounding:
         digits = self.digits[name]
-        return digits.relative, digits.floor * self.floored
+        return digits.at_face_value() if self.largest is None else digits.behind(self.largest, self.stop)
 
     def same_as(self, other: "Table") -> bool:
         pairs = ((self.columns[name], other.columns[name]) for name in self.columns)
@@ -64,6 +67,8 @@ class _Reader:
     trainer: str
     steps: int
     """0 if the trainer has no such parameter."""
+    misnumbered: Callable[[int], InputError | None]
+    """What is wrong with a whole run of so many rows."""
     sizes: dict[str, tuple[int, str]] = field(default_factory=dict)
     """Each axis's length, and the observable that was first seen to have it."""
 
@@ -93,9 +98,10 @@ class _Reader:
             hint = "; declare it fixed=True if it does not change" * (timed and array.ndim == len(axes) - 1)
             raise InputError(f"{gave}, but its axes are ({', '.join(axes)}){hint}")
         rows = self.steps + 1 if timed and self.steps else 0
-        # A run may stop early. One row short is more likely a missing start, which would shift every time.
-        if rows and len(array) != rows and (len(array) >= rows - 1 or rows in array.shape):
+        if rows and len(array) != rows and (len(array) > rows or rows in array.shape):
             raise InputError(f"{gave}, but its first axis is t = 0 to steps, so {rows} rows")
+        if timed and "t" not in self.sizes and (mistake := self.misnumbered(len(array))):
+            raise InputError(f"{self.trainer} {mistake}")
         for axis, size in zip(axes, array.shape, strict=True):
             known, other = self.sizes.setdefault(axis, (size, name))
             if known != size:
@@ -103,12 +109,12 @@ class _Reader:
         return array
 
 
-def _spans() -> Iterator[tuple[int, int]]:
-    """Lengths double, so a short run wastes little."""
+def _spans(longest: int = _LONGEST) -> Iterator[tuple[int, int]]:
+    """Lengths double, so a short run wastes little. Far into a long one they grow on, to `longest`."""
     start, steps = 0, 1
     while True:
         yield start, start + steps
-        start, steps = start + steps, min(2 * steps, _LONGEST)
+        start, steps = start + steps, min(2 * steps, max(_LONGEST, min(start // 64, longest)))
 
 
 _Columns = dict[str, Array | InputError]
@@ -119,7 +125,7 @@ def _cut(result: Any, reader: _Reader, fixed: frozenset[str]) -> Iterator[_Part]
     whole = reader.read(result, whole_run=True)
     length = reader.sizes.get("t", (1, ""))[0]
     timed = {name: each for name, each in whole.items() if name not in fixed and isinstance(each, np.ndarray)}
-    for start, stop in itertools.takewhile(lambda span: span[0] < length, _spans()):
+    for start, stop in itertools.takewhile(lambda span: span[0] < length, _spans(16 * _LONGEST)):
         yield start, min(stop, length), whole | {name: each[start:stop] for name, each in timed.items()}
 
 
@@ -141,14 +147,20 @@ def _gathered(states: Iterator[Any], reader: _Reader, fixed: frozenset[str]) -> 
         yield start, start + len(rows), columns | kept
 
 
-def tables(result: Any, observables: Iterable[Observable], trainer: str, steps: int) -> Iterator[Table]:
+def tables(
+    result: Any,
+    observables: Iterable[Observable],
+    trainer: str,
+    steps: int = 0,
+    misnumbered: Callable[[int], InputError | None] = lambda rows: None,
+) -> Iterator[Table]:
     """`result` is a dict of arrays with time first, or an iterator of dicts with one for each time."""
     ordered = sorted(observables, key=lambda each: (each.name, repr(each.fields)))
     wanted = {name: each for each in ordered for name in (each.name, each.uncertainty) if name}
     fixed = frozenset(name for name, each in wanted.items() if each.fixed)
     parts = _gathered if isinstance(result, Iterator) else _cut
     digits = dict.fromkeys(wanted, Digits())
-    for start, stop, columns in parts(result, _Reader(wanted, trainer, steps), fixed):
+    for start, stop, columns in parts(result, _Reader(wanted, trainer, steps, misnumbered), fixed):
         new = {name: each for name, each in columns.items() if not (start and name in fixed)}
         digits = digits | {
             name: digits[name].after(x) for name, x in new.items() if isinstance(x, np.ndarray)

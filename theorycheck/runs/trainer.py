@@ -14,6 +14,9 @@ Values = Mapping[str, Fraction]
 ROUNDING = 1e-12
 """The relative error allowed to an observable that training accumulates. Fixed ones are taken as exact."""
 
+PYTHON_STEP = 2.5e4
+"""The work of one step of a loop in Python, in the floating-point operations of a compiled one."""
+
 
 class Diverged(Exception):
     """The state stopped being finite at `step`. Every earlier state has been yielded."""
@@ -44,7 +47,7 @@ def needed(series: frozenset[str], stop: int) -> frozenset[str]:
 class Stretch(Protocol):
     """The states at times `start <= t < stop`. It is valid until the next one is asked for.
 
-    It may have a method `rounding(name)`, which gives an observable's relative and its absolute error,
+    It may have a method `rounding(name)`, which gives an observable's `Rounding`,
     and `require(name)`, which raises at the start of a run if it could never give that observable.
     """
 

@@ -24,10 +24,7 @@ def _time(frame: Frame, expression: Node) -> float | None:
         time = frame(expression)
     except Pending:
         return None
-    steps = float(np.asarray(time.high).item())
-    if math.isfinite(steps) and abs(steps - round(steps)) <= np.asarray(time.error).item():
-        return float(round(steps))
-    return steps
+    return float(precise.nearest_step(time).item())
 
 
 class Watcher(ABC):
@@ -67,7 +64,7 @@ class AtWatcher(Watcher):
             return
         self.settled = True
         if not time >= 0:
-            self.doubt = "empty"
+            self.doubt = "undefined" if math.isnan(time) else "empty"
             return
         step = math.ceil(time)
         if step < frame.start:
@@ -80,18 +77,26 @@ class AtWatcher(Watcher):
 
 
 class FirstWatcher(Watcher):
+    """Finds the first time at which it surely holds. Its error is the wait since it first may have."""
+
     def __init__(self, node: Node) -> None:
         super().__init__(node)
         self.value, self.doubt = NO_VALUE, "censored"
+        self._earliest: int | None = None
 
     def watch(self, frame: Frame) -> None:
-        scores = np.ravel(self._evaluate(frame, self.body).score)
+        series = self._evaluate(frame, self.body)
+        scores, margins = (part.ravel() for part in np.broadcast_arrays(series.score, series.margin))
         possible = np.flatnonzero(scores >= UNKNOWN)
-        if possible.size and scores[possible[0]] == UNKNOWN:
-            self.settled, self.doubt = True, "undefined"
-        elif possible.size:
-            self.value = precise.exactly(np.float64(frame.start + possible[0]))
-            self.settled, self.doubt = True, None
+        if not possible.size:
+            return
+        self._earliest = frame.start + int(possible[0]) if self._earliest is None else self._earliest
+        self.doubt = "undefined"
+        ends = possible[(scores[possible] >= 0) | ~np.isfinite(margins[possible])]
+        self.settled = bool(ends.size)
+        if self.settled and scores[ends[0]] >= 0:
+            time = np.float64(frame.start + ends[0])
+            self.value, self.doubt = Precise(time, 0.0, time - self._earliest), None
 
     def result(self) -> Precise:
         return self.value
@@ -122,7 +127,7 @@ class WindowWatcher(Watcher):
             raise InputError(f"the window of {self.formula} opens before its end is known")
         end = math.inf if self.end is None else self.end
         if not (math.isfinite(begin) and max(math.ceil(begin), 0) <= end):
-            self.settled, self.doubt = True, "empty"
+            self.settled, self.doubt = True, "undefined" if math.isnan(begin + end) else "empty"
             return
         self.begin = max(math.ceil(begin), 0)
         (self._take_snapshots if self.snapshots_only else self._take_steps)(frame, end)
@@ -195,6 +200,20 @@ class BinWatcher(WindowWatcher):
         return NO_VALUE if self.doubt else precise.exactly(self.sums)
 
 
+class TableWatcher(WindowWatcher):
+    def __init__(self, node: Node) -> None:
+        super().__init__(node)
+        self.rows: list[Any] = []
+
+    def take(self, frame: Frame) -> None:
+        lhs, rhs = (self._evaluate(frame, side) for side in self.body.args)
+        columns = np.broadcast_arrays(frame.times(self.body.rank), lhs.high, rhs.high, (lhs - rhs).error)
+        self.rows.append(np.stack([column.ravel() for column in columns], axis=1))
+
+    def result(self) -> Precise:
+        return NO_VALUE if self.doubt else precise.exactly(np.concatenate(self.rows))
+
+
 class QuantifierWatcher(WindowWatcher):
     """Keeps the deciding point, and the range of the margin between the times of a geometric grid.
 
@@ -255,6 +274,8 @@ def watcher(node: Node, lasting: int | None) -> Watcher:
             return FirstWatcher(node)
         case op.Binned():
             return BinWatcher(node)
+        case op.Tabled():
+            return TableWatcher(node)
         case op.Quantifier():
             return QuantifierWatcher(node, lasting)
     return ReductionWatcher(node)

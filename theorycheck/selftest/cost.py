@@ -38,7 +38,8 @@ def _within(formula: Any, horizon: Any, settings: Sequence[Setting], max_work: f
 
 def _climbable(check: Scaling, ladder: Ladder, depth: int, max_work: float) -> Asking[bool]:
     try:
-        rungs = ladder.climb(check.on) if isinstance(check.on, Setting) else ladder.inside(check.on, depth)
+        on, factors = check.on, ladder.steps
+        rungs = ladder.climb(on, factors) if isinstance(on, Setting) else ladder.inside(on, depth, factors)
     except InputError:  # That is a weakness of the check, which its mutants are to show.
         return True
     return (yield from _within(check.quantity, check.horizon, rungs, max_work))

@@ -23,7 +23,7 @@ def _in_halves(exponent: float) -> sympy.Rational:
 def in_ladders(
     subject: Subject, climbs: Sequence[Mapping[str, Any]], affordable: Sequence[bool]
 ) -> Iterator[Mutant]:
-    """`climbs` is the evidence of a passing check, which has one climb of each ladder."""
+    """`climbs` is the evidence of a passing check, whose first climb of each ladder is towards its limit."""
     check = subject.check
     printed = expanded(sympy.sympify(check.order.of, strict=True))
     powers = dict(filter(None, (power_of(each, Parameter) for each in sympy.Mul.make_args(printed))))
@@ -32,7 +32,10 @@ def in_ladders(
         order = replace(check.order, of=printed * factor)
         return Mutant(subject, operator, change, replace(check, order=order))
 
-    for ladder, climb in compress(zip(check.ladders, climbs, strict=True), affordable):
+    for ladder in compress(check.ladders, affordable):
+        climb = next(each for each in climbs if each["parameter"] == ladder.name)
+        if "measured_exponent" not in climb:
+            continue
         towards = 1 if climb["rungs"][-1]["value"] > climb["rungs"][0]["value"] else -1
         excess = _in_halves(climb["measured_exponent"] - climb["printed_exponent"])
         for against in SIGNS_AGAINST[check.order.kind]:

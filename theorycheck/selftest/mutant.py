@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from theorycheck.checks.check import Check
-from theorycheck.checks.deduction import Asymptotic, Inequality
 from theorycheck.checks.probe import Probe
 from theorycheck.checks.scaling import Scaling
+from theorycheck.checks.steps import Asymptotic, Inequality
 from theorycheck.checks.tail_bound import TailBound
 from theorycheck.language.printing import text
 from theorycheck.selftest.model import Kind, Operator

@@ -8,10 +8,10 @@ from typing import Any
 import sympy
 
 from theorycheck.checks.check import Asking, Check, Context, Judgement, together
-from theorycheck.checks.deduction import Inequality
 from theorycheck.checks.probe import Probe
 from theorycheck.checks.readings import judged
 from theorycheck.checks.sampling import Sample, calibration_round, measure, samples
+from theorycheck.checks.steps import Inequality
 from theorycheck.checks.sweep import cases_of
 from theorycheck.checks.tail_bound import TailBound
 from theorycheck.errors import InputError

@@ -13,7 +13,7 @@ from sympy.core.relational import Relational
 from theorycheck.errors import InputError
 from theorycheck.language.operators import expanded, term
 from theorycheck.language.printing import definitions, text
-from theorycheck.language.symbols import Number, Parameter
+from theorycheck.language.symbols import Number, Observable, Parameter
 from theorycheck.language.values import Point, holds, value
 from theorycheck.settings.cheapest import cheapest_point
 from theorycheck.symbolic.asymptotic import OrderRelation
@@ -25,7 +25,8 @@ class Item:
     """An item of an assumption: its `relation` is one inequality between positive quantities.
 
     `hidden` says that the paper has a constant, and perhaps logs, on the right-hand side; we take it to be
-    `constant`. `when` limits the item to the settings that it concerns.
+    `constant`. `when` limits the item to the settings that it concerns. An item may name observables, as in
+    `eta <= 1 / max_over(x_norm2, i)`. Each run is then placed by it, at every time and index left free.
     """
 
     id: str
@@ -38,6 +39,10 @@ class Item:
     def __post_init__(self) -> None:
         if not isinstance(term(self.relation), Relational) or self.relation.rel_op in ("==", "!="):
             raise InputError(f"item {self.id} must be one inequality, not {self.relation}")
+
+    @property
+    def on_runs(self) -> bool:
+        return bool(self.relation.has(Observable))
 
     def applies(self, point: Point) -> bool:
         """True as well while `point` leaves it open."""
@@ -71,7 +76,7 @@ class PlacedItem:
     applies: bool
     holds: bool
     slack: float
-    """The large side over the small side. Below 1, the item is missed by the reciprocal."""
+    """The large side over the small side. Below 1, it is missed by the reciprocal. NaN if runs decide."""
 
 
 @dataclass(frozen=True)
@@ -112,6 +117,11 @@ class Assumption:
         """If it does, a violation inside it must outlast larger ones."""
         return any(item.hidden for item in self.items)
 
+    @property
+    def on_parameters(self) -> list[Item]:
+        """The items that a point meets or misses before any run."""
+        return [item for item in self.items if not item.on_runs]
+
     def with_constants(self, constants: Mapping[str, Fraction]) -> "Assumption":
         """`constants` has keys such as `asm-3.1/eta`."""
         items = [
@@ -122,7 +132,7 @@ class Assumption:
 
     def relations(self, depth: int, point: Point) -> dict[str, Any]:
         """All that a point of this depth satisfies, by name, given the values in `point`."""
-        items = {item.id: item.at_depth(depth) for item in self.items if item.applies(point)}
+        items = {item.id: item.at_depth(depth) for item in self.on_parameters if item.applies(point)}
         return {**items, **self.for_depth}
 
     def cheapest_values(
@@ -145,7 +155,7 @@ class Assumption:
 
     def as_orders(self, *ids: str) -> dict[str, Any]:
         """The items, or those named, as hypotheses for a statement about orders of magnitude."""
-        orders = {item.id: item.as_order() for item in self.items}
+        orders = {item.id: item.as_order() for item in self.on_parameters}
         return {name: orders[name] for name in ids or orders}
 
     def definitions(self) -> str:
@@ -158,9 +168,8 @@ class Assumption:
     def place(self, point: Point) -> Placement:
         """Membership is decided in exact arithmetic; only the slack is rounded."""
         placed = _placed(tuple(self.items), frozenset(point.items()))
-        slacks = [
-            each.slack for each, item in zip(placed, self.items, strict=True) if item.hidden and each.applies
-        ]
+        pairs = zip(placed, self.items, strict=True)
+        slacks = [each.slack for each, item in pairs if item.hidden and each.applies and not item.on_runs]
         nearest = round(min([*slacks, 1e9]) if slacks else 1)
         depths = (depth for depth in (nearest, nearest - 1) if depth >= 1 and self.has_depth(point, depth))
         return Placement(placed, next(depths, None))
@@ -181,8 +190,8 @@ def _placed(items: tuple[Item, ...], values: frozenset[tuple[str, Fraction]]) ->
 
 def _place(item: Item, point: Point) -> PlacedItem:
     relation = item.at_depth(1)
-    if not item.applies(point):
-        return PlacedItem(item.id, text(relation), applies=False, holds=True, slack=math.nan)
+    if item.on_runs or not item.applies(point):
+        return PlacedItem(item.id, text(relation), applies=item.applies(point), holds=True, slack=math.nan)
     small, large = value(relation.lts, point), value(relation.gts, point)
     slack = large / small if small and math.isfinite(small) else math.inf
     return PlacedItem(item.id, text(relation), applies=True, holds=bool(holds(relation, point)), slack=slack)
@@ -192,7 +201,7 @@ def implied_by(assumption: Assumption, point: Point) -> list[str]:
     """Bounds that follow from the items once other parameters are eliminated."""
     from theorycheck.symbolic.feasible.implications import implications
 
-    items = {item.id: expanded(item.at_depth(1)) for item in assumption.items if item.applies(point)}
+    items = {item.id: expanded(item.at_depth(1)) for item in assumption.on_parameters if item.applies(point)}
     powers_only = {name: relation for name, relation in items.items() if not relation.has(sympy.log)}
     found = implications(powers_only, keep=[expanded(each) for each in assumption.of_interest])
     return [text(implication.relation) for implication in found]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from theorycheck.report.pictures.labels import Evidence, label, runs_of, seeds_of
+from theorycheck.report.pictures.labels import Evidence, each_seed, label, runs_of, seeds_of
 from theorycheck.report.pictures.picture import Chart, Form, Series, Sketch, assignments
 
 _LOOKS: dict[str, Form] = {"holds": "dots", "undecided": "rings", "violated": "crosses"}
@@ -67,7 +67,7 @@ def _recorded(batch: Evidence) -> list[_Run]:
             return []
         outcome = "violated" if batch["violations"] else "undecided" if batch["undecided"] else "holds"
         return [_Run(int(closest["seed"]), outcome, *(float(closest[k]) for k in ("lhs", "rhs", "margin")))]
-    each, seeds = batch["each_run"], range(batch["seeds"][0], batch["seeds"][1] + 1)
+    each, seeds = batch["each_run"], each_seed(batch)
     outcomes = {seed: word for word in ("violated", "undecided") for seed in each[f"{word}_seeds"]}
     columns = [each[k] * (len(seeds) if len(each[k]) == 1 else 1) for k in ("lhs", "rhs", "margin")]
     rows = zip(seeds, *columns, strict=True)

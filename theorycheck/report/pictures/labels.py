@@ -29,6 +29,12 @@ def depth_of(setting: Evidence) -> str:
     return f"depth {setting['depth']}" if setting.get("depth") else ""
 
 
+def each_seed(batch: Evidence) -> list[int]:
+    """Without those whose data put them outside the assumption."""
+    first, last = batch["seeds"]
+    return sorted({*range(first, last + 1)} - {*batch.get("outside_seeds", ())})
+
+
 def seeds_of(batch: Evidence) -> str:
     first, last = batch["seeds"]
     return f"seed {first}" if first == last else f"seeds {first} to {last}"

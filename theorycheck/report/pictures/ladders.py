@@ -16,17 +16,17 @@ _ONE_SIDED = {
 }
 
 
-def _mean(seeds: Sequence[float]) -> float:
+def _mean(seeds: Sequence[float], *, plain: bool) -> float:
     if not all(map(math.isfinite, seeds)):
         return math.nan
-    return statistics.geometric_mean(seeds) if min(seeds) > 0 else statistics.fmean(seeds)
+    return statistics.geometric_mean(seeds) if min(seeds) > 0 and not plain else statistics.fmean(seeds)
 
 
 def _slopes(ladder: Evidence, xs: Sequence[float], means: Sequence[float]) -> tuple[str, list[Series]]:
     """In words, and as lines. The printed one meets the runs at the first rung, since it has no constant."""
     if "rule" not in ladder:
         return "no slope can be fitted", []
-    words, fitted, start = str(ladder["reason"]), [], means[0]
+    words, fitted, start = "the formula moves only as a logarithm", [], means[0]
     if ladder["rule"] == "exponent":
         slope, offset = statistics.linear_regression(list(map(math.log, xs)), list(map(math.log, means)))
         line = [math.exp(offset + slope * math.log(x)) for x in xs]
@@ -42,17 +42,19 @@ def _slopes(ladder: Evidence, xs: Sequence[float], means: Sequence[float]) -> tu
     ]
 
 
-def _chart(ladder: Evidence, y: str, *, name_depth: bool, bound: str) -> Chart:
+def _chart(ladder: Evidence, y: str, *, name_depth: bool, bound: str, plain: bool) -> Chart:
     xs = [float(rung["value"]) for rung in ladder["rungs"]]
     seeds = [list(map(float, rung["measured"])) for rung in ladder["rungs"]]
-    means = list(map(_mean, seeds))
+    means = [_mean(each, plain=plain) for each in seeds]
     slopes, lines = _slopes(ladder, xs, means)
     along = f"along {ladder['parameter']}" + f", depth {ladder['depth']}" * name_depth
     outcome = _OUTCOMES[ladder["verdict"]]
     if bound and lines and ladder["verdict"] == "pass":
         # Slopes of 1 and 3 do not agree, though the one may keep to the bound of the other.
         ratio = means[-1] / lines[-1].ys[-1]
-        outcome = "within the bound" if (ratio <= 1 if bound == "O" else ratio >= 1) else "within tolerance"
+        outcome = (
+            "within the bound" if (ratio <= 1 if bound == "O" else ratio >= 1) else "within a constant factor"
+        )
     return Chart(
         f"{along}: {outcome}\n{slopes}",
         f"{ladder['parameter']} ({'rising' if xs[-1] > xs[0] else 'falling'} to the limit)",
@@ -69,9 +71,8 @@ def ladder_sketch(evidence: Evidence) -> Sketch:
     deeper = len({each["depth"] for each in ladders}) > 1
     kind = str(evidence.get("order", "")).partition("(")[0]
     side = _ONE_SIDED.get(kind.removesuffix("~"), "")
-    charts = [
-        _chart(each, y, name_depth=deeper, bound=kind.removesuffix("~") * bool(side)) for each in ladders
-    ]
+    plain, bound = bool(evidence.get("in_expectation")), kind.removesuffix("~") * bool(side)
+    charts = [_chart(each, y, name_depth=deeper, bound=bound, plain=plain) for each in ladders]
     values = [float(value) for each in ladders for rung in each["rungs"] for value in rung["measured"]]
     lost, first = sum(not math.isfinite(value) for value in values), ladders[0]["rungs"][0]
     # A trainer with no randomness is run once, and its value stands for every seed.
@@ -79,13 +80,12 @@ def ladder_sketch(evidence: Evidence) -> Sketch:
     count = "One value" if alike else counted(len(first["measured"]), "seed")
     words = [
         f"{count} a rung, on {first['setting']}.",
-        "Axes are logarithmic and means geometric"
+        "Axes are logarithmic"
+        + " and means geometric" * (not plain)
         + (", where values are positive." if min(values) <= 0 else "."),
         "The printed formula has no constant, so its line is moved to meet the runs at the first rung.",
         side,
-        "Where no slope is fitted, the runs may cross the printed line by the factor in the title."
-        * any(each.get("rule") == "bounded ratio" and each["verdict"] == "pass" for each in ladders),
-        f"Slopes may differ by {evidence['tolerance']:g}{', and by logarithms' * kind.endswith('~')}; "
+        "The verdict is not read from the slope, but from whether measured / printed stays bounded; "
         "± reaches the one-sided 95% bounds.",
         "A disagreement counts only if it shows at every depth." * deeper,
         f"{lost} of {len(values)} runs gave no value, and are not drawn." * bool(lost),

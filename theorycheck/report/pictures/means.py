@@ -4,14 +4,14 @@ import math
 from statistics import fmean
 
 from theorycheck.report.pictures.bounds import Sides, case_of
-from theorycheck.report.pictures.labels import Evidence, label, seeds_of
+from theorycheck.report.pictures.labels import Evidence, each_seed, label, seeds_of
 from theorycheck.report.pictures.picture import Chart, Series, Sketch
 from theorycheck.report.pictures.samples import INTERVAL, averaged
 from theorycheck.report.wording import counted
 
 
 def _chart(batch: Evidence, evidence: Evidence) -> Chart:
-    seeds, series = list(range(batch["seeds"][0], batch["seeds"][1] + 1)), []
+    seeds, series = each_seed(batch), []
     ends, across, sides = (seeds[0], seeds[-1]), (-math.inf, math.inf), Sides.of(evidence)
     columns = {side: list(map(float, batch[side])) for side in ("lhs", "rhs")}
     varying = [side for side, values in columns.items() if min(values) < max(values)]
@@ -28,7 +28,8 @@ def _chart(batch: Evidence, evidence: Evidence) -> Chart:
             series.append(Series(f"bound: {name}", across, values[:2], form="rule"))
         else:
             series.append(Series(name, ends, [fmean(values)] * 2))
-    return Chart(case_of(batch, evidence), "seed", "value", series)
+    when = f"t = {batch['time']:,.0f}, the time of least room" if "time" in batch else ""
+    return Chart("; ".join(filter(None, [case_of(batch, evidence), when])), "seed", "value", series)
 
 
 def means_sketch(evidence: Evidence) -> Sketch | None:

@@ -1,0 +1,92 @@
+"""What a symbol's declaration tells a solver, such as a parameter's range, t >= 0 or a constant's value."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import sympy
+from sympy.core.relational import Relational
+
+from theorycheck.language.operators import expanded
+from theorycheck.language.symbols import Axis, Constant, Leaf, Observable, Parameter, t
+from theorycheck.symbolic.exact import undecimal
+
+
+def _ends(symbol: Leaf) -> list[Any]:
+    """Its bounds, each with the symbol on the left."""
+    if isinstance(symbol, Parameter) and symbol.between is None:
+        return [symbol >= 1 if symbol.whole else symbol > 0]
+    if isinstance(symbol, Constant | Axis):
+        return [symbol > 0] if isinstance(symbol, Constant) else [t >= 0] * (symbol == t)
+    low, high = (
+        sympy.nsimplify(x, rational=True) for x in symbol.fields.get("between") or symbol.fields["within"]
+    )
+    return [relation(symbol, end) for relation, end in ((sympy.Ge, low), (sympy.Le, high)) if end.is_finite]
+
+
+def with_values(formula: Any) -> Any:
+    """`formula` written out, with its value in place of each constant that has one."""
+    formula = expanded(formula)
+    return formula.xreplace({x: expanded(x.value) for x in formula.atoms(Constant) if x.value is not None})
+
+
+def _leaves(formulas: Iterable[Any]) -> list[Leaf]:
+    return sorted({each for formula in formulas for each in with_values(formula).atoms(Leaf)}, key=str)
+
+
+def ranges(formulas: Iterable[Any], without: Sequence[Any] = ()) -> dict[str, Any]:
+    """As named hypotheses. `without` are bounds to leave out."""
+    found = {}
+    for symbol in _leaves(formulas):
+        if isinstance(symbol, Axis) and symbol.values:
+            found[f"range of {symbol}"] = sympy.Or(*(sympy.Eq(symbol, each) for each in symbol.values))
+        elif ends := [each for each in _ends(symbol) if each not in without]:
+            found[f"range of {symbol}"] = sympy.And(*ends)
+    return found
+
+
+def values(formulas: Iterable[Any]) -> list[Any]:
+    constants = sorted({x for each in formulas for x in each.atoms(Constant) if x.value is not None}, key=str)
+    return [sympy.Eq(each, each.value, evaluate=False) for each in constants]
+
+
+def whole(formulas: Iterable[Any]) -> list[str]:
+    """The names of the symbols that count."""
+    return [x.name for x in _leaves(formulas) if isinstance(x, Axis) or x.fields.get("whole")]
+
+
+def _rooms(relation: Any) -> Iterator[tuple[Any, bool]]:
+    """What it says is at least 0, with whether that is strict."""
+    if isinstance(relation, sympy.And):
+        for part in relation.args:
+            yield from _rooms(part)
+    elif isinstance(relation, Relational) and relation.rel_op not in ("==", "!="):
+        small, strict = relation.lts, relation.rel_op in ("<", ">")
+        for each in (small.args[0], -small.args[0]) if isinstance(small, sympy.Abs) else [small]:
+            yield undecimal(relation.gts - each), strict
+
+
+def _is_wider(room: Any, strict: bool, end: Any) -> bool:
+    """Whether `room` bounds the symbol on the side that `end` does, and lets in what `end` keeps out."""
+    symbol, sign = end.lhs, 1 if end.rel_op.startswith(">") else -1
+    rate = room.diff(symbol) if room.is_polynomial(symbol) else sympy.nan
+    if not (rate.is_Rational and sign * rate > 0):
+        return False
+    bound = -room.xreplace({symbol: sympy.S.Zero}) / rate
+    if bound.is_number and (symbol == t or symbol.fields.get("whole")):
+        bound, strict = (
+            sign * (sympy.floor(sign * bound) + 1 if strict else sympy.ceiling(sign * bound)),
+            False,
+        )
+    positive = {x: sympy.Dummy(positive=True) for x in bound.atoms(Parameter) if x.between is None}
+    past = (sign * (end.rhs - bound)).xreplace(positive)
+    return bool(past.is_positive or (past.is_zero and end.rel_op == ">" and not strict))
+
+
+def narrower_than(given: Sequence[Any]) -> list[Any]:
+    """The declared bounds that would cut into a range that `given` states, as k >= 1 does into k >= 0.
+
+    An observable's range is a fact about it, and no reading of the paper, so a looser bound is merely true.
+    """
+    rooms = [each for relation in given for each in _rooms(with_values(relation))]
+    ends = [end for each in _leaves(given) if not isinstance(each, Observable) for end in _ends(each)]
+    return [end for end in ends if any(_is_wider(room, strict, end) for room, strict in rooms)]

@@ -1,0 +1,47 @@
+"""The values that a formula can take at all, from the range that each of its observables declares."""
+
+import math
+from typing import Any
+
+import sympy
+
+from theorycheck.language import operators as op
+from theorycheck.language.symbols import Axis, Observable
+from theorycheck.language.values import Point, value
+
+Range = tuple[float, float]
+_ANY = (-math.inf, math.inf)
+
+
+def _product(a: Range, b: Range) -> Range:
+    corners = [x * y if x and y else 0.0 for x in a for y in b]
+    return min(corners), max(corners)
+
+
+def _size(of: Range) -> Range:
+    return max(of[0], -of[1], 0), max(map(abs, of))
+
+
+def range_of(formula: Any, point: Point) -> Range:
+    """It may be wider than the truth, and is never narrower."""
+    if isinstance(formula, Observable):
+        return formula.within
+    if not formula.has(Observable, Axis):
+        return (value(formula, point),) * 2
+    if isinstance(formula, op.At | op.MaxOver | op.MinOver | op.MeanOver):
+        return range_of(formula.args[0], point)
+    if isinstance(formula, op.Where | sympy.Add | sympy.Max | sympy.Min):
+        terms = formula.args[isinstance(formula, op.Where) :]
+        lows, highs = zip(*(range_of(each, point) for each in terms), strict=True)
+        of: dict[type, Any] = {sympy.Add: (sum, sum), sympy.Max: (max, max), sympy.Min: (min, min)}
+        low, high = of.get(type(formula), (min, max))
+        return low(lows), high(highs)
+    if isinstance(formula, sympy.Mul):
+        first, rest = formula.as_two_terms()
+        return _product(range_of(first, point), range_of(rest, point))
+    if isinstance(formula, sympy.Abs):
+        return _size(range_of(formula.args[0], point))
+    if isinstance(formula, sympy.Pow) and formula.exp == 2:
+        size = _size(range_of(formula.base, point))
+        return _product(size, size)
+    return (0, math.inf) if isinstance(formula, op.First) else _ANY
