@@ -70,7 +70,7 @@ def test_a_goal_or_hypothesis_may_start_with_a_minus_sign(prove):
         (["x > 0", "-g"], "-g needs a hypothesis"),
         (["-g", "x > 0"], "give a goal"),
         (["x > 0", "x > 1"], "expected one goal"),
-        (["1/2x > 0"], "    1/2x > 0\n       ^"),
+        (["1/2x < 1", "-g", "x > 1"], "    1/2x < 1\n       ^"),
         (["x[n] > 0"], "x[n] > 0"),
     ],
 )
@@ -78,6 +78,43 @@ def test_bad_input_exits_2_with_its_cause_and_no_result(prove, arguments, messag
     status, out, err = prove(*arguments)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_readings_that_disagree_are_both_shown_as_they_can_be_typed(prove):
+    status, out, err = prove("1/2x < 1", "-g", "x > 1")
+    assert (status, out) == (2, "")
+    assert err.endswith("  refuted if read as: 1/2*x < 1\n  proved if read as: 1/(2*x) < 1\n")
+    assert [prove(goal, "-g", "x > 1")[0] for goal in ("1/2*x < 1", "1/(2*x) < 1")] == [1, 0]
+
+
+def test_a_disagreement_shows_the_hypothesis_in_doubt(prove):
+    _, _, err = prove("x > 1", "-g", "y > 0; 1/2x > 1")
+    assert err.startswith("error: H2: ")
+    assert "proved if read as: x > 1, given 1/2*x > 1\n" in err
+
+
+def test_readings_that_agree_are_answered_and_listed(prove):
+    status, out, _ = prove("1/2x > 0", "-g", "x > 0")
+    assert status == 0
+    assert out.endswith("uses: H1\nproved if read as: 1/(2*x) > 0\n")
+    result = json.loads(prove("1/2x > 1", "--json")[1])
+    (other,) = result["other_readings"]
+    assert (result["outcome"], other["outcome"], other["read_as"]) == ("refuted", "refuted", "1/(2*x) > 1")
+    assert Fraction(result["witness"]["x"]) <= 2
+
+
+def test_one_undecided_reading_leaves_the_text_undecided(prove, monkeypatch):
+    answers = iter([Decision("proved", "by algebra"), Decision("undecided", "gave up")])
+    monkeypatch.setattr("theorycheck.symbolic.decide.decide", lambda *_: next(answers))
+    status, out, _ = prove("1/2x > 0", "--json")
+    result = json.loads(out)
+    assert (status, result["read_as"]) == (4, "1/(2*x) > 0")
+    assert [other["outcome"] for other in result["other_readings"]] == ["proved"]
+
+
+def test_the_conditions_of_a_quantifier_follow_the_hypotheses(prove):
+    result = json.loads(prove(r"\forall x > c: x > 1", "-g", "c > 1", "--json")[1])
+    assert (result["outcome"], result["given"]) == ("proved", {"H1": "c > 1", "H2": "x > c"})
 
 
 def test_undecided_exits_4(prove, monkeypatch):

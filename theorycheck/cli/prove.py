@@ -45,13 +45,14 @@ def prove(
 
     Variables are real; in an order statement they are positive, and large only if a hypothesis says so.
 
+    A text with several likely readings is answered only if they agree.
+
     Exits 0 if proved, 1 if refuted, 2 on bad input or contradictory hypotheses, 4 if undecided.
     """
-    from theorycheck.symbolic.parsing.read import read_problem
+    from theorycheck.symbolic.parsing.read import read_all
 
     goal, short_given = _sort_words(words)
-    problem = read_problem(goal, [*(given or ()), *short_given])
-    result, status = _decide(problem)
+    result, status = _decide(read_all(goal, [*(given or ()), *short_given]))
     if as_json:
         print(json.dumps(result, indent=2))
     else:
@@ -90,19 +91,14 @@ def _sort_words(words: Sequence[str]) -> tuple[str, list[str]]:
     return goals[0], given
 
 
-def _decide(problem: "Problem") -> tuple[dict[str, Any], int]:
+def _decide(problems: Sequence["Problem"]) -> tuple[dict[str, Any], int]:
     """The result as it is printed, and the exit status."""
-    from theorycheck.symbolic.parsing.write import write
+    from theorycheck.symbolic.parsing.agreement import decide_all
 
-    reading = {
-        "read_as": write(problem.goal),
-        "given": {name: write(relation) for name, relation in problem.given.items()},
-        "notes": list(problem.notes),
-    }
     try:
         from theorycheck.symbolic.decide import decide
 
-        decision = decide(problem.goal, problem.given)
+        (problem, decision), *others = decide_all(problems, decide)
         verdict, basis, status = _RESULTS[decision.outcome]
     except InputError:
         raise
@@ -111,17 +107,29 @@ def _decide(problem: "Problem") -> tuple[dict[str, Any], int]:
         fault = f"{type(error).__name__}: {error}"[:300]
         print(f"internal error in the solver: {fault}", file=sys.stderr)
         decision = Decision("undecided", f"the solver failed, which is a bug in theorycheck ({fault})")
+        problem, others = problems[0], []
         verdict, basis, status = "inconclusive", None, _OWN_FAULT
     return {
         "verdict": verdict,
         "basis": basis,
-        "outcome": decision.outcome,
-        **reading,
-        "witness": None if decision.witness is None else dict(decision.witness),
+        **_reading(problem, decision),
+        "notes": list(problem.notes),
         "summary": decision.summary,
         "certificate": list(decision.certificate),
         "hypotheses": list(decision.hypotheses),
+        "other_readings": [_reading(*other) for other in others],
     }, status
+
+
+def _reading(problem: "Problem", decision: Decision) -> dict[str, Any]:
+    from theorycheck.symbolic.parsing.write import write
+
+    return {
+        "outcome": decision.outcome,
+        "read_as": write(problem.goal),
+        "given": {name: write(relation) for name, relation in problem.given.items()},
+        "witness": None if decision.witness is None else dict(decision.witness),
+    }
 
 
 def _lines(result: dict[str, Any]) -> list[str]:
@@ -136,4 +144,8 @@ def _lines(result: dict[str, Any]) -> list[str]:
         )
     if result["outcome"] == "proved" and result["hypotheses"]:
         lines.append("uses: " + ", ".join(result["hypotheses"]))
+    for other in result["other_readings"]:
+        own = [text for name, text in other["given"].items() if result["given"].get(name) != text]
+        given = f", given {'; '.join(own)}" if own else ""
+        lines.append(f"{other['outcome']} if read as: {other['read_as']}{given}")
     return lines

@@ -95,6 +95,7 @@ EXPRESSIONS = [
     (r"\log{x}y", log(x) * y),
     (r"\log d/\sqrt{mn}", log(d) / sqrt(m * n)),
     (r"\log\frac{1}{\delta}", log(1 / delta)),
+    (r"\log 1/\delta + \ln 1 / p", log(1 / delta) + log(1 / p)),
     (r"\exp\!\left\{-x\right\}", exp(-x)),
     (r"\max\{a,b\} + \min{(a, c)}", Max(a, b) + Min(a, c)),
     (r"\left|a\left|b\right|c\right| + \lvert x\rvert", Abs(a * Abs(b) * c) + Abs(x)),
@@ -217,10 +218,10 @@ def test_hypotheses_are_numbered_in_order_and_split_at_semicolons():
         ("nm > 0", "nm is one variable"),
         ("x2 > 0", "x2 is one variable"),
         ("$nm > 0$", "nm is the product n*m"),
-        ("C(n + 1) > 0", "C(...) is a product"),
+        ("C(C + 1) > 0", "C(...) is a product"),
         ("w^{(t)} > 0", "w^{(t)} is one variable, not a power"),
         ("‖w‖ > 0", "abs(w) stands for the norm of w"),
-        (r"\epsilon = \varepsilon", "both shapes of epsilon are one variable"),
+        ("x = O(y)", "every variable is positive, as in any order statement"),
     ],
 )
 def test_a_convention_that_was_relied_on_is_noted(goal, note):

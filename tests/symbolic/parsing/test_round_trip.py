@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from theorycheck.symbolic.asymptotic import OrderRelation
 from theorycheck.symbolic.exact import Decimal
-from theorycheck.symbolic.parsing.read import read_statement
+from theorycheck.symbolic.parsing.read import read_all, read_statement
 from theorycheck.symbolic.parsing.write import write
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
@@ -86,7 +86,8 @@ def value_of(expression):
 def test_a_formula_keeps_its_value_and_is_written_back_identically(formula):
     text, _, value = formula
     assume(math.isfinite(value))
-    statement = read_statement(f"{text} <= 1")
+    # The first reading follows precedence; \ln(x)^2 has a second.
+    statement = read_all(f"{text} <= 1")[0].goal
     assert value_of(statement.lhs) == pytest.approx(value, rel=1e-6, abs=1e-6)
     assert read_statement(write(statement)) == statement
 

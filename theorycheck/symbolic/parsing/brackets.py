@@ -7,8 +7,8 @@ from theorycheck.symbolic.parsing.pieces import Piece
 from theorycheck.symbolic.parsing.source import Source
 from theorycheck.symbolic.parsing.vocabulary import BRACKETS
 
-_ENDS_A_TERM = ("NUMBER", "NAME", "CLOSE", "CLOSE_BAR")
-_STARTS_A_TERM = ("NUMBER", "NAME", "OPEN", "FUNCTION", "FRACTION", "ROOT", "INDEXED_ROOT")
+ENDS_A_TERM = ("NUMBER", "NAME", "CLOSE", "CLOSE_BAR")
+STARTS_A_TERM = ("NUMBER", "NAME", "OPEN", "FUNCTION", "FRACTION", "ROOT", "INDEXED_ROOT")
 
 
 def check_depth(source: Source, pieces: list[Piece]) -> None:
@@ -28,11 +28,11 @@ def pair_brackets(source: Source, tokens: list[Token]) -> list[Token]:
     for position, token in enumerate(tokens):
         previous = paired[-1].type if paired else ""
         if token.type == "BAR":
-            closes = previous in _ENDS_A_TERM and bool(unclosed) and unclosed[-1][0] == "|"
+            closes = previous in ENDS_A_TERM and bool(unclosed) and unclosed[-1][0] == "|"
             token = token.update("CLOSE_BAR" if closes else "OPEN_BAR")
-            if closes and any(after.type in _STARTS_A_TERM for after in tokens[position + 1 : position + 2]):
+            if closes and any(after.type in STARTS_A_TERM for after in tokens[position + 1 : position + 2]):
                 doubtful_depths.add(len(unclosed) - 1)
-            elif not closes and previous in _ENDS_A_TERM and len(unclosed) in doubtful_depths:
+            elif not closes and previous in ENDS_A_TERM and len(unclosed) in doubtful_depths:
                 raise source.error(place(token), "these bars pair up in two ways; write abs(...)")
         if token.type in ("OPEN", "OPEN_BAR"):
             unclosed.append((token, previous == "IN"))

@@ -1,7 +1,6 @@
 """Build the side of a relation from its parse tree, and refuse what has two readings."""
 
 import re
-from itertools import pairwise
 from typing import Any
 
 import sympy
@@ -11,15 +10,9 @@ from sympy import Expr
 from theorycheck.symbolic.exact import Decimal
 from theorycheck.symbolic.parsing import limits
 from theorycheck.symbolic.parsing.functions import MEANINGS, wrong_count
-from theorycheck.symbolic.parsing.grammar import start_of
-from theorycheck.symbolic.parsing.juxtaposition import (
-    check_division,
-    check_neighbours,
-    check_signs,
-    is_derivative,
-    kind_of,
-    sole,
-)
+from theorycheck.symbolic.parsing.grammar import kind_of, sole, start_of
+from theorycheck.symbolic.parsing.juxtaposition import check_derivative, check_signs, factors_of
+from theorycheck.symbolic.parsing.reach import raises_argument, regroup
 from theorycheck.symbolic.parsing.size import Scale, TooLargeError
 from theorycheck.symbolic.parsing.source import Source
 from theorycheck.symbolic.parsing.unevaluated import add, divide, divided, multiply, negate, power
@@ -35,13 +28,14 @@ class Builder:
         self.source = source
         self.scale = Scale()
         self.depth = 0
-        self.built: dict[int, Expr] = {}
+        self.built: dict[int, tuple[Any, Expr]] = {}
+        """By the id of each node. The node is kept too, or a later one could get its id."""
 
     def build(self, node: Any) -> Expr:
         # A list of names shares one side, which may be long.
         if id(node) not in self.built:
-            self.built[id(node)] = self.weighed(node)
-        return self.built[id(node)]
+            self.built[id(node)] = node, self.weighed(node)
+        return self.built[id(node)][1]
 
     def weighed(self, node: Any) -> Expr:
         kind = kind_of(node)
@@ -88,23 +82,20 @@ class Builder:
         factors: list[Expr] = []
         leading: list[Token] = []
         signs: list[Token] = []
-        operator = previous = None
+        operator = None
         check_signs(self.source, children)
-        for child in children:
+        for child in regroup(self.source, children):
             if kind_of(child) == "SIGN":
                 (signs if factors else leading).append(child)
             elif isinstance(child, Token):
                 operator = child
             else:
-                for left, right in pairwise(child.children):
-                    check_neighbours(self.source, left, right)
                 run = [self.build(factor) for factor in child.children]
                 if operator is not None and operator.type == "OVER":
-                    check_division(self.source, previous, operator, child)
                     factors = divided(factors, self.signed(signs, run))
                 else:
                     factors += [self.signed(signs, run)] if "-" in signs else run
-                previous, signs = child, []
+                signs = []
         return self.signed(leading, factors)
 
     def signed(self, signs: Any, factors: list[Expr]) -> Expr:
@@ -118,8 +109,9 @@ class Builder:
         inner = exponent.children[-1]
         if kind_of(inner) == "power" and _is_braced(inner.children[0]):
             raise self.refuse(inner.children[1], "a double superscript; write (a^b)^c or a^(b^c)")
-        if kind_of(base) == "call" and _is_braced(base.children[1]):
-            raise self.refuse(sign, "this power is ambiguous; write log(x)^2 or log(x^2)")
+        if kind_of(base) == "call" and raises_argument(self.source, base, sign, exponent):
+            head, group = base.children
+            return self.applied(head, [Tree("power", [group, sign, exponent])])
         return power(self.build(base), self.build(exponent))
 
     def _exponent(self, *children: Any) -> Expr:
@@ -131,6 +123,9 @@ class Builder:
     def _group(self, opening: Token, inner: Tree, *rest: Any) -> Expr:
         if len(rest) > 1:
             raise self.refuse(rest[0], "a comma is read only in max, min, root and intervals")
+        is_sized = re.search(r"\\[bB]igg?l?\Z", self.source.text[: start_of(opening)][-6:])
+        if opening in ("[", r"\{") and kind_of(sole(inner)) == "NAME" and not is_sized:
+            raise self.refuse(opening, "this may be an index, a set or an integer part, which are not read")
         return self.build(inner)
 
     def _bars(self, opening: Token, inner: Tree, closing: Token) -> Expr:
@@ -139,8 +134,8 @@ class Builder:
         return MEANINGS["abs"](self.build(inner))
 
     def _fraction(self, token: Token, top: Tree, bottom: Tree) -> Expr:
-        if is_derivative(top, bottom):
-            raise self.refuse(token, "derivatives are not supported; write the derivative out")
+        above, below = (factors_of(group.children[1]) for group in (top, bottom))
+        check_derivative(self.source, above, below, start_of(token))
         return divide(self.build(top), self.build(bottom))
 
     def _root(self, token: Token, *groups: Tree) -> Expr:

@@ -1,6 +1,7 @@
 """The grammar. It accepts some ambiguous forms, so that they can be refused with advice."""
 
 from functools import cache
+from typing import Any
 
 from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedToken
@@ -62,6 +63,8 @@ def parse(source: Source, tokens: list[Token]) -> Tree[Token]:
 
 
 def _complaint(token: Token, expected: set[str]) -> str:
+    if token.type in ("COLON", "FORALL"):
+        return "this is read only in a goal such as 'for all x > 0: ...'"
     if expected == {"OPEN"}:
         return "expected an argument in brackets here"
     if "SIGN" not in expected and token.type == "SIGN":
@@ -69,6 +72,28 @@ def _complaint(token: Token, expected: set[str]) -> str:
     if token.type in ("RELATION", "IN", "AND") and "CLOSE" in expected:
         return "a relation cannot stand inside brackets"
     return "expected a number, a name or a bracket here"
+
+
+def kind_of(node: Any) -> str:
+    """The rule or the token type."""
+    return str(node.data) if isinstance(node, Tree) else node.type if isinstance(node, Token) else ""
+
+
+def sole(node: Any) -> Any:
+    """The one factor that a sum consists of, or else the largest part with several."""
+    while kind_of(node) in ("sum", "term", "run") and len(node.children) == 1:
+        node = node.children[0]
+    return node
+
+
+def base_of(factor: Any) -> Any:
+    return factor.children[0] if kind_of(factor) == "power" else factor
+
+
+def bracketed(factor: Any) -> Any:
+    """What stands in round or square brackets; None for any other factor."""
+    is_group = kind_of(factor) == "group" and factor.children[0] in ("(", "[")
+    return sole(factor.children[1]) if is_group else None
 
 
 def start_of(node: Node) -> int:

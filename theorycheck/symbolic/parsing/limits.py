@@ -7,6 +7,8 @@ TOTAL_LENGTH = 10_000
 HYPOTHESES = 100
 RELATIONS = 100
 """Relations in one statement, once chains and lists are spelled out."""
+READINGS = 16
+"""Ways to read the goal and the hypotheses together."""
 NESTING = 30
 """Brackets, functions, powers and signs inside one another."""
 LITERAL_DIGITS = 1_000

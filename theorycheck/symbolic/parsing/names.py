@@ -9,7 +9,7 @@ from theorycheck.symbolic.parsing.pieces import Piece, word_of
 from theorycheck.symbolic.parsing.source import Source
 from theorycheck.symbolic.parsing.vocabulary import ACCENTS, FUNCTIONS, LETTERS, is_function
 
-FONTS = (r"\mathrm", r"\mathbf", r"\mathcal")
+FONTS = (r"\mathrm", r"\operatorname", r"\mathbf", r"\mathcal")
 _IN_SUBSCRIPT = frozenset(",+-*/()'_^")
 
 
@@ -168,15 +168,11 @@ def _subscript(cursor: Cursor) -> str:
         return cursor.take_start(len(first.text) - len(first.text.lstrip("0123456789"))).text
     if cursor.skip("∞"):
         return "inf"
+    if first.text == "*" or (first.text in ("+", "-") and cursor.source.is_latex):
+        return "{" + cursor.take().text + "}"
     word = word_of(first)
     if word is None or not (first.is_word or word in LETTERS or word in FUNCTIONS):
         raise cursor.source.error(first.at, "expected a subscript: a letter, a number or {...}")
-    if cursor.source.is_latex and len(word) > 1 and word not in LETTERS and word not in FUNCTIONS:
-        if len(word) == 2 and cursor.peek(1).text == "_":
-            return cursor.take_start(1).text
-        raise cursor.source.error(
-            first.at, f"this subscript is ambiguous; write _{{{word}}} or _{word[0]} {word[1:]}"
-        )
     cursor.take()
     return word
 

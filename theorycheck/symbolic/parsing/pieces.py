@@ -5,22 +5,12 @@ import unicodedata
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from theorycheck.symbolic.parsing.lexing import LATEX, NUMBER, lex
 from theorycheck.symbolic.parsing.source import Source
-from theorycheck.symbolic.parsing.vocabulary import LAYOUT, LETTERS, ORDERS, SYNONYMS, VARIANTS
+from theorycheck.symbolic.parsing.vocabulary import LAYOUT, LETTERS, ORDERS, SHAPES, SYNONYMS
 
-_NUMBER = r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?"
-_SIGN = r"\\[A-Za-z]+|\\.|\*\*|[<>=!:]=|[<>]~|=[<>]|<<|>>|&&|."
-_PLAIN = re.compile(rf"{_NUMBER}|[A-Za-z][A-Za-z0-9]*|{_SIGN}", re.DOTALL)
-_LATEX = re.compile(rf"{_NUMBER}|log(?:2|10)(?=\()|[A-Za-z]+|{_SIGN}", re.DOTALL)
 _COMBINING = {"\u0303": r"\tilde", "\u0302": r"\hat", "\u0304": r"\bar", "\u0305": r"\bar"}
 _INVISIBLE = frozenset("\u200b\u2060\u2061\u2062\ufeff")
-_ANNOTATION = re.compile(
-    r"\\(?:overset|stackrel)\s*\{(?!\s*[dD]\s*\})[^{}]*\}\s*\{\s*(?P<kept>\\[a-z]+|[<>=])\s*\}"
-    r"|\\(?:tag|label)\*?\{[^{}]*\}"
-    r"|\\(?:begin|end)\{(?:equation|align|aligned|split)\*?\}"
-    r"|\\\\(?=\s*&\s*(?:\\q?quad\s*)*(?:[-+<>=]|\\[lg]e))"
-)
-"""What labels or aligns a formula without changing it. A d over = does change it: equal in law."""
 _SIZED_BARS = {r"\left": r"\lvert", r"\right": r"\rvert"}
 
 
@@ -36,7 +26,7 @@ class Piece:
 
     @property
     def is_number(self) -> bool:
-        return re.fullmatch(_NUMBER, self.text) is not None
+        return re.fullmatch(NUMBER, self.text) is not None
 
 
 def cut(source: Source) -> list[Piece]:
@@ -70,22 +60,29 @@ def cut(source: Source) -> list[Piece]:
 
 
 def _raw(source: Source) -> list[Piece]:
-    matches = (_LATEX if source.is_latex else _PLAIN).finditer(_ANNOTATION.sub(_blank, source.text))
     pieces: list[Piece] = []
-    for script, run in groupby((Piece(m.group(), m.start()) for m in matches), lambda p: _script(p.text)):
+    typed = (Piece(_shape(source, text, at), at) for text, at in lex(source))
+    for script, run in groupby(typed, lambda piece: _script(piece.text)):
         if script:
             raised = list(run)
             text = unicodedata.normalize("NFKC", "".join(piece.text for piece in raised))
-            inner = [text for part in _LATEX.findall(text) for text in _respell(part)]
+            inner = [
+                text for part in LATEX.findall(text) for text in _respell(_shape(source, part, raised[0].at))
+            ]
             pieces += [Piece(text, raised[0].at) for text in (script, "{", *inner, "}")]
         else:
             pieces += [Piece(text, piece.at) for piece in run for text in _respell(piece.text)]
     return pieces
 
 
-def _blank(annotation: re.Match[str]) -> str:
-    """Spaces in its place, so that every other character keeps its index."""
-    return (annotation["kept"] or "").ljust(len(annotation[0]))
+def _shape(source: Source, text: str, at: int) -> str:
+    """A letter's second shape is the same letter, unless the problem has both: then it may be another."""
+    for letter, (usual, variant) in SHAPES.items():
+        if text in (variant, f"\\var{letter}", f"var{letter}"):
+            has_both = usual in source.reading.text or f"\\{letter}" in source.reading.text
+            advice = f"both shapes of {letter} occur; use one shape, or rename one"
+            return f"var{letter}" if has_both and source.choose(letter, at, advice) else f"\\{letter}"
+    return text
 
 
 def _script(text: str) -> str:
@@ -102,7 +99,9 @@ def _respell(text: str) -> list[str]:
         return [r"\frac", "{", top, "}", "{", bottom, "}"] if bottom else [text]
     name = unicodedata.name(text, "")
     if "DOUBLE-STRUCK" in name:
-        return [r"\mathbb"]
+        return [r"\mathbb", *["R"] * (text == "ℝ")]
+    if "FRAKTUR" in name or "BLACK-LETTER" in name:
+        return [text]
     font = [r"\mathbf"] if "BOLD" in name else [r"\mathcal"] if "SCRIPT " in name and text != "ℓ" else []
     first, *marks = list(text if text == "ℓ" else unicodedata.normalize("NFKD", text))
     letter = _letter(first)
@@ -131,4 +130,4 @@ def word_of(piece: Piece) -> str | None:
     word = piece.text.removeprefix("\\")
     if not (word[:1].isascii() and word[:1].isalpha()):
         return None
-    return VARIANTS.get(word, word)
+    return word

@@ -11,8 +11,8 @@ from sympy.logic.boolalg import Boolean
 from theorycheck.symbolic.asymptotic import Kind, Order, OrderRelation
 from theorycheck.symbolic.parsing import limits
 from theorycheck.symbolic.parsing.expressions import Builder
-from theorycheck.symbolic.parsing.grammar import start_of
-from theorycheck.symbolic.parsing.juxtaposition import check_middle, kind_of, sole
+from theorycheck.symbolic.parsing.grammar import kind_of, sole, start_of
+from theorycheck.symbolic.parsing.juxtaposition import check_middle
 from theorycheck.symbolic.parsing.source import Source
 from theorycheck.symbolic.parsing.unevaluated import in_order
 from theorycheck.symbolic.parsing.vocabulary import ORDERS
@@ -32,14 +32,16 @@ _BOUNDS: dict[tuple[int, Kind], Kind] = {
 
 
 def build_statement(source: Source, tree: Tree[Token]) -> Boolean:
+    """True for a statement that only says that its variables are real."""
     builder = Builder(source)
     clauses: list[Any] = tree.children[::2]
     separators: list[Any] = [*tree.children[1::2], None]
     relations: list[Boolean] = []
+    shared: list[Boolean] = []
     subjects: list[Any] = []
     for clause, separator, following in zip(clauses, separators, [*clauses[1:], None], strict=True):
         if separator is not None and source.text.startswith((",", "∧", r"\wedge"), start_of(separator)):
-            _check_separator(builder, clause, separator, following)
+            shared += _shared_bounds(builder, clause, separator, following)
         first, *rest = clause.children
         if not rest:
             if (
@@ -57,7 +59,7 @@ def build_statement(source: Source, tree: Tree[Token]) -> Boolean:
             if len(relations) > limits.RELATIONS:
                 raise builder.refuse(subject, f"more than {limits.RELATIONS} relations in one statement")
         subjects = []
-    return in_order(sympy.And, list(dict.fromkeys(relations)))
+    return in_order(sympy.And, list(dict.fromkeys(relations + shared))) if relations else sympy.true
 
 
 def _may_continue(tree: Tree[Token], clause: Any) -> bool:
@@ -68,20 +70,33 @@ def _may_continue(tree: Tree[Token], clause: Any) -> bool:
     return is_listed and len(before.children) > 1 and kind_of(sole(before.children[-1])) == "NAME"
 
 
-def _check_separator(builder: Builder, clause: Any, comma: Token, following: Any) -> None:
-    """A comma may also list names or group digits, and a wedge may also be a minimum."""
-    if re.match("[0-9],[0-9]", builder.source.text[start_of(comma) - 1 :]):
+def _shared_bounds(builder: Builder, clause: Any, comma: Token, following: Any) -> list[Boolean]:
+    """What 0 < a, b < 1 adds if it is a list. A comma may also group digits, and a wedge be a minimum."""
+    source, at = builder.source, start_of(comma)
+    if re.match("[0-9],[0-9]", source.text[at - 1 :]):
         raise builder.refuse(comma, "write numbers without commas, as in 1000 or 0.5")
-    if len(clause.children) > 1 and len(following.children) > 1:
-        left, last, first = map(sole, (clause.children[0], clause.children[-1], following.children[0]))
-        same_way = _DIRECTIONS.get(clause.children[-2], 0) * _DIRECTIONS.get(following.children[1], 0) == 1
-        if (
-            same_way
-            and kind_of(left) != "NAME"
-            and kind_of(last) == kind_of(first) == "NAME"
-            and last != first
-        ):
-            raise builder.refuse(comma, "this has two readings; write 'and', or a list as in a, b in (0, 1)")
+    if len(clause.children) == 1 or len(following.children) == 1:
+        return []
+    last, first = clause.children[-1], following.children[0]
+    same_way = _DIRECTIONS.get(clause.children[-2], 0) * _DIRECTIONS.get(following.children[1], 0) == 1
+    is_list = kind_of(_magnitude(last)) == kind_of(_magnitude(first)) == "NAME"
+    is_repeated = first in clause.children or last in following.children
+    is_apart = re.match(r",\s*\\q?quad", source.text[at:])
+    if not same_way or not is_list or is_apart or last == first or (is_repeated and comma == ","):
+        return []
+    advice = "this has two readings; write 'and', or a list as in a, b in (0, 1)"
+    if comma != ",":
+        raise builder.refuse(comma, "this has two readings; write 'and', or min(a, b)")
+    if not source.choose((clause, following), at, advice):
+        return []
+    return _chain(builder, [*clause.children[-3:-1], first]) + _chain(
+        builder, [last, *following.children[1:3]]
+    )
+
+
+def _magnitude(side: Any) -> Any:
+    """x, of both x and |x|."""
+    return sole(sole(side).children[1]) if kind_of(sole(side)) == "bars" else sole(side)
 
 
 def _chain(builder: Builder, parts: list[Any]) -> list[Boolean]:
@@ -155,8 +170,6 @@ def _interval(builder: Builder, member: Expr, group: Any) -> list[Boolean]:
         relations.append(
             _CLASSES["<" if closing == ")" else "<="](member, builder.build(high), evaluate=False)
         )
-    if not relations:
-        raise builder.refuse(group, "every variable is real already; leave this out")
     return relations
 
 

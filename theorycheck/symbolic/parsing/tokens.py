@@ -1,11 +1,13 @@
 """Turn pieces into the grammar's tokens, and record how each name was used."""
 
+import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from lark import Token
 
-from theorycheck.symbolic.parsing.brackets import check_depth, pair_brackets
+from theorycheck.symbolic.parsing.brackets import ENDS_A_TERM, check_depth, pair_brackets
 from theorycheck.symbolic.parsing.names import FONTS, Cursor, Stem, is_one_name, read_scripts, read_stem
 from theorycheck.symbolic.parsing.pieces import Piece, cut, word_of
 from theorycheck.symbolic.parsing.source import Source
@@ -13,7 +15,6 @@ from theorycheck.symbolic.parsing.vocabulary import (
     ACCENTS,
     ADVICE,
     BRACKETS,
-    FUNCTION_LETTERS,
     KEYWORDS,
     LETTERS,
     ORDERS,
@@ -28,11 +29,13 @@ _TYPES = {
     **dict.fromkeys(BRACKETS.values(), "CLOSE"),
     **{r"\lvert": "OPEN_BAR", r"\rvert": "CLOSE_BAR", "|": "BAR"},
     **{"+": "SIGN", "-": "SIGN", "*": "TIMES", "/": "OVER", "^": "POWER"},
-    **{",": "COMMA", "∧": "AND", "∈": "IN", "∞": "INFINITY"},
+    **{",": "COMMA", "∧": "AND", "∈": "IN", "∞": "INFINITY", "∀": "FORALL", ":": "COLON"},
 }
 _RADICALS = {"√": "sqrt", "∛": "cbrt"}
+_HALF_LINES = {"++": "(", ">0": "(", ">=0": "["}
+"""The bracket at 0 of the reals with each of these scripts."""
 
-Role = Literal["variable", "declared", "letters", "norm", "order", "before-sum", "before-bracket"]
+Role = Literal["variable", "declared", "letters", "norm"]
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,19 @@ def scan(source: Source) -> tuple[list[Token], list[Use]]:
     return pair_brackets(source, scanner.tokens), scanner.uses
 
 
+def _unbraced(pieces: list[Piece]) -> str:
+    return "".join(piece.text for piece in pieces if piece.text not in ("{", "}"))
+
+
+def _is_sum(pieces: list[Piece]) -> bool:
+    depth = 0
+    for previous, piece in pairwise(pieces):
+        depth += (previous.text in BRACKETS) - (previous.text in BRACKETS.values())
+        if depth == 0 and piece.text in ("+", "-") and previous.text not in ("^", "_"):
+            return True
+    return False
+
+
 class _Scanner:
     def __init__(self, source: Source, pieces: list[Piece]) -> None:
         self.source = source
@@ -75,8 +91,16 @@ class _Scanner:
         word = word_of(piece) or ""
         if piece.text == "‖" or self.at_typed_norm():
             self.norm()
-        elif piece.text == "{" and self.unwrap_name():
+        elif piece.text == "{" and self.unwrap():
             return
+        elif piece.text in (r"\mathbb", r"\R") and self.tokens[-1:] == ["∈"]:
+            self.reals()
+        elif piece.text in (".", ";") and self.tokens[:1] == ["∀"] and self.is_spaced_after(piece):
+            self.emit("COLON", cursor.take().text, piece.at)
+        elif piece.text == "!=" and self.may_be_factorial(piece):
+            raise self.source.error(
+                piece.at, "factorials are not supported; put a space before != or write ≠"
+            )
         elif piece.text in _TYPES:
             self.emit(_TYPES[piece.text], cursor.take().text, piece.at)
         elif piece.is_number:
@@ -102,6 +126,29 @@ class _Scanner:
             shown = repr(character) if character.isprintable() else f"U+{ord(character):04X}"
             raise self.source.error(piece.at, f"the character {shown} is not read here")
 
+    def is_spaced_after(self, piece: Piece) -> bool:
+        return self.cursor.peek(1).at > piece.at + 1
+
+    def may_be_factorial(self, sign: Piece) -> bool:
+        before = self.source.text[sign.at - 1 : sign.at]
+        is_number = bool(self.tokens) and self.tokens[-1].type == "NUMBER" and len(self.tokens) == 1
+        is_tight = before.isalnum() or before in (")", "}")
+        return self.source.text[sign.at] == "!" and is_tight and (self.source.is_latex or is_number)
+
+    def reals(self) -> None:
+        """The real line, or its positive half, as an interval."""
+        cursor, sign = self.cursor, self.cursor.take()
+        letter = "R" if sign.text == r"\R" else _unbraced(cursor.take_argument())
+        script = _unbraced(cursor.take_argument()) if cursor.skip("_") or cursor.skip("^") else None
+        if letter != "R" or script not in (None, "+", *_HALF_LINES) or cursor.peek().text in ("_", "^"):
+            raise self.source.error(sign.at, "variables are real numbers; integers and vectors are not read")
+        if script is None:
+            start = ["(", "-", "∞"]
+        else:
+            advice = "R+ may or may not hold 0; write x > 0 or x >= 0"
+            start = [_HALF_LINES.get(script) or "(["[self.source.choose("R+", sign.at, advice)], "0"]
+        cursor.put_back([Piece(text, sign.at) for text in (*start, ",", "∞", ")")])
+
     def unsupported(self, text: str, at: int) -> Exception:
         return self.source.error(at, f"{text} {ADVICE.get(text, 'is not among the supported functions')}")
 
@@ -124,14 +171,19 @@ class _Scanner:
                 arguments += [replace(single, text="{"), single, replace(single, text="}")]
         cursor.put_back(arguments)
 
-    def unwrap_name(self) -> bool:
-        """Drop the braces of {\\gamma}^{(t)} or {x}_1, so that the scripts belong to the name."""
+    def unwrap(self) -> bool:
+        """Drop the braces of {x}_1, so that the scripts belong to the name, and maybe those of 2{a + b}."""
         cursor, previous = self.cursor, self.tokens[-1] if self.tokens else Token("", "")
         takes_braces = previous.type in ("FUNCTION", "POWER", "BASE", "ORDER") or previous == "]"
         if takes_braces or cursor.peek().at in self.arguments:
             return False
         group = cursor.take_argument()
         found = cursor.peek().text in ("_", "^", "'") and is_one_name(self.source, group[1:-1])
+        is_factor = previous.type in (*ENDS_A_TERM, "TIMES", "OVER") or previous == "-"
+        is_factor |= cursor.peek().text not in ("", "+", "-", "}", ")", ",", *RELATIONS)
+        if self.source.is_latex and is_factor and _is_sum(group[1:-1]):
+            advice = "TeX prints no braces; write (a + b) for a bracket, or leave them out"
+            found = bool(self.source.choose(_unbraced(group), group[0].at, advice))
         cursor.put_back(group[1:-1] if found else group)
         return found
 
@@ -147,6 +199,10 @@ class _Scanner:
                 raise self.source.error(at, f"{stem.word} is a function, and takes no accent")
             self.function(stem.word.lower(), at)
         elif not self.order(stem, at):
+            if r"\operatorname" in stem.fonts and self.cursor.peek().text in ("(", "[", "{"):
+                raise self.unsupported(stem.word, at)
+            if re.match(r"\\(?:text[a-z]*|mbox)\s*\{(?:\s+\w+\s*|\w+\s+)\}", self.source.text[at:]):
+                raise self.source.error(at, "words are not read; give only the formula")
             if r"\mathbf" in stem.fonts:
                 raise self.source.error(at, "variables are real numbers; a vector is read only inside a norm")
             self.variable(stem, at)
@@ -164,8 +220,7 @@ class _Scanner:
             if first.text in ("(", "-"):
                 scripts[sign.text] = [sign]
                 break
-            is_run = self.source.is_latex and first.is_word and first.text not in LETTERS
-            argument = [cursor.take_start(1)] if is_run else cursor.take_argument()
+            argument = cursor.take_argument()
             scripts[sign.text] = [sign, replace(first, text="{"), *argument, replace(first, text="}")]
         if "_" in scripts:
             self.emit("BASE", "_", scripts["_"].pop(0).at)
@@ -182,55 +237,23 @@ class _Scanner:
             return False
         self.cursor.skip("~")
         self.emit("ORDER", stem.word + "~" * (tilde or bool(stem.accents)), at)
-        self.uses.append(Use("order", stem.name, self.source, at))
         return True
 
     def variable(self, stem: Stem, at: int) -> None:
         is_constant = stem.name == "e" and not self.has_subscript()
         name = stem.name + read_scripts(self.cursor, indexed=not is_constant)
-        role: Role = "declared" if stem.fonts else "variable"
-        following = self.cursor.peek().text
-        if following == "^" and len(name) == 2 and name.isalpha() and not (stem.fonts or name in LETTERS):
-            raise self.source.error(at, f"{name} is ambiguous; write {'*'.join(name)}, or use another name")
-        if following in ("(", "[") and self.at_sum():
-            role = "before-sum"
-        elif following == "[":
-            raise self.source.error(
-                at, f"{name}[...] is not read; write {name}_i, {name}*(...) or a new name"
-            )
-        elif following == "(" or (stem.word in FUNCTION_LETTERS - {"sigma"} and self.after_power() == "("):
-            role = "before-bracket"
-        self.uses.append(Use(role, name, self.source, at))
+        self.uses.append(Use("declared" if stem.fonts else "variable", name, self.source, at))
         self.emit("NAME", name, at)
 
     def has_subscript(self) -> bool:
         """Of e, where it matters: the subscript in e^x_1 is that of x."""
-        is_braced = self.cursor.peek(1).text == "{"
-        return self.cursor.peek().text == "_" or (is_braced and self.after_power() == "_")
-
-    def after_power(self) -> str:
-        """What comes next, past a superscript if there is one: the bracket of f^{-1}(x)."""
         cursor = self.cursor
-        if cursor.peek().text != "^" or cursor.peek(1).text == "(" or not cursor.peek(2).text:
-            return cursor.peek().text
-        taken = [cursor.take()]
-        taken += [cursor.take()] if cursor.peek().text == "-" else []
-        taken += cursor.take_argument()
+        if (cursor.peek().text, cursor.peek(1).text) != ("^", "{"):
+            return cursor.peek().text == "_"
+        power = [cursor.take(), *cursor.take_argument()]
         following = cursor.peek().text
-        cursor.put_back(taken)
-        return "" if taken[-1].text == "(" or is_function(word_of(taken[-1]) or "") else following
-
-    def at_sum(self) -> bool:
-        """Whether the bracket that comes next holds a sum, as in p(1 - p)."""
-        depth, previous = 0, ""
-        for piece in self.cursor.rest:
-            if depth == 1 and piece.text in ("+", "-") and previous not in ("(", "[", "^"):
-                return True
-            depth += (piece.text in BRACKETS) - (piece.text in BRACKETS.values())
-            previous = piece.text
-            if depth == 0:
-                break
-        return False
+        cursor.put_back(power)
+        return following == "_"
 
     def at_typed_norm(self) -> bool:
         """||w||, as against the bars of ||a| - |b|| or |a||b||c|."""

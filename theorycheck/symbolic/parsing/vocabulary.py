@@ -1,5 +1,7 @@
 """The words and signs that the reader knows. A LaTeX command is listed with its backslash."""
 
+import re
+
 from theorycheck.symbolic.asymptotic import Kind
 
 
@@ -15,10 +17,11 @@ _GREEK = _words(
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
     "phi chi psi omega"
 )
-LETTERS = _GREEK | {letter.capitalize() for letter in _GREEK} | {"ell", "eps"}
-"""Words that name one letter, so that they are never a product."""
+SHAPES = {"epsilon": "ϵε", "theta": "θϑ", "phi": "ϕφ", "rho": "ρϱ", "kappa": "κϰ"}
+"""Letters with a second shape, such as \\varepsilon."""
 
-VARIANTS = {f"var{letter}": letter for letter in ("epsilon", "theta", "phi", "rho", "kappa")}
+LETTERS = _GREEK | {x.capitalize() for x in _GREEK} | {f"var{x}" for x in SHAPES} | {"ell", "eps"}
+"""Words that name one letter."""
 
 FUNCTIONS = _words(
     "exp log ln log2 log10 log1p expm1 sqrt cbrt root erf erfc abs max min tanh sinh cosh "
@@ -26,15 +29,25 @@ FUNCTIONS = _words(
 )
 
 
+LOGARITHMS = _words("log ln log2 log10")
+
+
 def is_function(word: str) -> bool:
-    """In any letter case, as in ReLU and Max; but Ln is more likely L times n."""
-    return word in FUNCTIONS or (len(word) > 2 and word.lower() in FUNCTIONS)
+    """In any letter case, as in ReLU and Max; but Ln is more likely L times n, and Exp an expectation."""
+    return word in FUNCTIONS or (len(word) > 2 and word.lower() in FUNCTIONS - {"exp"})
+
+
+def stem_of(name: str) -> str:
+    return re.split("[_'^]", name)[0]
 
 
 UNSUPPORTED_FUNCTIONS = _words(
     "sin cos tan cot sec csc arcsin arccos arctan atan arctanh atanh floor ceil sign sgn lg "
     "sup inf lim det poly polylog binom factorial mod"
 )
+
+OPERATOR_WORDS = _words("tr pr var cov std dim ker deg gcd lcm arg kl tv vol vec")
+"""Short words that are more often an operator than a product of letters."""
 
 FUNCTION_LETTERS = _words("f g h F G H P E O o Omega Theta omega ell phi Phi psi Psi sigma Gamma zeta theta")
 """Letters that so often name a function that `f(x + 1)` is not taken for a product."""
@@ -53,6 +66,8 @@ SYNONYMS = _spellings(
         "≳": r"\gtrsim >~",
         "≍": r"\asymp",
         "∈": r"\in",
+        "∀": r"\forall",
+        ":": r"\colon",
         "∧": r"&& \land \wedge",
         "-": "− – ‐ ‑ ‒",
         "*": r"· ⋅ ∙ × ∗ ⋆ \cdot \times \ast \star",
@@ -71,7 +86,7 @@ SYNONYMS = _spellings(
         r"\tilde": r"\widetilde \Tilde \~",
         r"\hat": r"\widehat",
         r"\bar": r"\overline",
-        r"\mathrm": r"\text \textrm \textnormal \textit \mathit \mathsf \texttt \mathtt \operatorname",
+        r"\mathrm": r"\text \textrm \textnormal \textit \mathit \mathsf \texttt \mathtt \mbox",
         r"\mathbf": r"\boldsymbol \bm \bf \textbf \vec",
     }
 )
@@ -84,7 +99,7 @@ BRACKETS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\lvert": r"\rvert"}
 ACCENTS = {r"\tilde": "tilde", r"\hat": "hat", r"\bar": "bar", r"\underline": "under", r"\dot": "dot"}
 
 LAYOUT = _words(
-    r"$ \( \) \[ \] & \, \; \: \! \> \displaystyle \textstyle \rm \nonumber \notag \allowbreak "
+    r"$ \( \) \[ \] & \, \; \: \! \> \displaystyle \textstyle \rm \allowbreak \thinspace \enspace "
     r"\big \Big \bigg \Bigg \bigl \Bigl \biggl \Biggl \bigr \Bigr \biggr \Biggr \quad \qquad"
 )
 """What changes only the look of a formula."""
@@ -100,7 +115,7 @@ ADVICE = _spellings(
         r"\lceil \nabla \partial \binom",
         "is not supported; write a fraction or a decimal": "%",
         "is not supported; take one case at a time, or write max(a, b)": r"or ∨ \lor \vee",
-        "is not read; give only the formula, and put its conditions after --given": r"∀ ∃ \forall \exists "
+        "is not read; give only the formula, and put its conditions after --given": r"∃ \exists "
         "for all any let if iff is then where when with not",
         "is not supported; variables are real already, and a probability or a mean needs a name": r"\mathbb "
         r"\mathds \Pr",
@@ -109,6 +124,8 @@ ADVICE = _spellings(
         "is not read here; give each hypothesis its own --given, or join statements with 'and'": ";",
         "is not read here; only a name takes a subscript, and a positive part is relu(x)": "_",
         "is not supported; variables are real numbers, so give the inner product a name": r"\top \intercal ⊤",
+        "may be an expectation, which needs a name; write exp for the exponential": r"Exp EXP \Exp \EXP",
+        "is read only around a reference, as in \\overset{(a)}{=}": r"\overset \underset \stackrel",
         "is not read; write \\frac{a}{b}": r"\over",
     }
 )

@@ -81,7 +81,7 @@ def _product(factors: Sequence[Expr]) -> str:
 
 
 def _ends_in_exponent(text: str) -> bool:
-    """The reader refuses x^1/2, which may mean a root."""
+    """x^1/2 may mean a root."""
     return text.endswith("^1")
 
 
@@ -91,6 +91,8 @@ def _power(power: Expr) -> str:
         return f"sqrt({write(base)})"
     if exponent is S.NegativeOne and not is_fraction(S.One, base):
         return f"1/{_factor(base)}"
+    if isinstance(base, sympy.log) and not base.args[0].is_Atom and not exponent.is_Number:
+        return f"({write(base)})^{_atom(exponent)}"  # Papers write log(a/b)^k for k*log(a/b).
     return f"{_atom(base)}^{_atom(exponent)}"
 
 
