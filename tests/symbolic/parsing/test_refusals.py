@@ -209,6 +209,11 @@ def test_nesting_is_read_up_to_its_limit_and_refused_beyond(nest):
             read_statement(nest(depth) + " > 0")
 
 
+def test_a_doubt_inside_deep_nesting_is_refused_like_any_other():
+    with pytest.raises(InputError, match="nested more than"):
+        read_statement("log " * 600 + "x y > 0")
+
+
 def test_length_and_counts_are_read_up_to_their_limits_and_refused_beyond():
     longest = "x+" * (limits.LENGTH // 2 - 2) + "x>10"
     assert len(read_statement(longest).lhs.args) == limits.LENGTH // 2 - 1

@@ -60,6 +60,10 @@ def formulas(draw, depth=4):
     text, values = draw(st.sampled_from(templates)), []
     for need in needs:
         inner, has, value = draw(formulas(depth - 1))
+        if text == "|@|" and inner[0] == inner[-1] == "|":
+            text = "abs(@)"  # Two bars in a row are a norm.
+        if text.endswith(("^@", "**@")) and text.count("@") == 1 and "_" in inner:
+            has = SUM  # TeX gives the subscript of x^\sigma_0 to x.
         text = text.replace("@", inner if has >= need else f"({inner})", 1)
         values.append(value)
     try:

@@ -12,7 +12,7 @@ from theorycheck.symbolic.parsing import limits
 from theorycheck.symbolic.parsing.functions import MEANINGS, wrong_count
 from theorycheck.symbolic.parsing.grammar import kind_of, sole, start_of
 from theorycheck.symbolic.parsing.juxtaposition import check_derivative, check_signs, factors_of
-from theorycheck.symbolic.parsing.reach import raises_argument, regroup
+from theorycheck.symbolic.parsing.reach import raises_argument, regroup, regroup_sum
 from theorycheck.symbolic.parsing.size import Scale, TooLargeError
 from theorycheck.symbolic.parsing.source import Source
 from theorycheck.symbolic.parsing.unevaluated import add, divide, divided, multiply, negate, power
@@ -27,7 +27,6 @@ class Builder:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.scale = Scale()
-        self.depth = 0
         self.built: dict[int, tuple[Any, Expr]] = {}
         """By the id of each node. The node is kept too, or a later one could get its id."""
 
@@ -38,14 +37,8 @@ class Builder:
         return self.built[id(node)][1]
 
     def weighed(self, node: Any) -> Expr:
-        kind = kind_of(node)
-        nests = kind in ("sum", "exponent", "bare")
-        self.depth += nests
-        if self.depth > limits.NESTING + 1:
-            raise self.refuse(node, f"nested more than {limits.NESTING} deep")
-        method = getattr(self, "_" + kind.lower())
+        method = getattr(self, "_" + kind_of(node).lower())
         expression = method(*node.children) if isinstance(node, Tree) else method(node)
-        self.depth -= nests
         try:
             self.scale.weigh(expression)
         except TooLargeError as error:
@@ -74,7 +67,8 @@ class Builder:
             token, f"{token}(...) must be a whole side; for x = y + {token}(z) write abs(x - y) = {token}(z)"
         )
 
-    def _sum(self, first: Tree, *rest: Any) -> Expr:
+    def _sum(self, *parts: Any) -> Expr:
+        first, *rest = regroup_sum(self.source, parts)
         signed = [self._term(sign, *term.children) for sign, term in zip(rest[::2], rest[1::2], strict=True)]
         return add(self.build(first), *signed)
 

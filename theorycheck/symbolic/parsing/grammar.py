@@ -6,6 +6,7 @@ from typing import Any
 from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedToken
 
+from theorycheck.symbolic.parsing import limits
 from theorycheck.symbolic.parsing.brackets import place
 from theorycheck.symbolic.parsing.source import Source
 
@@ -59,7 +60,19 @@ def parse(source: Source, tokens: list[Token]) -> Tree[Token]:
         tree: Tree[Token] = parser.feed_eof()
     except UnexpectedToken:
         raise source.error(len(source.text), "the statement stops too early") from None
+    _check_nesting(source, tree)
     return tree
+
+
+def _check_nesting(source: Source, tree: Tree[Token]) -> None:
+    """Without recursion, so that all that follows may recurse."""
+    pending = [(tree, 0)]
+    while pending:
+        node, depth = pending.pop()
+        depth += node.data in ("sum", "exponent", "bare")
+        if depth > limits.NESTING + 1:
+            raise source.error(start_of(node), f"nested more than {limits.NESTING} deep")
+        pending += [(child, depth) for child in node.children if isinstance(child, Tree)]
 
 
 def _complaint(token: Token, expected: set[str]) -> str:

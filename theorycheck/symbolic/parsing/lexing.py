@@ -33,6 +33,8 @@ def lex(source: Source) -> Iterator[tuple[str, int]]:
             piece, stop = piece[0], at + 1
         elif previous not in ("^", "_") and (grouped := _GROUPED.match(text, at)):
             piece, stop = re.sub("[^0-9.]", "", grouped[0]), grouped.end()
+        if piece == "−" and _has_lost_power(source, previous, at):
+            yield "^", at
         if is_cut and piece[0].isdigit():
             # Braces make a factor of the 5 in 3^25, where a number would otherwise lack a sign before it.
             yield from (("{", at), (piece.lstrip("0") or "0", at), ("}", at))
@@ -54,6 +56,18 @@ def _is_multiple_of_e(source: Source, number: str, at: int, previous: str) -> bo
         return False
     advice = f"{number} is ambiguous; write {factor}*10^({rest}) or {factor}*e {rest[0]} {rest[1]}"
     return bool(source.choose(number, at, advice))
+
+
+def _has_lost_power(source: Source, base: str, at: int) -> bool:
+    """Text copied from a PDF has e−x for e^{-x}, and spaces around a true minus."""
+    text = source.text
+    is_tight = re.fullmatch(r"[\w)]−\w", text[at - 1 : at + 2]) and " " in text
+    if source.is_latex or not is_tight or base == "1" or re.search("[\\^²³⁻]", text):
+        return False
+    is_likely = base in ("e", "10") or re.search(" [+−] ", text) or re.match(r"\)−1\b", text[at - 1 :])
+    return bool(
+        is_likely and source.choose((base, text[at + 1]), at, "a power may be lost; write x^(-1) or x - 1")
+    )
 
 
 def _is_single(source: Source, sign: str, piece: str, at: int, following: str) -> bool:

@@ -1,5 +1,6 @@
 """Assemble a variable's name from its letter, font, accents, subscripts and labels."""
 
+import re
 from collections import deque
 from dataclasses import dataclass, replace
 
@@ -7,7 +8,7 @@ from theorycheck.errors import InputError
 from theorycheck.symbolic.parsing import limits
 from theorycheck.symbolic.parsing.pieces import Piece, word_of
 from theorycheck.symbolic.parsing.source import Source
-from theorycheck.symbolic.parsing.vocabulary import ACCENTS, FUNCTIONS, LETTERS, is_function
+from theorycheck.symbolic.parsing.vocabulary import ACCENTS, FUNCTIONS, LABELS, LETTERS, is_function
 
 FONTS = (r"\mathrm", r"\operatorname", r"\mathbf", r"\mathcal")
 _IN_SUBSCRIPT = frozenset(",+-*/()'_^")
@@ -111,7 +112,7 @@ def is_one_name(source: Source, pieces: list[Piece]) -> bool:
 
 def read_scripts(cursor: Cursor, *, indexed: bool = True) -> str:
     """Subscripts, primes and labels, in one spelling. A power among them is left to be read next."""
-    subscripts, marks, label = "", "", ""
+    subscripts, marks, label, tag = "", "", "", ""
     power: list[Piece] = []
     while True:
         if cursor.skip("'"):
@@ -120,12 +121,18 @@ def read_scripts(cursor: Cursor, *, indexed: bool = True) -> str:
             subscripts += "_" + _subscript(cursor)
         elif cursor.peek().text == "^" and not power and cursor.peek(1).text:
             raised = [cursor.take(), *cursor.take_argument()]
+            raised += cursor.take_argument() if raised[1].text in FONTS else []
             inner = [piece for piece in raised[1:] if piece.text not in ("{", "}")]
             primes, inner = _leading_primes(inner)
             text = "".join(piece.text for piece in inner)
             if text == "*" or (primes and not text):
                 marks += primes + text
-            elif indexed and not label and len(raised) > 2 and _is_iterate(inner):
+            elif indexed and re.fullmatch(r"[*'][0-9]", primes + text):
+                marks += (primes + text)[0]
+                power = [raised[0], raised[1], inner[-1], raised[-1]]
+            elif indexed and cursor.peek().text != "(" and (word := _label(cursor.source, inner)):
+                tag += f"_{word}"
+            elif indexed and not label and len(raised) > 2 and _is_iterate(cursor.source, inner):
                 start = raised.index(inner[0])
                 marks += primes
                 label = "^{" + _spell(cursor.source, raised[start:-1]) + "}"
@@ -137,7 +144,7 @@ def read_scripts(cursor: Cursor, *, indexed: bool = True) -> str:
         else:
             break
     cursor.put_back(power)
-    return "_star" * marks.count("*") + subscripts + "'" * marks.count("'") + label
+    return "_star" * marks.count("*") + tag + subscripts + "'" * marks.count("'") + label
 
 
 def _leading_primes(pieces: list[Piece]) -> tuple[str, list[Piece]]:
@@ -147,11 +154,27 @@ def _leading_primes(pieces: list[Piece]) -> tuple[str, list[Piece]]:
     return primes, pieces[count:] if primes else pieces
 
 
-def _is_iterate(pieces: list[Piece]) -> bool:
+def _label(source: Source, pieces: list[Piece]) -> str:
+    """The word of w^{\\text{new}} or x^{\\max}, which is part of the name."""
+    texts = [piece.text for piece in pieces]
+    if len(pieces) == 1 and word_of(pieces[0]) in LABELS:
+        return texts[0].lstrip("\\")
+    if len(texts) != 2 or texts[0] != r"\mathrm" or not pieces[1].is_word:
+        return ""
+    if texts[1] in ("T", "H"):
+        raise source.error(pieces[0].at, "variables are real numbers, with no transpose")
+    return texts[1]
+
+
+def _is_iterate(source: Source, pieces: list[Piece]) -> bool:
     """Whether a superscript is like (0) or (t + 1), which number iterates, and not (1/2) or (1 - p)."""
     texts = [piece.text for piece in pieces]
     if len(texts) < 3 or (texts[0], texts[-1]) != ("(", ")") or {")", "/", r"\frac"} & set(texts[:-1]):
         return False
+    if len(texts) == 5 and texts[2] in ("+", "-") and word_of(pieces[1]) and word_of(pieces[3]):
+        return not source.choose(
+            tuple(texts), pieces[0].at, "this may be an iterate or a power; write x_t or x^t"
+        )
     return word_of(pieces[1]) is not None or (len(texts) == 3 and texts[1].isdigit())
 
 

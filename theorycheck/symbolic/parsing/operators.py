@@ -24,6 +24,7 @@ def settle_operators(streams: Sequence[Stream], uses: Sequence[Use]) -> list[str
     _demote_orders(streams)
     _join_increments(streams, upright)
     _check_imaginary(streams)
+    _check_dependents(streams)
     notes: list[str] = []
     functions: set[str] = set()
     for name, found in by_name(streams).items():
@@ -90,6 +91,39 @@ def _check_imaginary(streams: Sequence[Stream]) -> None:
             raise spot.source.error(spot.at, "complex numbers are not supported; if i is real, rename it")
 
 
+def _check_dependents(streams: Sequence[Stream]) -> None:
+    """An equation for y also binds y', and one for i binds x_i, but each is read as a free variable."""
+    names = by_name(streams)
+    defined = {
+        name
+        for name, found in names.items()
+        for s in found
+        if s.stream.is_given and s.is_side and s.near(1) == "="
+    }
+    for name, (first, *others) in names.items():
+        origin = re.sub("'|_dot|_bar", "", name)
+        if origin != name and origin in defined and not any(s.stream.is_given for s in (first, *others)):
+            raise first.source.error(
+                first.at, f"{name} may depend on {origin}; give its value, or another name"
+            )
+        stem, _, index = name.partition("_")
+        for letter in sorted(defined & set(re.findall("[A-Za-z]+", index))):
+            if _has_twin(name, stem, letter, names):
+                raise first.source.error(
+                    first.at, f"an index is only part of a name; put in the value of {letter}"
+                )
+
+
+def _has_twin(name: str, stem: str, letter: str, names: dict[str, list[Spot]]) -> bool:
+    """Whether x_j occurs beside x_i, given i = j."""
+    values = {s.spelled(2, s.past(2)) for s in names[letter] if s.is_side and s.near(1) == "="}
+    return any(
+        other != name and other.startswith(f"{stem}_") and value in other
+        for other in names
+        for value in values
+    )
+
+
 def _is_called(spot: Spot) -> bool:
     """Whether a bracket follows the name, as in f(x) or f^{-1}(x), and not as in TeX's 2^k(x + 1)."""
     stem = stem_of(spot.name)
@@ -102,6 +136,8 @@ def _is_called(spot: Spot) -> bool:
 def _check_operator(spot: Spot, *, is_called: bool) -> None:
     """A name that is always followed by a factor."""
     stem = stem_of(spot.name)
+    if re.fullmatch("D_[txy]", spot.name):
+        raise spot.source.error(spot.at, f"derivatives are not supported; write {spot.name}*x for a product")
     if stem in _OPERATORS:
         raise spot.source.error(spot.at, f"{_OPERATORS[stem]}; write {spot.name}*x for a product")
     if len(stem) > 1 and stem.isalpha() and stem not in LETTERS and not is_called:
@@ -115,7 +151,8 @@ def _is_function(calls: Sequence[Spot], upright: Collection[str]) -> bool:
     is_letter = len(stem) == 1 or (stem in LETTERS and stem.islower())
     # Such a function has properties, which an unknown value lacks.
     is_known = stem in FUNCTION_LETTERS or name in upright or re.search("'|_cal|lambda_m(in|ax)", name)
-    if is_known or not is_letter or not all(map(_holds_sum, calls)):
+    is_statistic = any(map(_takes_random_variables, calls)) or "_KL" in name
+    if is_known or is_statistic or not is_letter or not all(map(_holds_sum, calls)):
         raise first.source.error(
             first.at, f"unknown function {name}; write {name}*(...) for a product, or spell the function out"
         )
@@ -123,6 +160,11 @@ def _is_function(calls: Sequence[Spot], upright: Collection[str]) -> bool:
         return False
     advice = f"{name} may be a function; write {name}*(...) for a product, or give its value a name"
     return bool(first.source.choose((name, "("), first.at, advice))
+
+
+def _takes_random_variables(call: Spot) -> bool:
+    """V[x + y] or V(X + Y)."""
+    return call.near(1) == "[" or sum(call.near(i)[:1].isupper() for i in range(2, call.past(1))) > 1
 
 
 def _holds_sum(call: Spot) -> bool:

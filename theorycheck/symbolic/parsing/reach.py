@@ -3,6 +3,7 @@
 Each likely reach is one reading, made by putting brackets into the parse tree.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from typing import Any
@@ -35,6 +36,28 @@ def regroup(source: Source, term: Sequence[Any]) -> list[Any]:
         else:
             parts.append(_run(*factors))
     return parts
+
+
+def regroup_sum(source: Source, parts: Sequence[Any]) -> list[Any]:
+    """The terms and signs of a sum. Copied from a PDF, √a + b has lost the bar over its second term."""
+    regrouped = [parts[0]]
+    for sign, term in zip(parts[1::2], parts[2::2], strict=True):
+        *earlier, run = regrouped[-1].children
+        *factors, last = run.children
+        is_open = kind_of(last) == "bare" and source.text[start_of(last)] in "√∛"
+        is_open = (
+            is_open
+            and kind_of(base_of(last.children[1])) == "NAME"
+            and source.text[start_of(term)] not in "√∛"
+        )
+        advice = "where the root ends is ambiguous; write sqrt(a + b) or sqrt(a) + b"
+        if is_open and source.choose((last, sign, term), start_of(sign), advice):
+            head, argument = last.children
+            root = Tree("bare", [head, _group(Tree("term", [_run(argument)]), sign, term)])
+            regrouped[-1] = Tree("term", [*earlier, _run(*factors, root)])
+        else:
+            regrouped += [sign, term]
+    return regrouped
 
 
 def raises_argument(source: Source, call: Any, sign: Token, exponent: Any) -> bool:
@@ -73,6 +96,11 @@ def _is_tight(source: Source, node: Any) -> bool:
     return not source.text[start_of(node) - 1].isspace()
 
 
+def _function_of(factor: Any) -> str:
+    called = base_of(factor)
+    return str(called.children[0].children[0]) if kind_of(called) in ("call", "bare") else ""
+
+
 def _factors(source: Source, typed: Sequence[Any]) -> list[Any]:
     factors, rest = [], list(typed)
     while rest:
@@ -95,8 +123,7 @@ def _argument(source: Source, bare: Any, rest: list[Any]) -> tuple[Any, int]:
         # A radical pasted from a PDF has lost the bar that showed how far it reaches.
         within = list(takewhile(lambda factor: source.text[start_of(factor)] not in "√∛", rest))
     else:
-        ends = ("call", "bare") if kind_of(argument) == "NUMBER" else _FUNCTIONS
-        within = list(takewhile(lambda factor: kind_of(base_of(factor)) not in ends, rest))
+        within = list(takewhile(lambda factor: _function_of(factor) in ("", "exp"), rest))
     advice = f"where the argument of {name} ends is ambiguous; write {name}(x*y) or {name}(x)*y"
     count = source.choose((bare, *within), at, advice, len(within) + 1)
     return Tree("bare", [head, _enclosed(_run(argument, *within[:count]))]) if count else bare, count
@@ -151,13 +178,17 @@ _EXTENDERS: dict[str, Any] = {
 def _quotient(source: Source, before: list[Any], slash: list[Token], after: list[Any]) -> list[Any]:
     """`slash` is the slash and any signs after it."""
     check_derivative(source, before, after, start_of(slash[0]))
+    if re.match(r"/1\s*[-+−]", source.text[start_of(slash[0]) :]) and _is_tight(source, slash[0]):
+        raise source.error(start_of(after[0]), "brackets may be lost; write 1/(1 + x)")
     advice = "where the divisor ends is ambiguous; write a/(b*c) or (a/b)*c"
     count = 1 + source.choose(("/", *after), start_of(after[:2][-1]), advice, len(after))
     divisor = _enclosed(_run(*after[:count])) if count > 1 else after[0]
     last = before[-1]
-    if kind_of(last) == "bare" and _divides_argument(source, last, slash[0], divisor):
+    if _function_of(last) and kind_of(last) != "power" and _divides_argument(source, last, slash[0], divisor):
         head, argument = last.children
-        parts = [_run(*before[:-1], Tree("bare", [head, _enclosed(_run(argument), *slash, _run(divisor))]))]
+        is_loose = kind_of(argument) == "group" and argument.children[0] == ""
+        top = argument.children[1].children[0].children if is_loose else [_run(argument)]
+        parts = [_run(*before[:-1], Tree("bare", [head, _enclosed(*top, *slash, _run(divisor))]))]
     elif kind_of(last) == "power" and _divides_exponent(source, last, slash[0], divisor):
         *signs, value = last.children[2].children
         exponent = Tree("exponent", [_enclosed(*signs, _run(value), *slash, _run(divisor))])
@@ -169,16 +200,21 @@ def _quotient(source: Source, before: list[Any], slash: list[Token], after: list
     return parts
 
 
-def _divides_argument(source: Source, bare: Any, slash: Token, divisor: Any) -> bool:
-    name, argument = bare.children[0].children[0], bare.children[1]
+def _divides_argument(source: Source, applied: Any, slash: Token, divisor: Any) -> bool:
+    name, argument = _function_of(applied), applied.children[1]
     if argument == "1" and name in LOGARITHMS:
         return True  # Nobody writes log(1)/x for zero.
-    if kind_of(argument) == "NUMBER":
+    if kind_of(applied) == "call":
+        are_sums = (
+            kind_of(bracketed(argument)) == kind_of(bracketed(divisor)) == "sum" and argument != divisor
+        )
+        is_clear = not (source.is_latex and name in LOGARITHMS and are_sums)
+    elif kind_of(argument) == "NUMBER":
         is_clear = (name == "sqrt" and argument != "1") or kind_of(base_of(divisor)) in ("call", "bare")
     else:
         is_clear = kind_of(base_of(divisor)) in _FUNCTIONS or base_of(divisor) == argument
     advice = f"where the argument of {name} ends is ambiguous; write {name}(x/y) or {name}(x)/y"
-    return not is_clear and bool(source.choose((bare, "/", divisor), start_of(slash), advice))
+    return not is_clear and bool(source.choose((applied, "/", divisor), start_of(slash), advice))
 
 
 def _divides_exponent(source: Source, power: Any, slash: Token, divisor: Any) -> bool:

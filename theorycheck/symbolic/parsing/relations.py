@@ -46,13 +46,13 @@ def build_statement(source: Source, tree: Tree[Token]) -> Boolean:
         if not rest:
             if (
                 separator != ","
-                or kind_of(sole(first)) != "NAME"
+                or kind_of(_magnitude(first)) != "NAME"
                 or (relations and _may_continue(tree, clause))
             ):
                 raise builder.refuse(first, "this is not a statement: it needs a relation such as <=, = or >")
             subjects.append(first)
             continue
-        if subjects and (len(rest) > 2 or kind_of(sole(first)) != "NAME"):
+        if subjects and (len(rest) > 2 or kind_of(_magnitude(first)) != "NAME"):
             raise builder.refuse(first, "a list of names takes one relation, as in a, b > 0")
         for subject in [*subjects, first]:
             relations += _chain(builder, [subject, *rest])
@@ -67,7 +67,7 @@ def _may_continue(tree: Tree[Token], clause: Any) -> bool:
     position = next(i for i, child in enumerate(tree.children) if child is clause)
     before: Any = tree.children[position - 2]
     is_listed = tree.children[position - 1] == ","
-    return is_listed and len(before.children) > 1 and kind_of(sole(before.children[-1])) == "NAME"
+    return is_listed and len(before.children) > 1 and kind_of(_magnitude(before.children[-1])) == "NAME"
 
 
 def _shared_bounds(builder: Builder, clause: Any, comma: Token, following: Any) -> list[Boolean]:
@@ -79,7 +79,8 @@ def _shared_bounds(builder: Builder, clause: Any, comma: Token, following: Any) 
         return []
     last, first = clause.children[-1], following.children[0]
     same_way = _DIRECTIONS.get(clause.children[-2], 0) * _DIRECTIONS.get(following.children[1], 0) == 1
-    is_list = kind_of(_magnitude(last)) == kind_of(_magnitude(first)) == "NAME"
+    kinds = {kind_of(_magnitude(side)) for side in (last, first)}
+    is_list = kinds == {"NAME"} or (kinds == {"power"} and kind_of(sole(clause.children[-3])) == "NUMBER")
     is_repeated = first in clause.children or last in following.children
     is_apart = re.match(r",\s*\\q?quad", source.text[at:])
     if not same_way or not is_list or is_apart or last == first or (is_repeated and comma == ","):

@@ -122,6 +122,8 @@ class _Scanner:
         elif word:
             raise self.source.error(piece.at, f"unknown LaTeX command {piece.text}")
         else:
+            if piece.text.startswith("\\") and piece.text.isprintable():
+                raise self.source.error(piece.at, f"{piece.text} is not read here")
             character = self.source.text[piece.at]
             shown = repr(character) if character.isprintable() else f"U+{ord(character):04X}"
             raise self.source.error(piece.at, f"the character {shown} is not read here")

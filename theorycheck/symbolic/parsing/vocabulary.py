@@ -49,6 +49,9 @@ UNSUPPORTED_FUNCTIONS = _words(
 OPERATOR_WORDS = _words("tr pr var cov std dim ker deg gcd lcm arg kl tv vol vec")
 """Short words that are more often an operator than a product of letters."""
 
+LABELS = _words("new old opt ref avg best true init prev next train test max min")
+"""Words that, as a superscript, are part of a name."""
+
 FUNCTION_LETTERS = _words("f g h F G H P E O o Omega Theta omega ell phi Phi psi Psi sigma Gamma zeta theta")
 """Letters that so often name a function that `f(x + 1)` is not taken for a product."""
 

@@ -12,14 +12,15 @@ from theorycheck.symbolic.parsing.usage import outside
 from theorycheck.symbolic.parsing.vocabulary import FUNCTIONS, LETTERS, stem_of
 
 _CONSTANTS = {"e": "e is Euler's number", "pi": "pi is 3.14159..."}
-_STEP = re.compile(r"\{?[kt](?:[-+][0-9])?\}?")
+_STEP = re.compile(r"\{?[ijkt](?:[-+][0-9])?\}?")
+_POLICY = re.compile(r"\{?pi\w*\}?")
 
 
 def settle_names(streams: Sequence[Stream], uses: Sequence[Use]) -> list[str]:
     """Respell the tokens for this reading. Return a note for each convention that was relied on."""
     fixed = {use.name for use in uses if use.role in ("declared", "norm")}
     notes = _join_letters(streams, uses)
-    _split_words(streams, fixed | {use.name for use in uses if use.role == "letters"})
+    _split_words(streams, fixed, joined={use.name for use in uses if use.role == "letters"})
     _restore_subscripts(streams)
     _join_iterates(streams)
     _free_constants(streams)
@@ -36,8 +37,9 @@ def settle_names(streams: Sequence[Stream], uses: Sequence[Use]) -> list[str]:
 def _join_letters(streams: Sequence[Stream], uses: Sequence[Use]) -> list[str]:
     """In LaTeX lr is l*r. But letters that never part, and are bounded together, may be one name."""
     notes = []
+    names = by_name(streams)
     for word, first in {use.name: use for use in reversed(uses) if use.role == "letters"}.items():
-        found = [spot for spot in spots(streams) if spot.spelled(0, len(word)) == word]
+        found = [spot for spot in names.get(word[0], ()) if spot.spelled(0, len(word)) == word]
         is_raised = any(spot.near(len(word)).type == "POWER" for spot in found)
         is_bounded = any(spot.stream.is_given and spot.near(len(word)).type != "POWER" for spot in found)
         is_doubtful = is_raised and (is_bounded or word == "lr") and set(word).isdisjoint(outside(word, uses))
@@ -45,18 +47,25 @@ def _join_letters(streams: Sequence[Stream], uses: Sequence[Use]) -> list[str]:
         if is_doubtful and first.source.choose(word, first.at, advice):
             for spot in reversed(found):
                 spot.merge(len(word), word)
+            names = by_name(streams)
         else:
             notes.append(f"{word} is the product {'*'.join(word)}")
     return notes[::-1]
 
 
-def _split_words(streams: Sequence[Stream], fixed: Collection[str]) -> None:
+def _split_words(streams: Sequence[Stream], fixed: Collection[str], joined: Collection[str]) -> None:
     """All doubtful words are names, or else all are products; and likewise for lost powers."""
     names = by_name(streams)
+    has_latex = any(stream.source.is_latex for stream in streams)
     respelled: dict[str, tuple[str, ...]] = {}
     for name, found in names.items():
-        parts = () if name in fixed else _lost_power(name, names) or _factors(name, names)
+        is_settled = name in fixed or (name in joined and not set(name) <= names.keys())
+        parts = () if is_settled else _lost_power(name, names) or _factors(name, names)
         if not parts:
+            continue
+        # A statement in LaTeX may have no backslash, as ab > 0 has none.
+        if has_latex and name not in LETTERS and parts == tuple(name) and set(name) <= names.keys():
+            respelled[name] = parts
             continue
         kind, written = ("power", "".join(parts)) if "^" in parts else ("product", "*".join(parts))
         advice = f"{name} is ambiguous; write {written}, or use another name"
@@ -101,6 +110,8 @@ def _factors(name: str, names: dict[str, list[Spot]]) -> tuple[str, ...]:
     parts = _split(name, (names.keys() - {name}) | FUNCTIONS | _CONSTANTS.keys())
     if any(part in FUNCTIONS for part in parts) or re.fullmatch("(log|ln|sqrt|exp)[0-9]+[A-Za-z]?", name):
         raise first.source.error(first.at, f"{name} is ambiguous; put the function's argument in brackets")
+    if len(name) == 2 and parts[:1] == ("e",):
+        raise first.source.error(first.at, f"{name} is ambiguous; write e^{name[1]} or e*{name[1]}")
     if parts or not stem.isalpha() or stem in LETTERS or len(stem) == 1:
         return parts
     others = {stem_of(other).rstrip("0123456789") for other in names} - LETTERS - {stem}
@@ -109,9 +120,8 @@ def _factors(name: str, names: dict[str, list[Spot]]) -> tuple[str, ...]:
         is_likely = any(len(other) <= 2 and not set(stem).isdisjoint(other) for other in others)
         is_likely |= is_raised and not _is_bounded(names[name])
     else:
-        is_likely = len(stem) == 3 and (
-            any(sorted(stem) == sorted(other) for other in others) or len(set(stem) & others) > 1
-        )
+        is_likely = any(sorted(stem) == sorted(other) for other in others)
+        is_likely |= len(stem) == 3 and len(set(stem) & others) > 1
     return (*stem[:-1], name[len(stem) - 1 :]) if is_likely else ()
 
 
@@ -139,15 +149,16 @@ def _restore_subscripts(streams: Sequence[Stream]) -> None:
 
 
 def _join_iterates(streams: Sequence[Stream]) -> None:
-    """x^k and x^{k+1} may be iterates, if x is never seen without such a superscript."""
+    """x^k may be an iterate, and V^pi a value, if the name is never seen without such a superscript."""
     doubtful = set()
     for name, found in by_name(streams).items():
         raised = [spot.spelled(2, spot.past(2)) if spot.near(1).type == "POWER" else "" for spot in found]
         steps = [text for text in raised if text.strip("{}") not in ("0", "1")]
-        if name not in _CONSTANTS and steps and all(map(_STEP.fullmatch, steps)):
+        label = _POLICY if name[0].isupper() else _STEP
+        if name not in _CONSTANTS and steps and all(_STEP.fullmatch(s) or label.fullmatch(s) for s in steps):
             doubtful.add(name)
     found = [spot for spot in spots(streams) if spot.name in doubtful]
-    advice = "this may be an iterate or a power; write x_k, or give the range of x"
+    advice = "this superscript is ambiguous; write x_k for an iterate, or give the range of x for a power"
     if found and found[0].source.choose("iterates", found[0].at, advice):
         for spot in reversed(found):
             spot.merge(spot.past(2), f"{spot.name}^{{({spot.spelled(2, spot.past(2)).strip('{}')})}}")
