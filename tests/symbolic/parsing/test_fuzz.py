@@ -59,7 +59,10 @@ WORDS = sorted(
 )
 BLOCKS = [(0, 0x7F), (0xA0, 0x3FF), (0x1D00, 0x1DFF), (0x2000, 0x22FF), (0x1D400, 0x1D7FF), (0, 0x10FFFF)]
 # Writing adds brackets, drops fonts and spells ≲ as O, so its output can meet a limit or a doubtful name.
-REFUSED_AS_WRITTEN = "nested more|longer than|also a variable|ambiguous; (put the func|write .*another name)"
+REFUSED_AS_WRITTEN = (
+    "nested more|longer than|also a variable|ambiguous; (put the func|write .*another name)"
+    r"|write x_k for an iterate|\) or [0-9]+\*e [-+]"
+)
 
 
 def character(rng):

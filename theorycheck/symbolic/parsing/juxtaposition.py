@@ -21,7 +21,7 @@ def factors_of(side: Any) -> list[Any]:
 
 def check_derivative(source: Source, above: Sequence[Any], below: Sequence[Any], at: int) -> None:
     """The factors of a quotient such as d/dx or dy/dx."""
-    if len(below) > 1 and below[0] == "d" and any(base_of(factor) == "d" for factor in above):
+    if len(below) > 1 and below[0] in ("d", "D") and any(base_of(factor) == below[0] for factor in above):
         raise source.error(at, "derivatives are not supported; write the derivative out")
 
 
@@ -30,7 +30,7 @@ def check_neighbours(source: Source, left: Any, right: Any) -> None:
     at = start_of(right)
     before = source.text[max(0, at - 80) : at]
     gap = "".join(_GAP.findall(before))
-    after_script = source.is_latex and re.search(r"[_^](?:\{[^{}]*\}|[A-Za-z]|\\[A-Za-z]+)\Z", before)
+    after_script = source.is_latex and re.search(r"[_^](?:\{[^{}]*\}|[A-Za-z0-9]|\\[A-Za-z]+) ?\Z", before)
     is_number = kind_of(right) == "NUMBER" or kind_of(left) == kind_of(base_of(right)) == "NUMBER"
     if is_number and not after_script:
         raise source.error(at, "a sign is missing before this number; write x*2, x^2 or x_2")

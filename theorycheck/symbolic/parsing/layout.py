@@ -9,7 +9,9 @@ _ANNOTATED = re.compile(
     rf"(?:\{{\s*(?P<braced>{_SIGN})\s*\}}|(?P<bare>{_SIGN}))"
 )
 _TYPEFACE = re.compile(r"\\(?:text|math|script|tiny|small|footnotesize|rm)[a-z]*|\\[,;:! ]|[{}\s]")
-_REFERENCE = re.compile(r"\(.+\)|\[.+\]|.*\\[A-Za-z]*(?:ref|cite).*|[0-9.]*[0-9]|[?!]|\\Delta|\\triangle")
+_REFERENCE = re.compile(
+    r"\(.+\)|\[.+\]|.*\\[A-Za-z]*(?:ref|cite).*|[0-9.]*[0-9]|[?!*abi①-⑳]|\\star|\\ast|\\Delta|\\triangle"
+)
 _REASON = re.compile(r"[A-Za-z][-–A-Za-z0-9.,'~()]+")
 _OTHER_SENSE = re.compile(
     r"(?i)\(?(?:law|dist|inlaw|indist|inprob|prob|stoch|asym|approx|log|exp$|mod|st$|cx$|icx$|iid|whp|wp)"

@@ -16,7 +16,7 @@ _GROUPED = re.compile(
     rf"(?:[1-9][0-9]{{0,2}}(?:(?:{_THIN}|\{{,\}}|,\\!)[0-9]{{3}})+(?:\.[0-9]+)?"
     rf"|[0-9]+\.[0-9]{{3}}(?:{_THIN}[0-9]{{3}})*{_THIN}[0-9]{{1,3}})(?![0-9])"
 )
-_EULER = re.compile(r"(?<![A-Za-z\\_0-9])e(?![A-Za-z_])|[0-9]e\^")
+_EULER = re.compile(r"(?<![A-Za-z\\_0-9])e(?![A-Za-z_^])")
 
 
 def lex(source: Source) -> Iterator[tuple[str, int]]:

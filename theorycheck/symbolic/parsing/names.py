@@ -168,6 +168,7 @@ def _label(source: Source, pieces: list[Piece]) -> str:
 
 def _is_iterate(source: Source, pieces: list[Piece]) -> bool:
     """Whether a superscript is like (0) or (t + 1), which number iterates, and not (1/2) or (1 - p)."""
+    pieces = [piece for piece in pieces if piece.text not in FONTS]
     texts = [piece.text for piece in pieces]
     if len(texts) < 3 or (texts[0], texts[-1]) != ("(", ")") or {")", "/", r"\frac"} & set(texts[:-1]):
         return False

@@ -58,10 +58,11 @@ def _demote_orders(streams: Sequence[Stream]) -> None:
 def _join_increments(streams: Sequence[Stream], upright: Collection[str]) -> None:
     """Δx may be one variable. If a hypothesis is about x, it may bind Δx in ways that no reading shows."""
     names = by_name(streams)
+    stems = ("Delta",) if first_order(streams) else _INCREMENTS
     signs = [
-        sign
-        for sign in (("Delta",) if first_order(streams) else _INCREMENTS)
-        if sign in names and all(spot.is_before_factor for spot in names[sign])
+        name
+        for name, places in names.items()
+        if (name in stems or stem_of(name) == "Delta") and all(_has_operand(spot) for spot in places)
     ]
     found = [spot for spot in spots(streams) if spot.name in signs or (spot.name == "d" and "d" in upright)]
     for spot in found:
@@ -77,6 +78,12 @@ def _join_increments(streams: Sequence[Stream], upright: Collection[str]) -> Non
         advice = f"{sign} may be an increment; write {sign}_x for one variable, or {sign}*x for a product"
         if first.source.choose(sign, first.at, advice):
             spot.merge(2, f"{sign}_{spot.near(1)}")
+
+
+def _has_operand(spot: Spot) -> bool:
+    """As in Δx, or the second difference Δ²x."""
+    is_raised = spot.name == "Delta" and spot.near(1).type == "POWER"
+    return spot.is_before_factor or (is_raised and spot.near(spot.past(2)).type == "NAME")
 
 
 def _check_imaginary(streams: Sequence[Stream]) -> None:

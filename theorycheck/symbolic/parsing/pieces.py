@@ -77,7 +77,8 @@ def _raw(source: Source) -> list[Piece]:
 
 def _shape(source: Source, text: str, at: int) -> str:
     """A letter's second shape is the same letter, unless the problem has both: then it may be another."""
-    for letter, (usual, variant) in SHAPES.items():
+    for letter, glyphs in SHAPES.items():
+        usual, variant = glyphs[0], glyphs[1]
         if text in (variant, f"\\var{letter}", f"var{letter}"):
             has_both = usual in source.reading.text or f"\\{letter}" in source.reading.text
             advice = f"both shapes of {letter} occur; use one shape, or rename one"

@@ -74,15 +74,14 @@ def _product(factors: Sequence[Expr]) -> str:
         elif position == 0 and (first is S.One or is_fraction(first, factor.base)):
             text += f"*({write(factor)})"
         else:
-            text += (
-                f"/{_factor(factor.base)}" if not _ends_in_exponent(text) else f" / {_factor(factor.base)}"
-            )
+            text = _over(text, factor.base)
     return sign + text
 
 
-def _ends_in_exponent(text: str) -> bool:
-    """x^1/2 may mean a root."""
-    return text.endswith("^1")
+def _over(top: str, divisor: Expr) -> str:
+    """Without spaces, x^1/2 may mean a root, and 1/1 + x may have lost its brackets."""
+    slash = " / " if top.endswith("^1") or divisor is S.One else "/"
+    return f"{top}{slash}{_factor(divisor)}"
 
 
 def _power(power: Expr) -> str:
@@ -90,8 +89,8 @@ def _power(power: Expr) -> str:
     if exponent is S.Half:
         return f"sqrt({write(base)})"
     if exponent is S.NegativeOne and not is_fraction(S.One, base):
-        return f"1/{_factor(base)}"
-    if isinstance(base, sympy.log) and not base.args[0].is_Atom and not exponent.is_Number:
+        return _over("1", base)
+    if isinstance(base, sympy.log) and not base.args[0].is_Symbol and not exponent.is_Number:
         return f"({write(base)})^{_atom(exponent)}"  # Papers write log(a/b)^k for k*log(a/b).
     return f"{_atom(base)}^{_atom(exponent)}"
 
