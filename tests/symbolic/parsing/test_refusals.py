@@ -14,7 +14,7 @@ REFUSED = [
     ("log x ▸y > 0", "log(x*y)"),
     ("log 2▸x > 0", "log(x*y)"),
     ("√2▸n > 0", "sqrt(x*y)"),
-    (r"\log 1▸/\delta > 0", "log(x/y)"),
+    (r"\log n▸/\delta > 0", "log(x/y)"),
     (r"\log{x}▸^2 > 0", "log(x^2)"),
     (r"\tanh▸^{-1}(x) > 0", "inverse"),
     (r"\log▸^{(2)} n > 0", "iterated"),
@@ -33,6 +33,8 @@ REFUSED = [
     ("x < 0▸,5", "without commas"),
     ("max(x, 1▸,500) > 0", "space after this comma"),
     ("max(1,▸000) > 0", "leading zeros"),
+    ("▸C(n + 1) > 0", "C may be a function"),
+    (r"\epsilon = ▸\varepsilon", "both shapes"),
     ("▸f(x) > 0", "unknown function f"),
     ("▸f(x + 1) > 0", "unknown function f"),
     ("▸f^{-1}(x) > 0", "unknown function f"),
@@ -67,7 +69,7 @@ REFUSED = [
     (r"▸\eta(t) \le \eta", "unknown function eta"),
     (r"▸\sigma^2(x) \le 1", "unknown function sigma"),
     ("√n ▸log n ≤ n", "sqrt(x*y)"),
-    (r"\log 1 ▸/ \delta > 0", "log(x/y)"),
+    (r"\log n ▸/ \delta > 0", "log(x/y)"),
     ("e^-x^2▸/2 > 0", "exponent ends"),
     ("2 ▸x 10^3 > 0", "2*10^3"),
     ("▸(1) x <= y", "equation's number"),
@@ -205,6 +207,11 @@ def test_nesting_is_read_up_to_its_limit_and_refused_beyond(nest):
     for depth in (limits.NESTING + 1, 390):
         with pytest.raises(InputError, match="nested more than"):
             read_statement(nest(depth) + " > 0")
+
+
+def test_a_doubt_inside_deep_nesting_is_refused_like_any_other():
+    with pytest.raises(InputError, match="nested more than"):
+        read_statement("log " * 600 + "x y > 0")
 
 
 def test_length_and_counts_are_read_up_to_their_limits_and_refused_beyond():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from theorycheck.symbolic.asymptotic import OrderRelation
 from theorycheck.symbolic.exact import Decimal
-from theorycheck.symbolic.parsing.read import read_statement
+from theorycheck.symbolic.parsing.read import read_all, read_statement
 from theorycheck.symbolic.parsing.write import write
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
@@ -60,6 +60,10 @@ def formulas(draw, depth=4):
     text, values = draw(st.sampled_from(templates)), []
     for need in needs:
         inner, has, value = draw(formulas(depth - 1))
+        if text == "|@|" and inner[0] == inner[-1] == "|":
+            text = "abs(@)"  # Two bars in a row are a norm.
+        if text.endswith(("^@", "**@")) and text.count("@") == 1 and "_" in inner:
+            has = SUM  # TeX gives the subscript of x^\sigma_0 to x.
         text = text.replace("@", inner if has >= need else f"({inner})", 1)
         values.append(value)
     try:
@@ -86,7 +90,8 @@ def value_of(expression):
 def test_a_formula_keeps_its_value_and_is_written_back_identically(formula):
     text, _, value = formula
     assume(math.isfinite(value))
-    statement = read_statement(f"{text} <= 1")
+    # The first reading follows precedence; \ln(x)^2 has a second.
+    statement = read_all(f"{text} <= 1")[0].goal
     assert value_of(statement.lhs) == pytest.approx(value, rel=1e-6, abs=1e-6)
     assert read_statement(write(statement)) == statement
 
