@@ -39,6 +39,6 @@ class Solver:
         from theorycheck.symbolic.decide import decide
 
         decision = decide(goal, given)
-        if decision != STALLED:
+        if decision != STALLED and not self._fingerprint.edited():
             self.store.put(key, asdict(decision), self._fingerprint.code)
         return decision

@@ -1,6 +1,5 @@
 """The entry point, and the exit statuses. Commands import the engine only when they run, so help is quick."""
 
-import io
 import logging
 import sys
 import traceback
@@ -21,6 +20,9 @@ from theorycheck.cli.run import run
 from theorycheck.cli.selftest import selftest
 from theorycheck.cli.verdicts import check, explain
 from theorycheck.errors import InputError
+from theorycheck.streams import divert_output, encode_as_utf8
+
+_INTERRUPTED = 130
 
 app = typer.Typer(
     add_completion=False,
@@ -60,18 +62,12 @@ def _root(
     """Audit the theorems of a machine-learning paper, with solvers and real training runs."""
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    logging.basicConfig(format="warning: %(message)s")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+def _status(arguments: Sequence[str] | None) -> int:
     try:
         app(arguments, prog_name="theorycheck")
+    except KeyboardInterrupt:
+        return _INTERRUPTED
     except SystemExit as ended:
-        if ended.code == 130:
-            print(
-                "Interrupted. Finished runs are kept, and the same command goes on from them.",
-                file=sys.stderr,
-            )
         return ended.code if isinstance(ended.code, int) else int(ended.code is not None)
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
@@ -81,3 +77,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         traceback.print_exc()
         return 3
     return 0
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Without `arguments` it is the whole program, and nothing may print after it."""
+    logging.basicConfig(format="warning: %(message)s")
+    encode_as_utf8()
+    if (status := _status(arguments)) == _INTERRUPTED:
+        print("Interrupted. Finished runs are kept, and the same command goes on from them.", file=sys.stderr)
+    if arguments is None:
+        divert_output()  # A suite may have left threads, and functions to be called at exit.
+    return status

@@ -11,8 +11,10 @@ from sympy.logic.boolalg import Boolean
 from theorycheck.errors import InputError
 from theorycheck.symbolic.asymptotic import OrderRelation
 from theorycheck.symbolic.decision import Decision
+from theorycheck.symbolic.interrupts import interruptible
 
 
+@interruptible()
 def decide(goal: Boolean, given: Mapping[str, Boolean] = MappingProxyType({})) -> Decision:
     """Prove or refute `goal` for all real values that satisfy `given`, or say why neither was done.
 

@@ -44,7 +44,7 @@ class Nlsat:
 
     def call(self, script: str, rlimit: int) -> Call:
         solver = self._tactic.solver()
-        solver.set("rlimit", rlimit)
+        solver.set(rlimit=rlimit, ctrl_c=False)
         solver.from_string(script)
         before, result = _resources(solver), z3.unknown
         with watched(self._context.interrupt), suppress(z3.Z3Exception):

@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from threading import Event, Thread
 from time import process_time
 
+from theorycheck.symbolic.interrupts import interrupted
+
 STALL_SECONDS = 15.0
-_SHORTEST_WAIT = 0.05
+_WAIT = 0.05
 
 
 class Stalled(Exception):
@@ -15,13 +17,13 @@ class Stalled(Exception):
 
 @contextmanager
 def watched(interrupt: Callable[[], None]) -> Iterator[None]:
-    """Stop the block once it has had its CPU time. Z3's own timeout would also count waiting for a core."""
+    """Stop the block at Ctrl-C, or after its CPU time. Z3's own timeout would count waiting for a core."""
     deadline = process_time() + STALL_SECONDS
     done, stalled = Event(), Event()
 
     def watch() -> None:
-        while not done.wait(max(deadline - process_time(), _SHORTEST_WAIT)):
-            if process_time() >= deadline:
+        while not done.wait(_WAIT):
+            if process_time() >= deadline or interrupted():
                 stalled.set()
                 interrupt()
 

@@ -31,7 +31,7 @@ class Subsets:
     def __init__(self, formulas: Sequence[Formula]) -> None:
         context = z3.Context()
         self._solver = z3.SimpleSolver(ctx=context)
-        self._solver.set(rlimit=_RLIMIT)
+        self._solver.set(rlimit=_RLIMIT, ctrl_c=False)
         names: dict[Unknown, str] = {}
         texts: dict[Formula, str] = {}
         asserted = [

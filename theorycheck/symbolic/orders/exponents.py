@@ -53,7 +53,7 @@ class _Model:
         self._context = z3.Context()
         self._beyond_logs = beyond_logs
         self.solver = z3.SimpleSolver(ctx=self._context)
-        self.solver.set(rlimit=_RLIMIT)
+        self.solver.set(rlimit=_RLIMIT, ctrl_c=False)
         self._zero = [self._number(0)] * _LEVELS
         self._vectors: dict[Atom, list[Any]] = {}
         self._negative: dict[Atom, Any] = {}
