@@ -4,14 +4,16 @@ import importlib.machinery as machinery
 import importlib.util
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 _PREFIX = "theorycheck_folder_"
+
+_begun: dict[str, None] = {}
+"""The modules of the latest suite, in the order in which they began to run."""
 
 
 class _Uncached(machinery.SourceFileLoader):
@@ -21,8 +23,15 @@ class _Uncached(machinery.SourceFileLoader):
         return self.source_to_code(self.get_data(self.path), self.path)
 
     def exec_module(self, module: ModuleType) -> None:
-        with redirect_stdout(sys.stderr):  # Standard output is for the report.
-            super().exec_module(module)
+        _begun[module.__name__] = None
+        super().exec_module(module)
+
+
+def _finder(path: str) -> machinery.FileFinder:
+    if not any(each.holds(path) for each in mounted()) or not Path(path).is_dir():
+        raise ImportError(path=path)
+    compiled = machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES
+    return machinery.FileFinder(path, compiled, (_Uncached, machinery.SOURCE_SUFFIXES))
 
 
 @dataclass(frozen=True)
@@ -64,25 +73,33 @@ def mounted() -> tuple[Folder, ...]:
     return tuple(each for each in sys.meta_path if isinstance(each, Folder))
 
 
+def _drop(folder: Folder, *, whole: bool) -> None:
+    """Unless it goes `whole`, it stays a package, and only gives up its bare names."""
+    if str(folder.path) in sys.path:
+        sys.path.remove(str(folder.path))
+    for name, _ in list(folder.loaded()):
+        if whole or not name.startswith(_PREFIX):
+            del sys.modules[name]
+    if whole:
+        sys.meta_path.remove(folder)
+        for name in [each for each in sys.modules if each.partition(".")[0] == folder.name]:
+            del sys.modules[name]
+
+
 def mount(folder: Folder) -> None:
-    """Bare names then mean this folder's files, unless a library has them, and no earlier folder's."""
-    if mounted()[-1:] == (folder,):
-        return
+    """Bare names then mean this folder's files, unless a library has them, and no earlier folder's.
+
+    If it was mounted before, its files will be read again.
+    """
     for other in mounted():
-        if str(other.path) in sys.path:
-            sys.path.remove(str(other.path))
-        for name, _ in list(other.loaded()):
-            if other.name == folder.name or not name.startswith(_PREFIX):
-                del sys.modules[name]
-        if other.name == folder.name:
-            sys.meta_path.remove(other)
-            sys.modules.pop(other.name, None)
+        _drop(other, whole=other.name == folder.name)
+    _begun.clear()
     sys.meta_path.append(folder)
     sys.path.append(str(folder.path))
-    compiled = machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES
-    sys.path_importer_cache[str(folder.path)] = machinery.FileFinder(
-        str(folder.path), compiled, (_Uncached, machinery.SOURCE_SUFFIXES)
-    )
+    if _finder not in sys.path_hooks:
+        sys.path_hooks.insert(0, _finder)
+    for path in list(filter(folder.holds, sys.path_importer_cache)):
+        del sys.path_importer_cache[path]
 
 
 def mount_path(path: Path) -> Folder:
@@ -96,15 +113,34 @@ def mount_path(path: Path) -> Folder:
     return folder
 
 
+def unloaded(folders: tuple[Folder, ...]) -> Callable[[str], bool]:
+    """Whether a file is of one of `folders`, and is no module's any more."""
+    files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
+    loaded = {file for file in files if isinstance(file, str)}
+    return lambda file: file not in loaded and any(each.holds(file) for each in folders)
+
+
+def unmount_all() -> Callable[[str], bool]:
+    """Returns `unloaded` of them."""
+    for folder in (folders := mounted()):
+        _drop(folder, whole=True)
+    return unloaded(folders)
+
+
+def begin_with(module: str | None) -> None:
+    """An installed suite is now the latest. `module` is what a worker must import of it, if anything."""
+    _begun.clear()
+    _begun.update(dict.fromkeys([module] if module else []))
+
+
 def imported() -> tuple[str, ...]:
-    """The modules of the latest folder. One may change what another holds, so a worker imports them all."""
-    return tuple(name for folder in mounted()[-1:] for name, _ in folder.loaded())
+    """Of the latest suite. One may change what another holds, so a worker imports them all, in order."""
+    return tuple(name for name in _begun if name in sys.modules)
 
 
 def enter(folders: tuple[Folder, ...], modules: tuple[str, ...]) -> None:
     """Bring a worker to the state that `mounted` and `imported` gave in another process."""
-    if folders and folders != mounted():
-        for folder in folders:
-            mount(folder)
+    for folder in folders:
+        mount(folder)
     for name in modules:
         importlib.import_module(name)

@@ -18,6 +18,7 @@ from theorycheck.runs.request import Measured, Measurement, Request
 from theorycheck.runs.stored import StoredRuns
 from theorycheck.store import fingerprint
 from theorycheck.store.entry import pack, unpack
+from theorycheck.store.inputs import Reads
 from theorycheck.store.store import Store
 from theorycheck.workers.workers import Workers
 
@@ -60,7 +61,7 @@ def test_a_stored_measurement_is_exactly_what_was_measured():
     measurements = [Measurement(formula, 20) for formula in formulas]
     measured = dict(zip(measurements, record(RUN, measurements), strict=True))
     assert all(isinstance(each, Measured) for each in measured.values())
-    StoredRuns(Store.open()).put(RUN, measured)
+    StoredRuns(Store.open()).put(RUN, measured, Reads())
     found = StoredRuns(Store.open()).get(RUN, [*measurements, AT_3])
     assert {key: repr(each) for key, each in found.items()} == {
         key: repr(each) for key, each in measured.items()
@@ -78,13 +79,13 @@ def test_the_seed_the_setting_and_the_horizon_are_all_in_the_key():
 def test_two_commands_that_measure_one_run_lose_nothing():
     one, other = StoredRuns(Store.open()), StoredRuns(Store.open())
     assert one.get(RUN, [AT_3]) == other.get(RUN, [AT_4]) == {}
-    one.put(RUN, {AT_3: Measured(3, value=3.0)})
-    other.put(RUN, {AT_4: Measured(4, value=4.0)})
+    one.put(RUN, {AT_3: Measured(3, value=3.0)}, Reads())
+    other.put(RUN, {AT_4: Measured(4, value=4.0)}, Reads())
     assert {each.value for each in one.get(RUN, [AT_3, AT_4]).values()} == {3, 4}
 
 
-@pytest.mark.parametrize(("version", "runs"), [("2.4.1", 0), ("2.4.0+cu130", 0), ("2.5.0", 1)])
-def test_a_library_counts_by_its_release(version, runs, monkeypatch):
+@pytest.mark.parametrize(("version", "runs"), [("2.4.0", 0), ("2.4.1", 1), ("2.4.0+cu130", 1)])
+def test_a_library_counts_by_its_exact_version(version, runs, monkeypatch):
     monkeypatch.setattr(fingerprint, "library", lambda package, place: (package, "2.4.0"))
     value_and_runs()
     monkeypatch.setattr(fingerprint, "library", lambda package, place: (package, version))
@@ -110,7 +111,7 @@ def test_a_sound_file_with_the_wrong_shape_is_trained_again_with_one_warning(fie
     (path,) = store.rglob("*.entry")
     name = path.relative_to(store).as_posix()
     entry = unpack(name, path.read_bytes())
-    value = {"measured": dict.fromkeys(entry.value["measured"], fields)}
+    value = entry.value | {"measured": dict.fromkeys(entry.value["measured"], fields)}
     path.write_bytes(pack(name, replace(entry, value=value)))
     assert [value_and_runs(), value_and_runs()] == [(3, 1), (3, 0)]
     assert caplog.text.count("is damaged") == 1

@@ -9,6 +9,7 @@ import pytest
 
 from theorycheck import InputError, Options, audit, load_suite
 from theorycheck.cli.main import main
+from theorycheck.folders import unmount_all
 
 TRAINER = """from .rule import slope
 def train(steps, seed):
@@ -36,18 +37,15 @@ def verdict_and_runs(folder, jobs=1):
     return audit(load_suite(folder), options=options).claims[0].verdict, max(totals)
 
 
-def reloaded(folder, tmp_path):
-    """As a new process would see it: at a path that this one has not imported."""
-    from theorycheck import folders
-
-    folders.mount(folders.Folder("theorycheck_folder_paper", tmp_path / "nowhere"))
-    folders.mount(folders.Folder("theorycheck_folder_paper", folder))
+def reloaded(folder):
+    """As a new process would see it: no other folder has taken its name."""
+    unmount_all()
     return folder
 
 
 def test_an_edit_retrains_only_if_the_trainer_reaches_it_and_runs_move_with_the_folder(tmp_path):
     def after(folder, **files):
-        return verdict_and_runs(reloaded(write(folder, **files), tmp_path))
+        return verdict_and_runs(reloaded(write(folder, **files)))
 
     folder = tmp_path / "paper"
     assert after(folder) == ("pass", 19)
@@ -154,10 +152,18 @@ def test_a_helper_that_is_imported_by_name_retrains(tmp_path):
         "[slope", "[importlib.import_module('.rule', __package__).slope"
     )
     folders = (write(tmp_path / "paper", trainer=trainer, rule=f"slope = {k}") for k in (1, 2))
-    assert [verdict_and_runs(reloaded(each, tmp_path))[0] for each in folders] == ["pass", "fail"]
+    assert [verdict_and_runs(reloaded(each))[0] for each in folders] == ["pass", "fail"]
 
 
-def test_a_claim_in_a_subfolder_is_not_left_out_in_silence(tmp_path, caplog):
-    write(tmp_path / "s" / "more")
-    load_suite(write(tmp_path / "s"))
-    assert "more/thm.py are left out" in caplog.text
+def test_claims_in_subfolders_are_found_unless_the_folder_is_private_or_an_environment(tmp_path):
+    for number, inner in enumerate(["more", "more/still", "_old", ".git", "env/lib"], start=2):
+        write(tmp_path / "s" / inner, thm=CLAIM.replace("thm-1", f"thm-{number}"))
+    (tmp_path / "s" / "env" / "pyvenv.cfg").touch()
+    assert [claim.id for claim in load_suite(write(tmp_path / "s")).claims] == ["thm-1", "thm-2", "thm-3"]
+
+
+def test_a_folder_with_the_name_of_an_installed_suite_is_not_passed_over(tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path / "first-order", __init__="").parent)
+    with pytest.raises(InputError, match=r"give \./first-order for the folder"):
+        load_suite("first-order")
+    assert [claim.id for claim in load_suite("./first-order").claims] == ["thm-1"]

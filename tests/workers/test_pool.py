@@ -7,7 +7,7 @@ import pytest
 from toys import n, report_on, setting, uniform, x
 
 from theorycheck import Claim, Inequality, Probe
-from theorycheck.workers.pool import DIED, spread
+from theorycheck.workers.pool import spread
 
 
 def test_one_process_and_two_give_the_same_report(tmp_path):
@@ -37,18 +37,29 @@ def test_the_work_of_a_dead_worker_is_started_again(tmp_path, caplog):
 
 def test_a_task_that_always_kills_its_worker_is_given_up():
     with spread([lambda: os.kill(os.getpid(), signal.SIGKILL)] * 2, 2) as results:
-        assert dict(results) == {0: DIED, 1: DIED}
+        assert {index: each.message for index, each in results} == dict.fromkeys(
+            (0, 1), "a worker was killed by SIGKILL, perhaps for lack of memory"
+        )
 
 
 def test_no_more_run_at_once_than_fit_in_memory():
     with spread([os.getpid] * 3, 2, at_once=1) as results:
-        assert {pid for _, pid in results} == {os.getpid()}
+        (worker,) = {pid for _, pid in results}
+    assert worker != os.getpid()
 
 
-def test_leaving_early_ends_the_workers():
-    with pytest.raises(KeyboardInterrupt), spread([os.getpid, *[partial(time.sleep, 600)] * 3], 2) as results:
-        _, worker = next(results)
-        raise KeyboardInterrupt
+def test_leaving_early_ends_the_workers(tmp_path):
+    def sleep():
+        (tmp_path / str(os.getpid())).touch()
+        time.sleep(600)
+
+    def interrupt(index, seconds):
+        if any(tmp_path.glob("[0-9]*")):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), spread([sleep], 2, lingering=interrupt) as results:
+        next(results)
+    (worker,) = (int(each.name) for each in tmp_path.glob("[0-9]*"))
     with pytest.raises(ProcessLookupError):
         for _ in range(3000):
             os.kill(worker, 0)

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any
@@ -17,9 +18,8 @@ from theorycheck.runs.request import Crashed, Measured, Request, Run
 from theorycheck.suite.claim import Entry
 from theorycheck.suite.suite import Suite
 from theorycheck.symbolic.decision import Decision
-from theorycheck.workers.job import Job, most_at_once
+from theorycheck.workers.job import Job
 from theorycheck.workers.pilot import Estimate, Pilot, estimate, pilot
-from theorycheck.workers.pool import spread
 from theorycheck.workers.workers import Workers
 
 _PROBLEMS_TIMED = 12
@@ -43,9 +43,8 @@ class _Rehearsal:
         for job in jobs:
             alike.setdefault((job.trainer, job.values, job.wanted), []).append(job)
         groups = list(alike.values())
-        processes = 1 if any(job.on_gpu for job in jobs) else self.workers.processes
         flights = [partial(pilot, group[0], len(group)) for group in groups]
-        with spread(flights, processes, most_at_once(jobs)) as done:
+        with closing(self.workers.perform([group[0] for group in groups], flights)) as done:
             for index, found in done:
                 group = groups[index]
                 flight = Pilot(group[0].failed(found), 0.0) if isinstance(found, Crashed) else found

@@ -27,7 +27,11 @@ class Options:
     The rest only say where the work is done. `jobs` is the number of processes on this machine, by default
     one for each core. `scheduler` is the address of a dask scheduler, whose workers then make every run.
     `store` is a folder, by default `THEORYCHECK_CACHE` or the user's cache folder. `progress` is told how
-    many runs of a batch are finished, and how many it has.
+    many runs of a batch are finished, and how many it has. `lingering` is told now and then which run has
+    been under way the longest, and for how many seconds.
+
+    Runs are made in worker processes, so that a crash is only an error. With one job, a trainer that is not
+    from a suite's folder runs in this process, where a debugger can reach it, unless `isolated` is set.
     """
 
     profile: str | Profile = "standard"
@@ -38,6 +42,8 @@ class Options:
     scheduler: str | None = None
     store: Path | str | None = None
     progress: Callable[[int, int], None] | None = None
+    lingering: Callable[[str, float], None] | None = None
+    isolated: bool = False
 
     def __post_init__(self) -> None:
         if self.seed < 0:
@@ -63,7 +69,7 @@ def at_work(options: Options) -> Iterator[tuple["Workers", "Machine"]]:
 
     store = Store.open(options.store)
     with nullcontext() if options.scheduler is None else connected(options.scheduler) as cluster:
-        workers = Workers(store, options.jobs, options.progress, cluster)
+        workers = Workers(store, options.jobs, options.progress, cluster, options.isolated, options.lingering)
         checkpoints = None if cluster else store.folder / CHECKPOINTS
         locate = cluster.device if cluster else device_named
         yield workers, Machine(options.device, checkpoints, workers.stored, locate)

@@ -13,6 +13,8 @@ from theorycheck.machine.devices import device_named
 from theorycheck.report.model import Report, strict
 from theorycheck.report.saved import selected
 from theorycheck.store.fingerprint import Fingerprint, code_fingerprint, digest
+from theorycheck.store.ledger import ledger
+from theorycheck.store.libraries import loaded_libraries, version_of
 from theorycheck.store.store import Store
 from theorycheck.suite.loading import offered
 from theorycheck.suite.source import pure_source
@@ -25,11 +27,12 @@ def _stamps(paths: Iterable[Path]) -> Iterable[str]:
     for path in sorted(paths):
         with suppress(OSError):
             status = path.stat()
-            yield f"{path} {status.st_size} {status.st_mtime_ns}"
+            yield f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def _read(entry: Any) -> tuple[Report, str]:
-    return Report.model_validate(entry["report"]), entry["equipment"]
+def _read(entry: Any) -> tuple[Report | None, str]:
+    current = all(version_of(name) == version for name, version in entry["libraries"].items())
+    return Report.model_validate(entry["report"]) if current else None, entry["equipment"]
 
 
 @dataclass
@@ -84,6 +87,7 @@ class Memory:
         """As `audit` does. The report is kept unless another try might end differently."""
         from theorycheck.auditing.audit import judge, needed_for
         from theorycheck.auditing.results import report_on
+        from theorycheck.runs.stored import StoredRuns
 
         code, claims = self._code, suite.claims_matching(ids)
         standing, context = judge(suite, needed_for(suite, claims), self.options)
@@ -92,9 +96,13 @@ class Memory:
             each.verdict == "error" or each.evidence.get("stalled") for each in standing.judgements.values()
         )
         entry = offered(self.suite)
-        if code and entry and entry.load() is suite and not (unsteady or code.edited()):
+        runs = context.machine.lender
+        assert isinstance(runs, StoredRuns)
+        # Its source can look pure and still reach the world, through a library that it is allowed.
+        outside = runs.read_outside or (code and ledger.read_while_loading(code.files))
+        if code and entry and entry.load() is suite and not (unsteady or outside or code.edited()):
             equipment = self._equipment() if context.machine.consulted else ""
-            self._store.put(
-                self._key(code, ids), {"report": strict(report), "equipment": equipment}, code.code
-            )
+            libraries = dict(sorted({*loaded_libraries(), *runs.libraries}))
+            kept = {"report": strict(report), "equipment": equipment, "libraries": libraries}
+            self._store.put(self._key(code, ids), kept, code.code)
         return report

@@ -11,7 +11,7 @@ import typer
 
 from theorycheck.cli import options as option
 from theorycheck.cli.output import emit
-from theorycheck.cli.progress import progress
+from theorycheck.cli.progress import as_a_command
 from theorycheck.errors import InputError
 
 if TYPE_CHECKING:
@@ -35,17 +35,12 @@ def audit_options(
 ) -> Iterator["Options"]:
     from theorycheck.auditing.options import Options
 
-    with progress() as show:
-        values = option.pairs("--constant", constants)
-        yield Options(
-            profile=profile,
-            seed=seed,
-            constants=values,
-            device=device,
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=show,
-        )
+    values = option.pairs("--constant", constants)
+    asked = Options(
+        profile=profile, seed=seed, constants=values, device=device, jobs=jobs, scheduler=scheduler
+    )
+    with as_a_command(asked) as options:
+        yield options
 
 
 def read_baseline(path: Path | None, suite: str) -> "Report | None":

@@ -4,31 +4,70 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
+if TYPE_CHECKING:
+    from theorycheck.auditing.options import Options
+
+_HEADING = "Training, longest runs first"
 _SECONDS_BETWEEN_LINES = 20
+_LONG = 5
+"""A run is named once it has lasted so many seconds."""
+
+
+@dataclass
+class _Progress:
+    show: Callable[[int, int, str], None]
+    """Given the counts, and what is said of a long run."""
+    done: int = 0
+    total: int = 0
+
+    def count(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
+        self.show(done, total, "")
+
+    def linger(self, run: str, seconds: float) -> None:
+        if seconds >= _LONG:
+            self.show(self.done, self.total, f"{run} has run for {seconds:.0f} s")
+
+
+@dataclass
+class _Lines:
+    last: float = field(default_factory=time.monotonic)
+    named: bool = False
+
+    def __call__(self, done: int, total: int, long: str) -> None:
+        if time.monotonic() - self.last >= _SECONDS_BETWEEN_LINES or (long and not self.named):
+            self.last, self.named = time.monotonic(), self.named or bool(long)
+            counts = f": {done} of {total} done" * bool(total)
+            print(f"{_HEADING}{counts}{long and '; '}{long}", file=sys.stderr, flush=True)
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[int, int], None]]:
+def _shown() -> Iterator[_Progress]:
     if not sys.stderr.isatty():
-        yield _lines()
+        yield _Progress(_Lines())
         return
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+    from rich.table import Column
 
-    columns = ("Training, longest runs first", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    named = TextColumn("{task.description}", markup=False, table_column=Column(overflow="fold"))
+    columns = (_HEADING, BarColumn(20), MofNCompleteColumn(), TimeElapsedColumn(), named)
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", visible=False)
-        yield lambda done, total: bar.update(task, completed=done, total=total, visible=done < total)
+
+        def show(done: int, total: int, long: str) -> None:
+            bar.update(
+                task, completed=done, total=total, description=long, visible=done < total or bool(long)
+            )
+
+        yield _Progress(show)
 
 
-def _lines() -> Callable[[int, int], None]:
-    last = time.monotonic()
-
-    def show(done: int, total: int) -> None:
-        nonlocal last
-        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
-            last = time.monotonic()
-            print(f"Training, longest runs first: {done} of {total} done", file=sys.stderr, flush=True)
-
-    return show
+@contextmanager
+def as_a_command(options: "Options") -> Iterator["Options"]:
+    """With progress shown, and with no trainer in the command's own process."""
+    with _shown() as progress:
+        yield replace(options, progress=progress.count, lingering=progress.linger, isolated=True)

@@ -11,7 +11,7 @@ import typer
 
 from theorycheck.cli import options as option
 from theorycheck.cli.output import emit, require_writable, write_files
-from theorycheck.cli.progress import progress
+from theorycheck.cli.progress import as_a_command
 from theorycheck.errors import InputError
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def run(
     varied = {*grid, *(name for point in others for name in point if point[name] != first[name])}
     fixed = {name: value for name, value in points[0].written().items() if name not in varied}
     layout = Layout.of(grid) if plot else None
-    with progress() as show, at_work(replace(options, progress=show)) as (workers, machine):
+    with as_a_command(options) as shown, at_work(shown) as (workers, machine):
         start = replace(start, trainer=machine.equip(start.trainer))
         points = [replace(each, trainer=start.trainer) for each in points]
         curves = bool(layout and layout.kind == "curves")

@@ -8,7 +8,7 @@ import typer
 
 from theorycheck.cli import options as option
 from theorycheck.cli.output import emit, require_writable, write_files
-from theorycheck.cli.progress import progress
+from theorycheck.cli.progress import as_a_command
 
 
 def _announce(stage: str) -> None:
@@ -50,10 +50,8 @@ def selftest(
     for path in files:
         require_writable(path, make_folder=True)
     limit = scoring.MAX_WORK if max_work is None else max_work
-    with progress() as show:
-        options = Options(
-            profile=profile, seed=seed, device=device, jobs=jobs, scheduler=scheduler, progress=show
-        )
+    asked = Options(profile=profile, seed=seed, device=device, jobs=jobs, scheduler=scheduler)
+    with as_a_command(asked) as options:
         result = scoring.run_selftest(loaded, ids or (), options, max_work=limit, announce=_announce)
     write_files({path: render(result) for path, render in files.items()})
     emit(to_json(result) if json else render_selftest(result))

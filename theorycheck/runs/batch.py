@@ -9,6 +9,7 @@ import numpy as np
 
 from theorycheck.data.dataset import Dataset, Split
 from theorycheck.runs.request import Measured
+from theorycheck.store.seal import Seal
 
 # By repr, since NaN is not equal to itself, and 0.0 must not come back as 0.
 _DEFAULTS = {
@@ -23,6 +24,8 @@ class Batch:
     """By the measurement's key."""
     data: Dataset | None = None
     """Once read back, it has the sizes and the hash of the data, but no pixels."""
+    inputs: Seal | None = None
+    """Without it, nothing says what the run read, so it is never used."""
 
 
 def _without_defaults(result: Measured) -> dict[str, Any]:
@@ -37,6 +40,8 @@ def write_batch(batch: Batch) -> dict[str, Any]:
     written: dict[str, Any] = {
         "measured": {key: _without_defaults(each) for key, each in batch.measured.items()}
     }
+    if batch.inputs:
+        written["inputs"] = batch.inputs.written()
     if data := batch.data:
         sizes = {"sizes": [len(data.train), len(data.test)], "official_sizes": list(data.official_sizes)}
         written["data"] = {"name": data.name, "sha256": data.sha256, **sizes}
@@ -85,4 +90,5 @@ def _read_data(name: str, sha256: str, sizes: list[int], official_sizes: list[in
 def read_batch(written: Any) -> Batch:
     """Raises for a value of the wrong shape."""
     measured = {key: _read_measured(each) for key, each in written["measured"].items()}
-    return Batch(measured, _read_data(**written["data"]) if "data" in written else None)
+    data = _read_data(**written["data"]) if "data" in written else None
+    return Batch(measured, data, Seal.read(written["inputs"]) if "inputs" in written else None)

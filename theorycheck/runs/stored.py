@@ -1,14 +1,14 @@
 """Runs in the store, at `runs/TRAINER/VARIANT/RUN/BATCH`.
 
-TRAINER is its fields and source. VARIANT is its equipment, or without any its libraries' releases.
+TRAINER is its fields and source. VARIANT is its equipment, or without any its libraries' versions.
+A batch is used only while the files, variables and libraries that its run read are as they were.
 Each training adds a batch and changes none, so two commands cannot lose each other's measurements.
 """
 
 import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import sympy
@@ -23,8 +23,10 @@ from theorycheck.store.entry import Origin
 from theorycheck.store.fingerprint import Code, Fingerprint, digest, trainer_fingerprint, versions_digest
 from theorycheck.store.held import held_by
 from theorycheck.store.identity import identity
-from theorycheck.store.libraries import release
+from theorycheck.store.inputs import ABSENT, OF_VARIABLES, Input, Reads, present_value
+from theorycheck.store.seal import Seal
 from theorycheck.store.store import Store, StoreError
+from theorycheck.store.variables import ALL, OF_THE_SESSION
 
 _log = logging.getLogger("theorycheck")
 
@@ -33,7 +35,8 @@ _Found = dict[Measurement, tuple[Measured, Origin | None]]
 
 @cache
 def _measurement_key(measurement: Measurement) -> str:
-    return digest(sympy.srepr(measurement.formula), str(measurement.horizon), str(measurement.lasting))
+    formula, *rest = (getattr(measurement, each.name) for each in fields(measurement))
+    return digest(sympy.srepr(formula), *map(str, rest))
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class _Trainer:
     """A trainer without its equipment."""
 
     key: str
+    secret: str
     fingerprint: Fingerprint
     readable: bool
 
@@ -63,9 +67,16 @@ class StoredRuns:
     store: Store
     origins: list[Origin] = field(default_factory=list)
     """Of all the runs that have been got or put."""
+    read_outside: bool = False
+    """Whether any of them read a file or a variable, or may have."""
+    libraries: set[tuple[str, str]] = field(default_factory=set)
+    """Those that were loaded when any of them was made."""
     _trainers: dict[object, _Trainer] = field(default_factory=dict)
     _variants: dict[object, _Variant] = field(default_factory=dict)
-    _edited: set[Path] = field(default_factory=set)
+    _values: dict[Input, str] = field(default_factory=dict)
+    _standing: dict[tuple[str, Seal], bool] = field(default_factory=dict)
+    _seals: dict[tuple[str, Reads], Seal] = field(default_factory=dict)
+    _warned: set[str] = field(default_factory=set)
 
     def get(self, run: Run, measurements: Iterable[Measurement]) -> dict[Measurement, Measured]:
         """Those that the store has."""
@@ -80,16 +91,36 @@ class StoredRuns:
             self._note(origin)
         return {measurement: result for measurement, (result, _) in found.items()}
 
-    def put(self, run: Run, results: Mapping[Measurement, Measured], origin: Origin | None = None) -> None:
+    def put(
+        self, run: Run, results: Mapping[Measurement, Measured], reads: Reads, origin: Origin | None = None
+    ) -> None:
         """`origin` is for a run of a trainer without equipment that another machine made."""
         variant, equipment = self._variant(run.trainer), equipment_of(run.trainer)
         origin = origin or variant.origin
         self._note(origin)
-        if results and self._unedited(variant.trainer.fingerprint):
+        self.read_outside |= bool(reads.values or reads.unseen)
+        self.libraries.update(reads.libraries)
+        if reads.unseen:
+            self.warn(f"{reads.unseen}, so what its runs depend on cannot be told, and they are not stored")
+        elif results and self._unedited(variant.trainer.fingerprint):
+            inputs = self._seal(variant, reads, origin, equipped=equipment is not None)
             measured = {_measurement_key(measurement): result for measurement, result in results.items()}
-            batch = Batch(dict(sorted(measured.items())), equipment.data if equipment else None)
-            key = f"{variant.key_of(run)}/{digest(*batch.measured)}"
+            batch = Batch(dict(sorted(measured.items())), equipment.data if equipment else None, inputs)
+            key = f"{variant.key_of(run)}/{digest(inputs.hash, str(inputs.libraries), *batch.measured)}"
             self.store.put(key, write_batch(batch), variant.code, origin)
+
+    def unlike_here(self, reads: Reads) -> str:
+        """A file or variable of this machine's that another machine's run did not find as it is here."""
+        for each, value in reads.values:
+            of_the_session = each.kind in OF_VARIABLES and OF_THE_SESSION.fullmatch(each.name)
+            if not of_the_session and self._value(each) not in (value, ABSENT):
+                return "environment" if each.name == ALL else each.name
+        return ""
+
+    def warn(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            _log.warning("%s", message)
 
     def borrowable(self, trainer: Any) -> list[Equipment]:
         """What the stored runs of this unequipped trainer were made with, in a fixed order."""
@@ -129,8 +160,36 @@ class StoredRuns:
         for batch in self.store.keys(variant.key_of(run)) if variant.trainer.readable else ():
             if len(found) < len(keys) and (entry := self.store.entry(batch, read_batch)):
                 held = entry.value.measured
-                found = {each: (held[key], entry.origin) for each, key in keys.items() if key in held} | found
+                new = {each: (held[key], entry.origin) for each, key in keys.items() if key in held}
+                if new and self._stands(variant.trainer, entry.value.inputs):
+                    found = new | found
         return found
+
+    def _value(self, each: Input) -> str:
+        if each not in self._values:
+            self._values[each] = present_value(each)
+        return self._values[each]
+
+    def _stands(self, trainer: _Trainer, inputs: Seal | None) -> bool:
+        if inputs is None:
+            return False
+        if (key := (trainer.key, inputs)) not in self._standing:
+            self._standing[key] = inputs.holds(trainer.secret, self._value)
+        if self._standing[key]:
+            self.read_outside |= bool(inputs.variables or inputs.initial or inputs.paths)
+            self.libraries.update(inputs.libraries)
+        return self._standing[key]
+
+    def _seal(self, variant: _Variant, reads: Reads, origin: Origin, *, equipped: bool) -> Seal:
+        """Equipment names its own libraries. Those of a cluster's worker may not be the ones in the key."""
+        others = {
+            name: each for name, each in origin.software.items() if each != variant.origin.software.get(name)
+        }
+        libraries = tuple({**dict(reads.libraries), **others}.items())
+        reads = replace(reads, libraries=() if equipped else libraries)
+        if (key := (variant.trainer.secret, reads)) not in self._seals:
+            self._seals[key] = Seal.of(reads, variant.trainer.secret)
+        return self._seals[key]
 
     def _note(self, origin: Origin | None) -> None:
         if origin and origin not in self.origins:
@@ -138,17 +197,16 @@ class StoredRuns:
 
     def _unedited(self, fingerprint: Fingerprint) -> bool:
         edited = fingerprint.edited()
-        if edited and edited not in self._edited:
-            self._edited.add(edited)
-            _log.warning("%s changed after Python started, so the store is not used until a restart", edited)
+        if edited:
+            self.warn(f"{edited} changed after Python started, so the store is not used until a restart")
         return edited is None
 
     def _trainer(self, bare: object) -> _Trainer:
         if bare not in self._trainers:
             fingerprint = trainer_fingerprint(bare)
-            fields = held_by(bare) if isinstance(bare, FunctionTrainer) else identity(bare)
-            key = f"runs/{digest(fields, fingerprint.code.source)}"
-            self._trainers[bare] = _Trainer(key, fingerprint, self._unedited(fingerprint))
+            held = held_by(bare) if isinstance(bare, FunctionTrainer) else identity(bare)
+            key, secret = f"runs/{digest(held, fingerprint.code.source)}", digest("inputs", held)
+            self._trainers[bare] = _Trainer(key, secret, fingerprint, self._unedited(fingerprint))
         return self._trainers[bare]
 
     def _variant(self, trainer: object) -> _Variant:
@@ -164,11 +222,8 @@ class StoredRuns:
 def _without_equipment(trainer: _Trainer) -> _Variant:
     """Such runs differ between machines in their last digits at most, so any machine's will do."""
     code = trainer.fingerprint.code
-    releases = {name: release(version) for name, version in code.libraries.items()}
-    key = f"{trainer.key}/{versions_digest(releases)}"
-    return _Variant(
-        trainer, key, replace(code, libraries=releases), Origin(processor(), False, code.libraries)
-    )
+    key = f"{trainer.key}/{versions_digest(code.libraries)}"
+    return _Variant(trainer, key, code, Origin(processor(), False, code.libraries))
 
 
 def _with_equipment(trainer: _Trainer, equipment: Equipment) -> _Variant:

@@ -29,7 +29,7 @@ class Code:
     source: str
     """A hash of those modules and of all that they import, other than libraries."""
     libraries: Mapping[str, str]
-    """The version of each, or the release where any version of it will do."""
+    """The exact version of each."""
 
 
 @dataclass(frozen=True)

@@ -48,10 +48,19 @@ def _can_be_set_elsewhere(value: object) -> bool:
     return _is_the_users((value if isinstance(value, type | FunctionType) else type(value)).__module__)
 
 
+def _reached(scope: Mapping[str, Any], names: Set[str], within: str = "") -> Iterator[tuple[str, Any]]:
+    """The globals that are named, and as in `config.rate`, those of the user's other modules."""
+    for name in sorted(names & scope.keys()):
+        if not isinstance(value := scope[name], ModuleType):
+            yield from [(within + name, value)] if _can_be_set_elsewhere(value) else ()
+        elif _is_the_users(value.__name__):
+            attributes = {each for each in names - {name} if not each.startswith("__")}
+            yield from _reached(vars(value), attributes, f"{within}{name}.")
+
+
 def _of_function(function: FunctionType) -> list[Any]:
     scope = function.__globals__
-    names = sorted(set(_names(function.__code__)) & scope.keys())
-    read = {name: scope[name] for name in names if _can_be_set_elsewhere(scope[name])}
+    read = dict(_reached(scope, set(_names(function.__code__))))
     cells = inspect.getclosurevars(function).nonlocals
     own = read if _is_the_users(scope.get("__name__", "")) else {}
     return [code_identity(function), cells, function.__defaults__, function.__kwdefaults__, own]
@@ -88,11 +97,14 @@ def _parts(value: Any) -> list[Any] | None:
     return [type(value), vars(value)]
 
 
-def held_by(value: Any, around: tuple[int, ...] = ()) -> str:
-    """A hash that is the same in every process, unless some part cannot be told from others of its kind."""
+def held_by(value: Any, around: tuple[int, ...] = (), *, unknown: str | None = None) -> str:
+    """A hash that is the same in every process.
+
+    A part that cannot be told from others of its kind counts as `unknown`, by default a new text each time.
+    """
     if id(value) in around:
         return f"the one {around[::-1].index(id(value))} levels up"
     if (parts := _parts(value)) is None:
-        return identity(value)
-    inner = [held_by(each, (*around, id(value))) for each in parts]
+        return identity(value, unknown)
+    inner = [held_by(each, (*around, id(value)), unknown=unknown) for each in parts]
     return digest(type(value).__name__, *(sorted(inner) if isinstance(value, Set) else inner))

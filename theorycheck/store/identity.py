@@ -55,7 +55,7 @@ def code_identity(function: FunctionType) -> str:
     return hashlib.sha256(marshal.dumps(code, 2)).hexdigest()
 
 
-def identity(value: object) -> str:
+def identity(value: object, unknown: str | None = None) -> str:
     """`repr`, but without memory addresses, and with sets in order."""
     # An array's repr leaves out most of it.
     if hasattr(value, "dtype") and hasattr(value, "tolist") and not isinstance(value, type):
@@ -64,9 +64,9 @@ def identity(value: object) -> str:
     addressed = _ADDRESS.search(written)
     if parts is None:
         # Nothing tells two such objects apart, so their runs are never reused.
-        return uuid.uuid4().hex if addressed else written
+        return (uuid.uuid4().hex if unknown is None else unknown) if addressed else written
     if not addressed and not _ABRIDGED.search(written):
         return written
     name = code_identity(value) if isinstance(value, FunctionType) else type(value).__qualname__
-    inner = map(identity, parts)
+    inner = (identity(part, unknown) for part in parts)
     return f"{name}({', '.join(sorted(inner) if isinstance(value, Set) else inner)})"

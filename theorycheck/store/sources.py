@@ -131,6 +131,9 @@ def closure(
         if module in seen or standard(package) or within not in (None, package):
             continue
         seen.add(module)
+        # A package's `__init__` runs first. That of a suite imports its claims, which are no part of a run.
+        if "." in module and package not in own:
+            waiting.append(module.rpartition(".")[0])
         if package not in own and finder.place(package).installed:
             libraries[package] = finder.place(package)
             continue

@@ -10,7 +10,6 @@ from typing import Literal
 
 from theorycheck.store.entry import HASH, KIND, NAME, Damaged, Entry, Origin, Reader, checked, unpack
 from theorycheck.store.fingerprint import Code, code_fingerprint
-from theorycheck.store.libraries import release
 from theorycheck.store.store import CHECKPOINTS, Store, unusable
 
 State = Literal["usable", "other_code", "other_libraries", "unknown", "damaged", "checkpoint", "temporary"]
@@ -65,9 +64,7 @@ class Today:
             # Any other name may be of a suite that lives elsewhere, or mean one module here and one there.
             known = all(module.partition(".")[0] in self._packages for module in code.modules)
             return "other_code" if known else "unknown"
-        installed = ((now.libraries.get(name, ""), wanted) for name, wanted in code.libraries.items())
-        matching = all(wanted in (version, release(version)) for version, wanted in installed)
-        return "usable" if matching else "other_libraries"
+        return "usable" if code.libraries.items() <= now.libraries.items() else "other_libraries"
 
 
 def _walk(folder: Path, under: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:

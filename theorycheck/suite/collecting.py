@@ -1,9 +1,11 @@
 """The claims in a folder's files."""
 
 import importlib
-import logging
+import os
 import re
 import sys
+from collections.abc import Iterator
+from fnmatch import fnmatch
 from pathlib import Path
 
 from theorycheck.errors import InputError, LocatedError
@@ -13,11 +15,20 @@ from theorycheck.suite.claim import Claim
 _MAKES_A_CLAIM = re.compile(rb"^[^#\n]*\bClaim\b", re.MULTILINE)
 _NAMES_A_CLAIM = re.compile(rb"^(\w+) *= *(?:\w+\.)?Claim\(", re.MULTILINE)
 
-_log = logging.getLogger("theorycheck")
+
+def _files(package: str) -> Iterator[tuple[Path, tuple[str, ...]]]:
+    """Each with the parts of its module's name. Hidden folders and environments are passed over."""
+    for top in sys.modules[package].__path__:
+        for folder, inner, names in os.walk(top):
+            shown = (each for each in inner if not each.startswith((".", "_")))
+            inner[:] = sorted(each for each in shown if not _is_an_environment(Path(folder, each)))
+            for path in (Path(folder, each) for each in sorted(names) if fnmatch(each, "[!.]*.py")):
+                yield path, path.relative_to(top).with_suffix("").parts
 
 
-def _files(package: str, pattern: str) -> list[Path]:
-    return sorted(path for folder in sys.modules[package].__path__ for path in Path(folder).glob(pattern))
+def _is_an_environment(folder: Path) -> bool:
+    marks = ("pyvenv.cfg", "conda-meta")
+    return folder.name == "site-packages" or any((folder / mark).exists() for mark in marks)
 
 
 def _refuse_a_lost_claim(path: Path, text: bytes) -> None:
@@ -39,28 +50,24 @@ def _in_order(claim: Claim) -> tuple[list[tuple[bool, int, str]], str]:
 
 
 def claims_in(package: str) -> list[Claim]:
-    """Each claim that a file directly in `package` names, alone or in a list, in the order of their numbers.
+    """Each claim that a file in `package` names, alone or in a list, in the order of their numbers.
 
-    In a suite's `__init__.py`, `package` is `__name__`. A file without the word `Claim` is not imported.
+    In a suite's `__init__.py`, `package` is `__name__`. A file without the word `Claim` is not imported,
+    nor is one in a subfolder without a line like `claim = Claim(`, or in a folder whose name starts with _.
     """
     found: dict[Claim, None] = {}
-    for path in _files(package, "[!.]*.py"):
+    for path, parts in _files(package):
         text = path.read_bytes()
-        if not _MAKES_A_CLAIM.search(text.replace(b"\0", b"")):
+        if not (_NAMES_A_CLAIM if parts[1:] else _MAKES_A_CLAIM).search(text.replace(b"\0", b"")):
             continue
-        if "." in path.stem:
-            raise InputError(f"Python cannot import {path.name}; name it {path.stem.replace('.', '_')}.py")
+        if dotted := next((each for each in parts if "." in each), None):
+            end = ".py" * (dotted == path.stem)
+            raise InputError(f"Python cannot import {dotted}{end}; name it {dotted.replace('.', '_')}{end}")
         _refuse_a_lost_claim(path, text)
-        module = importlib.import_module(package if path.stem == "__init__" else f"{package}.{path.stem}")
+        module = importlib.import_module(".".join((package, *parts)).removesuffix(".__init__"))
         for value in vars(module).values():
             listed = value if isinstance(value, list | tuple) else [value]
             found |= dict.fromkeys(each for each in listed if isinstance(each, Claim))
-    written = {Path(claim.written_at.file) for claim in found}
-    for path in _files(package, "[!.]*/*.py"):
-        if path not in written and _NAMES_A_CLAIM.search(path.read_bytes()):
-            _log.warning(
-                "the claims in %s/%s are left out, as it is in a subfolder", path.parent.name, path.name
-            )
     if not found:
         raise InputError("none of its files has a Claim; `theorycheck new` starts a suite")
     # A file that is imported by its bare name as well makes its claims twice.

@@ -1,20 +1,25 @@
 """Finding a suite: by the name under which a package offers it, or by its folder."""
 
 import importlib
-import logging
 import os
 import re
+import signal
+import threading
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from theorycheck.errors import InputError, LocatedError, unknown
-from theorycheck.folders import mount_path
+from theorycheck.folders import begin_with, mount_path, mounted, unloaded
 from theorycheck.source_line import SourceLine, is_a_users
+from theorycheck.store.inputs import folder_of
+from theorycheck.store.ledger import ledger
+from theorycheck.streams import output_diverted
+from theorycheck.suite.source import pure_source
 
 if TYPE_CHECKING:
     from theorycheck.suite.suite import Suite
@@ -23,8 +28,15 @@ _GROUP = "theorycheck.suites"
 
 
 def offered(name: str) -> EntryPoint | None:
-    """What an installed package offers as `name`."""
-    return next(iter(entry_points(group=_GROUP, name=name.lower())), None)
+    """What an installed package offers as `name`. It is refused if a suite here has that name too."""
+    entry = next(iter(entry_points(group=_GROUP, name=name.lower())), None)
+    here = Path(name, "__init__.py")
+    if entry and here.is_file() and folder_of(entry.module) != here.parent.resolve():
+        raise InputError(
+            f"{name} is both an installed suite and a folder here; "
+            f"give ./{name} for the folder, or start elsewhere for the installed one"
+        )
+    return entry
 
 
 def _line_of(error: BaseException, package: str) -> SourceLine | None:
@@ -57,12 +69,50 @@ def _naming_the_line(name: str, package: str) -> Iterator[None]:
         raise InputError(f"the suite {name} cannot be loaded: {at}{cause}") from error
 
 
+@contextmanager
+def _contained(name: str, package: str) -> Iterator[None]:
+    """A suite is imported in this process. What it reads is noted, and what it does to the process undone."""
+    leave, process, on_interrupt = os._exit, os.getpid(), signal.getsignal(signal.SIGINT)
+
+    def refuse_to_leave(status: int) -> NoReturn:
+        if os.getpid() != process or not loading:
+            leave(status)
+        raise SystemExit(f"os._exit({status})")
+
+    loading = True
+    with ExitStack() as stack:
+        if on_interrupt is not None and threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGINT, on_interrupt)
+        stack.callback(vars(os).update, _exit=leave)
+        vars(os).update(_exit=refuse_to_leave)
+        try:
+            with (
+                _naming_the_line(name, package),
+                output_diverted(),
+                ledger.loading([package.partition(".")[0]]),
+            ):
+                yield
+        finally:
+            loading = False
+
+
+def _installed(name: str, entry: EntryPoint) -> object:
+    from theorycheck.suite.suite import Suite
+
+    with _contained(name, entry.module):
+        suite = entry.load()
+    # A large suite takes seconds to import, and a pure one leaves nothing that a worker would miss.
+    begin_with(None if pure_source(entry.module) else entry.module)
+    return replace(suite, address=name) if isinstance(suite, Suite) and suite.name != name else suite
+
+
 def _from_folder(name: str) -> object:
     from theorycheck.suite.collecting import claims_in
     from theorycheck.suite.suite import Suite
 
     folder = mount_path(Path(name))
-    with _naming_the_line(name, folder.name):
+    ledger.forget(unloaded(mounted()))
+    with _contained(name, folder.name):
         suite = getattr(importlib.import_module(folder.name), "suite", None)
         if suite is None:
             suite = Suite(folder.path.name, folder.path.name, claims=claims_in(folder.name))
@@ -72,7 +122,7 @@ def _from_folder(name: str) -> object:
 def load_suite(name: str | os.PathLike[str]) -> "Suite":
     """The suite in a folder, or the one that a package offers in the entry point group `theorycheck.suites`.
 
-    This runs the suite's code.
+    This runs the suite's code. A folder's files are read afresh each time.
     """
     from theorycheck.suite.suite import Suite
 
@@ -80,15 +130,9 @@ def load_suite(name: str | os.PathLike[str]) -> "Suite":
     name = os.fspath(name)
     path = Path(name)
     if entry:
-        if (path / "__init__.py").is_file():
-            logging.getLogger("theorycheck").warning(
-                "this is the installed %s; the folder is ./%s", name, name
-            )
-        with _naming_the_line(name, entry.module):
-            suite = entry.load()
-            suite = replace(suite, address=name) if isinstance(suite, Suite) and suite.name != name else suite
+        suite = _installed(name, entry)
     elif name and path.is_dir():
-        suite = _from_folder(name if offered(name) is None else f"./{name}")
+        suite = _from_folder(f"./{name}" if entry_points(group=_GROUP, name=name.lower()) else name)
     elif path.is_file():
         raise InputError(f"{name} is a file, and a suite is a folder: give {path.parent}")
     elif path.name != name:

@@ -14,17 +14,18 @@ from typing import Any
 
 from theorycheck.errors import InputError
 from theorycheck.machine.devices import Device, device_named
-from theorycheck.store.entry import Origin
+from theorycheck.runs.request import Crashed
 from theorycheck.store.fingerprint import trainer_fingerprint
+from theorycheck.store.inputs import Reads
 from theorycheck.workers import remote
-from theorycheck.workers.job import Job, Results
-from theorycheck.workers.pool import DIED
+from theorycheck.workers.job import Job, Made
 from theorycheck.workers.shipping import pack_folder
 
 GPU = {"GPU": 1}
 """A worker offers it with `dask worker --resources GPU=1`."""
 
 _SECONDS_TO_CONNECT = 4
+_DIED = Crashed("each worker that was given this run died, by a crash or for lack of memory")
 
 _log = logging.getLogger("theorycheck")
 
@@ -50,7 +51,7 @@ class Cluster:
             raise ClusterError(f"a worker of {self.address} offers a GPU, and its PyTorch finds none")
         return found
 
-    def train(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, Results, Origin | None]]:
+    def train(self, jobs: Sequence[Job]) -> Iterator[Made]:
         """Dask gives the runs of a worker that dies to another."""
         from distributed import KilledWorker
 
@@ -60,12 +61,11 @@ class Cluster:
         for future in self._as_they_end(list(futures)):
             job = futures.pop(future)
             if future.status == "error" and isinstance(future.exception(), KilledWorker):
-                yield job, job.failed(DIED), None
+                yield Made(job, job.failed(_DIED), Reads())
             elif isinstance(outcome := self._result(future), remote.Refusal):
                 raise ClusterError(f"the worker at {outcome.worker} {outcome.reason}; no run of it was used")
             else:
-                results, origin = outcome
-                yield job, results, origin
+                yield Made(job, *outcome)
 
     def _as_they_end(self, futures: Sequence[Any]) -> Iterator[Any]:
         """Dask's own `as_completed` waits for ever once the scheduler has gone."""

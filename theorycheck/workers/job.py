@@ -1,20 +1,26 @@
 """One run with all that is wanted of it, as a worker gets it."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from theorycheck.errors import InputError
+from theorycheck.language.symbols import write_number
 from theorycheck.machine.equipment import equipment_of
 from theorycheck.runs.record import record
 from theorycheck.runs.request import Crashed, Measured, Measurement, Run
 from theorycheck.runs.trainer import Trainer
+from theorycheck.store.entry import Origin
+from theorycheck.store.inputs import Reads
+from theorycheck.store.ledger import ledger
 from theorycheck.workers.parcel import Parcel
+from theorycheck.workers.pool import Died
 
 Results = list[Measured | Crashed]
 
@@ -43,12 +49,39 @@ class Job:
     def horizon(self) -> int:
         return max(each.horizon for each in self.measurements)
 
+    @property
+    def title(self) -> str:
+        trainer = self.trainer.content
+        point = "".join(f"{name}={write_number(number)}, " for name, number in self.values)
+        return f"{getattr(trainer, 'title', type(trainer).__name__)} at {point}seed {self.seed}"
+
     def failed(self, crash: Crashed) -> Results:
+        if isinstance(crash, Died):
+            crash = Crashed(f"{self.title} {crash.cause}")
         return [crash] * len(self.measurements)
 
-    def work(self) -> Results:
-        with threadpool_limits(1):
+    def recorded(self) -> Results:
+        with _thread_pools(len(sys.modules)).limit(limits=1):
             return record(self.run, self.measurements)
+
+    def work(self) -> tuple[Results, Reads]:
+        with ledger.running(self.trainer.content):
+            results = self.recorded()
+        return results, ledger.reads(self.trainer.content)
+
+
+class Made(NamedTuple):
+    job: Job
+    results: Results
+    reads: Reads
+    origin: Origin | None = None
+    """If another machine made it."""
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> Any:
+    """Finding them takes longer than a short run, and only an import can add one."""
+    return ThreadpoolController()
 
 
 def jobs_for(wanted: Mapping[Run, Iterable[Measurement]]) -> list[Job]:

@@ -7,8 +7,6 @@ from typing import Any, Generic, TypeVar
 import cloudpickle
 import sympy
 
-from theorycheck.folders import Folder, enter, imported, mounted
-
 T = TypeVar("T")
 
 
@@ -23,17 +21,12 @@ class Parcel(Generic[T]):
         packed: bytes = cloudpickle.dumps(self.content)
         return packed
 
-    @cached_property
-    def _suite(self) -> tuple[tuple[Folder, ...], tuple[str, ...]]:
-        return mounted(), imported()
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return unpacked, (self.packed, *self._suite)
+        return unpacked, (self.packed,)
 
 
 @lru_cache(maxsize=2048)
-def unpacked(packed: bytes, folders: tuple[Folder, ...] = (), modules: tuple[str, ...] = ()) -> Parcel[Any]:
-    enter(folders, modules)
+def unpacked(packed: bytes) -> Parcel[Any]:
     # Sympy unpickles by calling constructors, which would simplify what a claim left as printed.
     with sympy.evaluate(False):
         return Parcel(pickle.loads(packed))

@@ -8,6 +8,7 @@ from typing import Any
 from theorycheck.runs.length import most_steps, waits_for_an_event
 from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import Stretch, Trainer
+from theorycheck.store.ledger import ledger
 from theorycheck.workers.job import Job, Results
 from theorycheck.workers.parcel import Parcel
 
@@ -52,7 +53,8 @@ class Pilot:
 
 def _fly(job: Job, seconds: float) -> Pilot:
     clocked: Any = _Clocked(job.run.trainer, seconds)
-    results = replace(job, trainer=Parcel(clocked)).work()
+    with ledger.running(job.run.trainer):
+        results = replace(job, trainer=Parcel(clocked)).recorded()
     took = time.perf_counter() - clocked.marks[0][1]
     if not clocked.cut:
         return Pilot(results, took)

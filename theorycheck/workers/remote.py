@@ -11,6 +11,8 @@ from theorycheck.machine.equipment import equipment_of
 from theorycheck.runs.request import Crashed
 from theorycheck.store.entry import Origin
 from theorycheck.store.fingerprint import Code, code_fingerprint
+from theorycheck.store.inputs import Reads
+from theorycheck.store.ledger import ledger
 from theorycheck.store.libraries import release
 from theorycheck.workers.job import Job, Results, require_room
 from theorycheck.workers.parcel import unpacked
@@ -54,7 +56,7 @@ def gpu() -> Device:
     return device_named("auto")
 
 
-def train(code: Code, suite: bytes, trainer: bytes, rest: bytes) -> tuple[Results, Origin] | Refusal:
+def train(code: Code, suite: bytes, trainer: bytes, rest: bytes) -> tuple[Results, Reads, Origin] | Refusal:
     """The job comes as bytes, since only the same code can be trusted to unpickle it."""
     from distributed import get_worker
 
@@ -65,7 +67,8 @@ def train(code: Code, suite: bytes, trainer: bytes, rest: bytes) -> tuple[Result
         if reason := _other_code(code):
             return Refusal(get_worker().address, reason)
         values, seed, wanted = pickle.loads(rest)
-        job = Job(unpacked(trainer), values, seed, unpacked(wanted))
+        with ledger.loading():
+            job = Job(unpacked(trainer), values, seed, unpacked(wanted))
         if reason := _other_gpu(job):
             return Refusal(get_worker().address, reason)
         device = gpu() if job.on_gpu else Device("cpu", processor())
@@ -74,5 +77,5 @@ def train(code: Code, suite: bytes, trainer: bytes, rest: bytes) -> tuple[Result
         try:
             require_room(job.run)
         except InputError as error:
-            return job.failed(Crashed.by(error)), origin
-        return job.work(), origin
+            return job.failed(Crashed.by(error)), Reads(), origin
+        return *job.work(), origin

@@ -6,8 +6,9 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from theorycheck.folders import Folder, enter, imported, mounted
+from theorycheck.folders import Folder, enter, imported, mounted, unmount_all
 from theorycheck.store.fingerprint import trainer_fingerprint
+from theorycheck.store.ledger import ledger
 
 _received: dict[bytes, tempfile.TemporaryDirectory[str]] = {}
 
@@ -34,7 +35,9 @@ def receive_folder(packed: bytes) -> bool:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content)
         os.utime(file, (0, 0))  # Or it would be taken for an edit made since this process began.
-    enter((Folder(name, Path(home.name)),), modules)
+    ledger.forget(unmount_all())
+    with ledger.loading():
+        enter((Folder(name, Path(home.name)),), modules)
     while _received:
         _received.popitem()[1].cleanup()
     _received[packed] = home
