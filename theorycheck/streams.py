@@ -4,7 +4,9 @@ import io
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from functools import cache
+from typing import Any
 
 _OUTPUT, _ERROR = 1, 2
 
@@ -16,16 +18,32 @@ def encode_as_utf8() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
-def flush() -> None:
-    """Python's buffers and C's."""
+@cache
+def _c_library() -> Any:
     import ctypes
 
+    return ctypes.CDLL(None)
+
+
+def flush() -> None:
+    """Python's buffers and C's."""
     for stream in (sys.stdout, sys.__stdout__, sys.stderr):
-        with suppress(OSError, ValueError):
+        with suppress(OSError, ValueError, AttributeError):
             if stream:
                 stream.flush()
     if os.name == "posix":
-        ctypes.CDLL(None).fflush(None)
+        _c_library().fflush(None)
+
+
+class _Unclosable(io.BufferedWriter):
+    def close(self) -> None:
+        self.flush()
+
+
+def lent_error() -> io.TextIOWrapper:
+    """Standard error for a user's code, which may close it, or wrap it in something that does."""
+    buffer = _Unclosable(io.FileIO(_ERROR, "w", closefd=False))
+    return io.TextIOWrapper(buffer, encoding="utf-8", errors="backslashreplace", line_buffering=True)
 
 
 def divert_output() -> None:
@@ -41,8 +59,9 @@ def output_diverted() -> Iterator[None]:
     flush()
     kept = os.dup(_OUTPUT)
     divert_output()
+    error = lent_error() if sys.stderr is sys.__stderr__ else sys.stderr
     try:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(error), redirect_stderr(error):
             yield
     finally:
         flush()

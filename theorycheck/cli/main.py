@@ -1,5 +1,6 @@
 """The entry point, and the exit statuses. Commands import the engine only when they run, so help is quick."""
 
+import faulthandler
 import logging
 import sys
 import traceback
@@ -83,6 +84,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Without `arguments` it is the whole program, and nothing may print after it."""
     logging.basicConfig(format="warning: %(message)s")
     encode_as_utf8()
+    if arguments is None and sys.__stderr__:
+        faulthandler.enable(sys.__stderr__, all_threads=False)  # A suite may crash as it is imported.
     if (status := _status(arguments)) == _INTERRUPTED:
         print("Interrupted. Finished runs are kept, and the same command goes on from them.", file=sys.stderr)
     if arguments is None:

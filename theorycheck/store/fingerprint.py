@@ -40,7 +40,11 @@ class Fingerprint:
 
     def edited(self) -> Path | None:
         """A file that changed while this process ran. The code in memory may then not be what was hashed."""
-        return next((path for path in self.files if _STARTED < _modified(path) <= time.time()), None)
+        return next(filter(was_edited, self.files), None)
+
+
+def was_edited(path: Path) -> bool:
+    return _STARTED < _modified(path) <= time.time()
 
 
 def _modified(path: Path) -> float:

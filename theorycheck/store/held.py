@@ -48,10 +48,17 @@ def _can_be_set_elsewhere(value: object) -> bool:
     return _is_the_users((value if isinstance(value, type | FunctionType) else type(value)).__module__)
 
 
+def _undecorated(value: Any) -> Any:
+    """The function inside a library's object, such as `functools.cache` makes."""
+    if isinstance(value, FunctionType | ModuleType | type) or _can_be_set_elsewhere(value):
+        return value
+    return inspect.getattr_static(value, "__wrapped__", value)
+
+
 def _reached(scope: Mapping[str, Any], names: Set[str], within: str = "") -> Iterator[tuple[str, Any]]:
     """The globals that are named, and as in `config.rate`, those of the user's other modules."""
     for name in sorted(names & scope.keys()):
-        if not isinstance(value := scope[name], ModuleType):
+        if not isinstance(value := _undecorated(scope[name]), ModuleType):
             yield from [(within + name, value)] if _can_be_set_elsewhere(value) else ()
         elif _is_the_users(value.__name__):
             attributes = {each for each in names - {name} if not each.startswith("__")}

@@ -16,14 +16,16 @@ from pathlib import Path
 from theorycheck.store import native, variables
 from theorycheck.store.anchoring import Anchors, spelled_in
 from theorycheck.store.askers import side_of
+from theorycheck.store.fingerprint import was_edited
 from theorycheck.store.identity import modules_of
 from theorycheck.store.inputs import ABSENT, OF_VARIABLES, Input, Reads, folder_of, present_value
 from theorycheck.store.libraries import loaded_libraries
-from theorycheck.store.sources import closure, standard
+from theorycheck.store.sources import Finder, closure, standard
 from theorycheck.store.watching import Watch, watching
 
-_IMPORTS_BY_NAME = re.compile(r"\b(importlib|__import__|sys\.path|sys\.modules)\b")
+_IMPORTS_BY_NAME = re.compile(r"\b(importlib|__import__|sys\.modules)\b")
 """What such code uses cannot be told from its text, so each of the user's modules that is loaded counts."""
+_OF_CLAIMS = re.compile(r"\b(Claim|Suite)\(")
 
 _CHANGED = "changed"
 _SMALL = 2**16
@@ -35,6 +37,8 @@ class _Page:
 
     values: dict[Input, str] = field(default_factory=dict)
     unseen: str = ""
+    acted: bool = False
+    """Whether it changed the process as it was imported. That is undone for the next suite."""
 
     def add(self, each: Input, value: str) -> bool:
         """Whether it is news. Code may have kept either of two values, so then neither is trusted."""
@@ -95,6 +99,8 @@ class Ledger:
             for file in _users_modules() if len(sys.modules) != modules else ():
                 if file not in self._sources:
                     self._sources[file] = present_value(Input("source", file))
+            for file in watch.acted:
+                self._loaded.setdefault(file, _Page()).acted = True
             self._take(watch, lambda by: [self._loaded.setdefault(by, _Page())])
 
     @contextmanager
@@ -110,9 +116,10 @@ class Ledger:
             os.chdir(start)
             variables.by_the_run.undo()
             pages = [self._run.setdefault(file, _Page()) for file in code.texts]
-            self._sources |= {
-                each.name: value for (each, _), value in watch.notes.items() if each.kind == "source"
-            }
+            for note in [each for each in watch.notes if each.input.kind == "source"]:
+                self._sources[note.input.name] = watch.notes[note]
+                if note.input.name in code.texts:  # The key covers it.
+                    del watch.notes[note]
             self._take(watch, lambda by: pages)
 
     def _take(self, watch: Watch, pages: Callable[[str], list[_Page]]) -> None:
@@ -137,12 +144,16 @@ class Ledger:
         for known in (self._packages, self._from_working_folder, self._code, self._reads):
             known.clear()
 
+    def look_again(self) -> None:
+        """Files and variables may have changed since the last audit."""
+        self._reads.clear()
+
     def outdated(self) -> bool:
-        """Whether a module may hold something that it would not read today."""
+        """Whether a module may hold something that it would not read today, or its work is undone."""
         pages = (*self._loaded.values(), *self._run.values())
         pairs = [pair for page in pages for pair in page.values.items() if pair[0].kind != "source"]
         pairs += [(Input("source", file), value) for file, value in self._sources.items()]
-        return any(present_value(each) != value for each, value in pairs)
+        return any(page.acted for page in pages) or any(present_value(each) != value for each, value in pairs)
 
     def files_of(self, trainer: object) -> Iterable[str]:
         """The user's source files that it reaches."""
@@ -158,7 +169,7 @@ class Ledger:
             return self._code[trainer]
         found = (each for each in modules_of(trainer) if not standard(each.partition(".")[0]))
         modules = tuple(dict.fromkeys(each for each in found if each.partition(".")[0] != "theorycheck"))
-        if modules not in self._code:
+        if (places := tuple(map(Finder().place, modules))) not in self._code:
             own = frozenset(each.partition(".")[0] for each in modules[:1])
             sources = {
                 name: (str(file), content.decode("utf-8", "replace"))
@@ -166,8 +177,8 @@ class Ledger:
                 if side_of(str(file)) == "user" or name.partition(".")[0] in own
             }
             packages = frozenset(name.partition(".")[0] for name in sources)
-            self._code[modules] = _Code(own, dict(sources.values()), packages)
-        return self._code.setdefault(trainer, self._code[modules])
+            self._code[places] = _Code(own, dict(sources.values()), packages)
+        return self._code.setdefault(trainer, self._code[places])
 
     def reads(self, trainer: object) -> Reads:
         """Of the run that has just been made. The engine's own trainers read nothing but their fields."""
@@ -186,9 +197,17 @@ class Ledger:
                 if each.kind == "source" and each.name not in texts:
                     texts[each.name] = _text(each.name)
                     waiting.append(each.name)
-        if any(map(_IMPORTS_BY_NAME.search, texts.values())):
-            texts |= {file: _text(file) for file in sorted(_users_modules()) if file not in texts}
+        by_name = any(map(_IMPORTS_BY_NAME.search, texts.values()))
+        # A function that extends the path can import what the search of its text did not find.
+        if by_name or any("sys.path" in text for text in texts.values()):
+            others = {file: _text(file) for file in sorted(_users_modules()) if file not in texts}
+            texts |= {file: text for file, text in others.items() if by_name or not _OF_CLAIMS.search(text)}
         return texts
+
+    def _as_imported(self, file: str) -> str:
+        if file in self._sources:
+            return self._sources[file]
+        return _CHANGED if was_edited(Path(file)) else present_value(Input("source", file))
 
     def _gathered(self, code: _Code) -> Reads:
         texts, whole = self._imported(code), _Page()
@@ -212,10 +231,11 @@ class Ledger:
             each.name for each, value in whole.values.items() if each.kind == "content" and value != ABSENT
         ]
         seen = [*texts.values(), *map(_text, opened)]
-        unheard = [Input("source", file) for file in texts if file not in code.texts]
+        for file in (each for each in texts if each not in code.texts):
+            whole.values.setdefault(Input("source", file), self._as_imported(file))
         if native.uses_a_native_reader(texts.values()):
-            unheard += native.named_in(seen, values, homes)
-        whole.values |= {each: present_value(each) for each in unheard if each not in whole.values}
+            for each in native.named_in(seen, values, homes):
+                whole.values.setdefault(each, present_value(each))
         beside = (file for file in _users_modules() if any(map(Path(file).is_relative_to, homes)))
         spelled = spelled_in([*seen, *values, *map(_text, beside)])
         anchors = Anchors(homes, Path.cwd(), self._from_working_folder, spelled)

@@ -34,9 +34,6 @@ class Changes:
 
     _made: dict[str, tuple[str | None, str | None]] = field(default_factory=dict)
 
-    def __bool__(self) -> bool:
-        return bool(self._made)
-
     def note(self, name: str, value: str | None) -> None:
         self._made[name] = self.before(name, variable(name)), value
 
@@ -46,6 +43,9 @@ class Changes:
 
     def names(self) -> list[str]:
         return list(self._made)
+
+    def forget(self, name: str) -> None:
+        self._made.pop(name, None)
 
     def undo(self) -> None:
         for name in self._made:
@@ -76,3 +76,4 @@ def become(wanted: Mapping[str, str]) -> None:
     for name in now.keys() | wanted.keys():
         if now.get(name) != wanted.get(name):
             _assign(name, wanted.get(name))
+            by_imports.forget(name)

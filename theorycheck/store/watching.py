@@ -41,6 +41,8 @@ class Watch:
     notes: dict[Note, str] = field(default_factory=dict)
     unseen: dict[str, str] = field(default_factory=dict)
     """By file, what it did that hides its inputs."""
+    acted: set[str] = field(default_factory=set)
+    """The files that set a variable or the working folder."""
     modules: set[str] = field(default_factory=set)
     """The top-level modules of the code that read."""
     from_working_folder: set[str] = field(default_factory=set)
@@ -84,6 +86,7 @@ class Watch:
             changes = variables.by_imports
         elif self.loading:
             changes = variables.by_the_suite
+            self.acted.add(_file_of(asker))
         else:
             changes = variables.by_imports if importing(asker.frame) else variables.by_the_run
         changes.note(os.fsdecode(name), None if value is None else os.fsdecode(value))
@@ -115,6 +118,7 @@ class Watch:
             if not (self.moved or Path(path).is_absolute()):
                 self.from_working_folder.add(str(Path.cwd()))
             self.moved = True
+            self.acted.add(_file_of(asker))
         elif event == "os.mkdir":
             if not Path(path).exists():
                 self.written[_absolute(path)] = "content"

@@ -2,6 +2,7 @@
 
 import atexit
 import logging
+import os
 import signal
 import threading
 import time
@@ -27,6 +28,7 @@ Lingering = Callable[[int, float], None]
 _DEATHS = 2
 """When so many tasks of a kind have ended their processes and none has finished, the rest are not tried."""
 _TICK = 1.0
+_IDLE_SECONDS = 300
 
 _log = logging.getLogger("theorycheck")
 
@@ -91,8 +93,11 @@ class _Lane:
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         while True:
             with self.pool.changed:
-                batch = self.batch = self.pool.changed.wait_for(self._open_batch)
-                assert batch
+                while not (batch := self.pool.changed.wait_for(self._open_batch, _IDLE_SECONDS)):
+                    if self.process:
+                        self.process.close()
+                        self.process = None
+                self.batch = batch
                 batch.began[index := batch.waiting.popleft()] = time.monotonic()
             try:
                 outcome = self._do(batch, batch.packed[index])
@@ -125,10 +130,15 @@ class _Pool:
     """Batches share it, and are served in the order in which they began."""
 
     def __init__(self) -> None:
+        self._empty()
+        atexit.register(self._close)
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self._empty)  # A fork has none of the threads.
+
+    def _empty(self) -> None:
         self.changed = threading.Condition()
         self.batches: list[_Batch] = []
         self._lanes: list[_Lane] = []
-        atexit.register(self._close)
 
     def add(self, batch: _Batch) -> None:
         with self.changed:

@@ -45,14 +45,6 @@ def _take_channels() -> tuple[BufferedReader, BufferedWriter]:
     return tasks, replies
 
 
-def _mend_streams() -> None:
-    """A trainer may have closed them, or put its own in their place."""
-    streams.flush()
-    if sys.stdout is not sys.stderr or sys.stderr.closed:
-        fresh = os.fdopen(2, "w", buffering=1, encoding="utf-8", errors="backslashreplace", closefd=False)
-        sys.stdout = sys.stderr = fresh
-
-
 def _outcome(situation: Situation | None, earlier: Situation | None, packed: bytes) -> tuple[Outcome, Any]:
     try:
         if situation and not situation.enter(earlier):
@@ -82,7 +74,7 @@ def serve(parent: int) -> None:
     entered: Situation | None = None
     while tasks.peek(1):
         situation, packed = pickle.load(tasks)
-        _mend_streams()
+        sys.stdout = sys.stderr = streams.lent_error()
         outcome = _outcome(situation, entered, packed)
         entered = situation or entered
         streams.flush()

@@ -16,6 +16,7 @@ _audits = [0]
 def begin_audit() -> None:
     """Files may have changed since the last one, so each worker looks at them again."""
     _audits[0] += 1
+    ledger.look_again()
 
 
 def _search_path() -> tuple[str, ...]:
@@ -39,7 +40,7 @@ class Situation:
 
     def enter(self, earlier: "Situation | None") -> bool:
         """Whether it could be. A process that holds the traces of another situation must be replaced."""
-        if earlier and (variables.by_the_suite or ledger.workplace or not {*earlier.path} <= {*self.path}):
+        if earlier and not {*earlier.path} <= {*self.path}:
             return False
         ledger.forget(folders.unmount_all())
         unpacked.cache_clear()
