@@ -11,6 +11,7 @@ import pytest
 
 from theorycheck import Options
 from theorycheck.auditing import judging
+from theorycheck.auditing import recall as recalling
 from theorycheck.auditing.recall import Memory
 from theorycheck.auditing.solver import Solver
 from theorycheck.cli.main import main
@@ -83,6 +84,24 @@ def test_any_edit_is_audited(install):
 def test_a_suite_that_could_read_the_world_is_always_audited(install, line):
     install(f"{SUITE}\n{line}\n")
     audit()
+    assert recall() is None
+
+
+@pytest.mark.parametrize("when", ["READ()", "claims[0] = Claim('lem-0', '', statement=[check])"])
+def test_a_suite_that_only_looks_pure_is_always_audited(install, when):
+    read = "READ = lambda: sympy.external.import_module('os').getenv('RATE', '1')"
+    on = "Setting('s', lambda: {'x': [float(READ())]}, {})"
+    check = f"from theorycheck import *\nimport sympy\n{read}\ncheck = Probe('p', Observable('x').at(0) <= 1, on={on})"
+    install(SUITE.replace("suite =", f"{check}\n{when}\nsuite ="))
+    assert pure_source("small_suite")
+    assert not audit(jobs=1).errors()
+    assert recall() is None
+
+
+def test_another_version_of_any_library_that_was_loaded_is_audited(install, monkeypatch):
+    audit()
+    installed = recalling.version_of
+    monkeypatch.setattr(recalling, "version_of", lambda name: installed(name) + ".1" * (name == "mpmath"))
     assert recall() is None
 
 

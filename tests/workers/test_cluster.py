@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 from images import dataset
+from papers import outcome, paper, write
 from toys import n, report_on, steps, x
 
 from theorycheck import Claim, InputError, Options, Probe, Setting, audit, load_suite
@@ -180,6 +181,14 @@ def test_an_unreachable_scheduler_is_a_clear_error(listening, capsys):
 def test_what_is_no_address_is_refused(address):
     with pytest.raises(InputError, match="tcp://HOST:8786"), connected(address):
         raise AssertionError("it connected")
+
+
+def test_a_run_that_misses_a_file_of_this_machines_is_made_here(dask, tmp_path, caplog):
+    folder = paper(tmp_path / "paper", "rate = 1 + (HERE / 'more').exists()")
+    assert [outcome(folder, scheduler=dask.address)[1] for _ in range(2)] == ["trained", "stored"]
+    assert "made here" not in caplog.text
+    assert outcome(write(folder, {"more": ""}), scheduler=dask.address) == ("fail", "trained")
+    assert "lack this machine's more, so such runs are made here" in caplog.text
 
 
 def test_a_suites_folder_travels_to_workers_that_cannot_read_it(tmp_path):

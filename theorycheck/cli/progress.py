@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _HEADING = "Training, longest runs first"
 _SECONDS_BETWEEN_LINES = 20
-_LONG = 5
+_LONG = 10
 """A run is named once it has lasted so many seconds."""
 
 

@@ -60,7 +60,7 @@ class Watch:
                 self._set(asker, *arguments)
             elif asker and not asker.went_through(*_HOUSEKEEPING):
                 self._sort(event, arguments, asker, frame)
-            elif asker and event == "ctypes.dlopen" and asker.direct and os.sep in str(arguments[0]):
+            elif asker and event == "ctypes.dlopen" and os.sep in str(arguments[0]):
                 self._note_path("content", os.fsdecode(arguments[0]), asker)
 
     def _sort(self, event: str, arguments: tuple[Any, ...], asker: Asker, frame: FrameType) -> None:
@@ -158,7 +158,7 @@ class Watch:
 
     def _note_path(self, kind: Kind, path: str, asker: Asker) -> None:
         whole = _absolute(path)
-        if whole.startswith(_OF_THE_MACHINE) or self._is_its_own(whole):
+        if whole.startswith(_OF_THE_MACHINE) or "__pycache__" in whole or self._is_its_own(whole):
             return
         if kind != "source" and not asker.direct and side_of(whole) != "user":
             return  # A library's own files go with its version.
