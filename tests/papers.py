@@ -14,7 +14,8 @@ HERE = Path(__file__).parent
 """
 CLAIM = """from theorycheck import *
 from .{module} import train
-claim = Claim("{id}", "", statement=[Probe("p", Observable("x").at(0) <= 1, on=Setting("{module}", train, {{}}))])
+on = Setting("{module}", train, {{}})
+claim = Claim("{id}", "", statement=[Probe("p", Observable("x").at(0) <= 1, on=on)])
 """
 
 

@@ -91,7 +91,8 @@ def test_a_suite_that_could_read_the_world_is_always_audited(install, line):
 def test_a_suite_that_only_looks_pure_is_always_audited(install, when):
     read = "READ = lambda: sympy.external.import_module('os').getenv('RATE', '1')"
     on = "Setting('s', lambda: {'x': [float(READ())]}, {})"
-    check = f"from theorycheck import *\nimport sympy\n{read}\ncheck = Probe('p', Observable('x').at(0) <= 1, on={on})"
+    check = f"from theorycheck import *\nimport sympy\n{read}\n"
+    check += f"check = Probe('p', Observable('x').at(0) <= 1, on={on})"
     install(SUITE.replace("suite =", f"{check}\n{when}\nsuite ="))
     assert pure_source("small_suite")
     assert not audit(jobs=1).errors()

@@ -64,7 +64,8 @@ def test_a_trainer_that_always_crashes_is_not_tried_with_every_seed(tmp_path):
 
 def test_untidy_trainers_pass_and_leave_the_output_whole_and_in_utf_8(tmp_path):
     noise = "C.printf(b'from C'); os.system('echo from a shell'); os.write(1, b'raw'); print('é')"
-    top = f"{noise}\natexit.register(print, 'at exit')\nos.chdir(HERE)\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)"
+    top = f"{noise}\natexit.register(print, 'at exit')\nos.chdir(HERE)\n"
+    top += "sys.stdout = io.TextIOWrapper(sys.stdout.buffer)"
     folder = suite(
         tmp_path / "paper",
         top,
@@ -86,14 +87,12 @@ def test_untidy_trainers_pass_and_leave_the_output_whole_and_in_utf_8(tmp_path):
 
 
 @pytest.mark.parametrize("locale", [{"PYTHONIOENCODING": "cp1252"}, {"LC_ALL": "C", "PYTHONUTF8": "0"}])
-def test_redirected_output_is_utf_8_in_any_locale(locale, request):
+def test_redirected_output_is_utf_8_in_any_locale(locale, request, capsys):
     saved = request.config.rootpath / "reports" / "fig-1" / "report.json"
-    words = [*COMMAND, "report", "--from", saved, "--format", "html"]
-    printed, plain = (
-        subprocess.run(words, env=os.environ | each, capture_output=True, check=True).stdout
-        for each in (locale, {"PYTHONIOENCODING": "utf-8"})
-    )
-    assert printed == plain
+    words = ["report", "--from", str(saved), "--format", "html"]
+    printed = subprocess.run([*COMMAND, *words], env=os.environ | locale, capture_output=True).stdout
+    assert main(words) == 0
+    assert printed == capsys.readouterr().out.encode()
     assert not printed.isascii()
 
 

@@ -107,7 +107,7 @@ FILES = {
         {"inner/__init__.py": "rate = 2"},
     ),
     "compiled code": (
-        "c = ctypes.CDLL(None)\nc.read(c.open(bytes(HERE / 'rate'), 0), text := bytes(2), 1)\nrate = text[:1]",
+        "c = ctypes.CDLL(None)\nc.read(c.open(bytes(HERE / 'rate'), 0), b := bytes(2), 1)\nrate = b[:1]",
         "import ctypes",
         SMALL,
         LARGE,
@@ -194,13 +194,15 @@ def test_what_is_only_written_or_never_read_does_not_count(tmp_path, monkeypatch
     body = f"""{READ}
 os.makedirs(HERE / 'logs', exist_ok=True)
 with open(HERE / 'logs' / 'log', 'a') as log: log.write('a run')
+from PIL import Image
+Image.new('L', (1, 1)).save(HERE / 'logs' / 'plot.png')
 with tempfile.TemporaryDirectory() as scratch:
     np.save(scratch + '/w.npy', 1)
     np.load(scratch + '/w.npy')"""
     folder = paper(tmp_path / "paper", body, **SMALL)
     assert outcome(folder) == TRAINED
     monkeypatch.setenv("UNREAD", "1")
-    assert outcome(write(folder, {"logs/log": "", "notes": "", "rate": "1"})) == STORED
+    assert outcome(write(folder, {"logs/log": "", "logs/plot.png": None, "notes": "", "rate": "1"})) == STORED
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,7 @@ class StoredRuns:
             inputs = self._seal(variant, reads, origin, equipped=equipment is not None)
             measured = {_measurement_key(measurement): result for measurement, result in results.items()}
             batch = Batch(dict(sorted(measured.items())), equipment.data if equipment else None, inputs)
-            key = f"{variant.key_of(run)}/{digest(inputs.hash, str(inputs.libraries), *batch.measured)}"
+            key = f"{variant.key_of(run)}/{digest(str(inputs), *batch.measured)}"
             self.store.put(key, write_batch(batch), variant.code, origin)
 
     def unlike_here(self, reads: Reads) -> str:

@@ -20,6 +20,11 @@ def spelled_in(texts: Iterable[str]) -> frozenset[str]:
     return frozenset(os.path.normpath(found) for text in texts for found in _ABSOLUTE.findall(text))
 
 
+def _begins(path: Path, start: str) -> bool:
+    """`start` may stop inside a name, as in f"/data/run{seed}", but a lone "/t" is only noise."""
+    return path.is_relative_to(start) or (len(Path(start).parts) > 2 and str(path).startswith(start))
+
+
 def _relative(path: Path, start: Path) -> str:
     return Path(os.path.relpath(path, start)).as_posix()
 
@@ -43,7 +48,7 @@ class Anchors:
         if each.anchor or not path.is_absolute():
             yield each
             return
-        spelled = max((len(start) for start in self.spelled if str(path).startswith(start)), default=0)
+        spelled = max((len(start) for start in self.spelled if _begins(path, start)), default=0)
         inside = [home for home in self.homes if path.is_relative_to(home)]
         if spelled or not inside:
             yield each

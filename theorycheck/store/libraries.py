@@ -51,8 +51,8 @@ def _installed(package: str, place: Place) -> list[Path]:
 def _content(place: Place) -> str:
     files = [path for folder in place.folders for path in sorted(folder.rglob("*"))]
     whole = hashlib.sha256()
-    for file in files or [place.file]:
-        if file and file.suffix != ".pyc" and file.is_file():
+    for file in files or filter(None, [place.file]):
+        if file.suffix != ".pyc" and file.is_file():
             whole.update(file.name.encode(errors="replace") + file.read_bytes())
     return f"sha256-{whole.hexdigest()[:16]}"
 

@@ -49,6 +49,8 @@ class Watch:
     """Absolute paths that were made from the working folder."""
     written: dict[str, Kind] = field(default_factory=dict)
     """Paths that it wrote whole, with `content`, or only added to, with `presence`."""
+    _sought: set[str] = field(default_factory=set)
+    """Paths that the user's own code looked for."""
     _outsiders: set[threading.Thread] = field(default_factory=set)
     _going_through: FrameType | None = None
 
@@ -143,6 +145,8 @@ class Watch:
             wanted = asker.through[-1][1] if asker.through else event
             measured = asker.direct and wanted in ("stat", "lstat", "getsize", "getmtime", "getctime")
             self._note_path("status" if measured else "presence", path, asker)
+            if asker.direct:
+                self._sought.add(_absolute(path))
 
     def _import(self, path: str, asker: Asker) -> None:
         if path.endswith(".pyc") and "__pycache__" in path:
@@ -187,7 +191,11 @@ class Watch:
             if each.kind == "initial":
                 later = Input("variable", each.name)
                 self.notes[Note(later, note.by)] = present_value(later)
-            elif value == ABSENT and (kind := self.written.get(_absolute(each.name))):
+            elif each.kind == "variable" or not (kind := self.written.get(_absolute(each.name))):
+                continue
+            elif each.kind == "presence" and _absolute(each.name) not in self._sought:
+                del self.notes[note]  # A library looked before it wrote, as in saving a picture.
+            elif value == ABSENT:
                 del self.notes[note]
                 made = each._replace(kind=kind if each.kind == "presence" else each.kind)
                 self.notes[Note(made, note.by)] = present_value(made)
