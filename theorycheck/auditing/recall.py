@@ -15,6 +15,7 @@ from theorycheck.report.saved import selected
 from theorycheck.store.fingerprint import Fingerprint, code_fingerprint, digest
 from theorycheck.store.ledger import ledger
 from theorycheck.store.libraries import loaded_libraries, version_of
+from theorycheck.store.sources import Finder
 from theorycheck.store.store import Store
 from theorycheck.suite.loading import offered
 from theorycheck.suite.source import pure_source
@@ -102,7 +103,9 @@ class Memory:
         outside = runs.read_outside or (code and ledger.read_while_loading(code.files))
         if code and entry and entry.load() is suite and not (unsteady or outside or code.edited()):
             equipment = self._equipment() if context.machine.consulted else ""
-            libraries = dict(sorted({*loaded_libraries(), *runs.libraries}))
+            # What lies outside an environment counts by its source, if the suite reaches it at all.
+            loaded = sorted({*loaded_libraries(), *runs.libraries})
+            libraries = {name: version for name, version in loaded if Finder().place(name).installed}
             kept = {"report": strict(report), "equipment": equipment, "libraries": libraries}
             self._store.put(self._key(code, ids), kept, code.code)
         return report
