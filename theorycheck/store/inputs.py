@@ -89,11 +89,13 @@ def folder_of(module: str) -> Path | None:
 def present_value(each: Input) -> str:
     if each.kind in OF_VARIABLES:
         return _of_variable(each.name, each.kind == "initial")
-    start = Path() if each.anchor in ("", WORKING_FOLDER) else folder_of(each.anchor)
-    if start is None:
-        return "nowhere"
+    path = Path(each.name)
+    if each.anchor not in ("", WORKING_FOLDER):
+        if (start := folder_of(each.anchor)) is None:
+            return "nowhere"
+        path = Path(os.path.normpath(start / path))  # Its `..` was found from the text, past any link.
     try:
-        return _of_path(each.kind, start / each.name)
+        return _of_path(each.kind, path)
     except (FileNotFoundError, NotADirectoryError, ValueError):
         return ABSENT
     except OSError:
