@@ -29,7 +29,7 @@ class Code:
     source: str
     """A hash of those modules and of all that they import, other than libraries."""
     libraries: Mapping[str, str]
-    """The version of each, or the release where any version of it will do."""
+    """The exact version of each."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,11 @@ class Fingerprint:
 
     def edited(self) -> Path | None:
         """A file that changed while this process ran. The code in memory may then not be what was hashed."""
-        return next((path for path in self.files if _STARTED < _modified(path) <= time.time()), None)
+        return next(filter(was_edited, self.files), None)
+
+
+def was_edited(path: Path) -> bool:
+    return _STARTED < _modified(path) <= time.time()
 
 
 def _modified(path: Path) -> float:

@@ -1,0 +1,69 @@
+"""Keeping standard output for the result, whatever a suite's Python, its C code or its subprocesses print."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from functools import cache
+from typing import Any
+
+_OUTPUT, _ERROR = 1, 2
+
+
+def encode_as_utf8() -> None:
+    """A terminal keeps the encoding that it can show. A file or a pipe must not depend on the locale."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+@cache
+def _c_library() -> Any:
+    import ctypes
+
+    return ctypes.CDLL(None)
+
+
+def flush() -> None:
+    """Python's buffers and C's."""
+    for stream in (sys.stdout, sys.__stdout__, sys.stderr):
+        with suppress(OSError, ValueError, AttributeError):
+            if stream:
+                stream.flush()
+    if os.name == "posix":
+        _c_library().fflush(None)
+
+
+class _Unclosable(io.BufferedWriter):
+    def close(self) -> None:
+        self.flush()
+
+
+def lent_error() -> io.TextIOWrapper:
+    """Standard error for a user's code, which may close it, or wrap it in something that does."""
+    buffer = _Unclosable(io.FileIO(_ERROR, "w", closefd=False))
+    return io.TextIOWrapper(buffer, encoding="utf-8", errors="backslashreplace", line_buffering=True)
+
+
+def divert_output() -> None:
+    """From now on, standard output is standard error."""
+    with suppress(OSError, ValueError, AttributeError):
+        sys.stdout.flush()
+    with suppress(OSError):
+        os.dup2(_ERROR, _OUTPUT)
+
+
+@contextmanager
+def output_diverted() -> Iterator[None]:
+    flush()
+    kept = os.dup(_OUTPUT)
+    divert_output()
+    error = lent_error() if sys.stderr is sys.__stderr__ else sys.stderr
+    try:
+        with redirect_stdout(error), redirect_stderr(error):
+            yield
+    finally:
+        flush()
+        os.dup2(kept, _OUTPUT)
+        os.close(kept)
