@@ -80,7 +80,12 @@ class Machine:
         return self._lent[dataset]
 
     def _allowed(self, other: Equipment, own: Equipment | None) -> bool:
-        """A device that was asked for by name is what the runs are from, and a GPU here beats a CPU there."""
+        """A device that was asked for by name is what the runs are from, and a GPU here beats a CPU there.
+
+        Runs from the hardware that is here were made with other libraries, and can be made again.
+        """
+        if own is not None and other.hardware == own.hardware:
+            return False
         if self.device.startswith("cuda"):
             return own is not None and not own.on_gpu and not other.on_gpu
         if self.device == "cpu":

@@ -27,9 +27,6 @@ from theorycheck.runs.trainer import PYTHON_STEP, Series, Values
 from theorycheck.runs.unseeded import drew, moved_from, seed_the_libraries
 from theorycheck.source_line import SourceLine
 
-_IMPORTS_BY_NAME = re.compile(rb"\b(importlib|__import__|runpy)\b")
-"""What such a file imports cannot be told from its text, so every file beside it counts."""
-
 _COMPARED = 12
 """So many stretches of a function with no seed are made twice, to see that they repeat."""
 
@@ -50,11 +47,7 @@ def innermost(function: Any) -> Any:
 def _source(function: Any) -> bytes:
     """With no file, as in a notebook, an edit to what it calls could not be seen. Its runs are not reused."""
     try:
-        file = Path(innermost(function).__code__.co_filename)
-        text = file.read_bytes()
-        if _IMPORTS_BY_NAME.search(text):
-            others = (each for pattern in ("*.py", "*/*.py") for each in sorted(file.parent.glob(pattern)))
-            text = b"".join(each.read_bytes() for each in others)
+        text = Path(innermost(function).__code__.co_filename).read_bytes()
     except (OSError, AttributeError):
         return uuid.uuid4().bytes
     return text.replace(b"\r\n", b"\n")
