@@ -1,4 +1,8 @@
+from dataclasses import replace
+
 import pytest
+
+from theorycheck.profiles import PROFILES
 
 
 @pytest.fixture(autouse=True)
@@ -7,3 +11,9 @@ def store(tmp_path, monkeypatch):
     folder = tmp_path / "store"
     monkeypatch.setenv("THEORYCHECK_CACHE", str(folder))
     return folder
+
+
+@pytest.fixture
+def no_added_runs(monkeypatch):
+    """For a test of how evidence is shown, which needs to know just which runs were made."""
+    monkeypatch.setitem(PROFILES, "quick", replace(PROFILES["quick"], work=0))

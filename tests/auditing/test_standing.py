@@ -65,7 +65,7 @@ def test_runs_outside_neither_refute_nor_support(bound):
 )
 def test_a_proof_depends_on_what_it_uses_at_any_depth(steps, lemma, proof):
     theorem = Claim("thm", "", uses=["middle"], statement=[check("true", "pass")], steps=steps)
-    claims = (theorem, Claim("middle", "", uses=["lem"]), Claim("lem", "", **lemma))
+    claims = (theorem, Claim("middle", "", uses=["lem"], statement=checks("pass")), Claim("lem", "", **lemma))
     (result,) = report_on(*claims, ids=["thm"]).claims
     assert (result.verdict, result.proof) == ("pass", proof)
 

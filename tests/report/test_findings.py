@@ -54,8 +54,12 @@ def test_every_displayed_line_is_counted_as_covered_or_listed():
     assert "| [a](#a) | Line 4: A definition. |\n| [a](#a) | Lines 6-8: Not encoded. |" in markdown
     assert "displayed lines 2-3, 5" in markdown
     assert "Unchecked, lines 6-8: Not encoded." in render_claim(claim)
-    assert "(2 steps)" in render_table(report)
-    assert claim.proof == "holds"
+    assert claim.proof == "incomplete"
+
+
+def test_steps_that_a_solver_proves_share_a_row():
+    steps = [Inequality(name, n + 1 > n / 2) for name in ("one", "two")]
+    assert "(2 steps)" in render_table(report_on(Claim("a", "", steps=steps)))
 
 
 def test_only_an_inconclusive_check_says_what_would_settle_it():
@@ -101,10 +105,12 @@ def test_findings_of_one_impact_are_ranked_by_what_they_reach():
 
 
 def test_the_standing_of_a_theorem_follows_its_verdicts():
+    in_runs = "holds in runs, at one setting, to 15%"
     cases = [
-        (holding("part"), holding("step"), "stands"),
-        (holding("part"), failing("step", repair=holding("mended")), "stands, with repairs to its proof"),
-        (holding("part"), failing("step"), "passes our checks, but is not proved"),
+        (Inequality("part", n + 1 > n / 2), holding("step"), "is proved by a solver, as we encoded it"),
+        (holding("part"), holding("step"), in_runs),
+        (holding("part"), failing("step", repair=holding("mended")), in_runs),
+        (holding("part"), failing("step"), f"{in_runs}, but its proof is not sound"),
         (failing("part"), holding("step"), "is false as printed"),
         (
             failing("part", repair=holding("mended")),
@@ -132,7 +138,7 @@ def test_a_theorem_is_blamed_only_for_the_parts_of_a_lemma_that_it_uses():
     ]
     report = report_on(*claims)
     sound, unsupported = rulings(report)
-    assert (sound.headline, sound.reasons) == ("Theorem 2 stands", [])
+    assert (sound.headline, sound.reasons) == ("Theorem 2 holds in runs, at one setting, to 15%", [])
     assert [each.title for each in unsupported.reasons] == ["It is wrong."]
     assert [(edge.user, edge.failing) for edge in graph(report).edges] == [("thm-2", False), ("thm-3", True)]
     assert [node.status for node in graph(report).nodes] == ["false", "passes", "unproved"]
@@ -173,7 +179,7 @@ def test_a_pass_on_the_kinder_reading_says_so():
     assert omissions(report)[0].rows[0].why == "It fails when read as strict."
 
 
-def test_a_paragraph_has_the_place_the_formula_a_witness_inside_and_a_replay():
+def test_a_paragraph_has_the_place_the_formula_a_witness_inside_and_a_replay(no_added_runs):
     on = family(lambda t, n, seed: {"x": 1 + 1e-9 * (t == 7)})
     part = Probe(
         "part", x.at(7) <= 1, on=on, where="Lemma 1 (ii)", note="It overshoots.", sweep={steps: [20, 30]}
@@ -193,10 +199,10 @@ def test_a_solvers_witness_and_the_repair_are_given():
     step = Inequality("step", n >= 2, given=[n**2 <= 1], repair=Inequality("mended", n >= 1))
     (found,) = paragraphs(report_on(Claim("lem-1", "", steps=[step])))
     assert found.witness == "It is false at n = 1, where its hypotheses hold."
-    assert (found.place, found.repair) == ("Lemma 1", "A corrected form holds: n >= 1 (proved).")
+    assert (found.place, found.repair) == ("Lemma 1", "A corrected form holds: n >= 1, for n >= 1 (proved).")
 
 
-def test_an_extrapolation_is_named_as_one_and_follows_the_wrong_results():
+def test_an_extrapolation_is_named_as_one_and_follows_the_wrong_results(no_added_runs):
     on = setting(lambda n, **_: {"x": n**3})
     guess = Scaling(
         "time", x.at(0), O(n), on=on, ladders=[Ladder(n, [4, 8, 16, 32])], extrapolates="we guess"

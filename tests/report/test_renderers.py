@@ -101,7 +101,7 @@ def test_a_claims_text_stays_text_and_the_verdict_cell_survives(text):
     report = report_with(text)
     markdown = render_markdown(report)
     _, headline, _, claim, *_ = rendered_rows(markdown)
-    assert (headline[:2], headline[-1]) == ([text, text], "pass")
+    assert (headline[:2], headline[-1]) == ([text, text], "pass, at one setting, to 15%")
     assert claim[:3] == ["thm", text, "inconclusive"]
     assert "<script" not in markdown
     assert text in render_claim(report.claims[0])
@@ -110,7 +110,7 @@ def test_a_claims_text_stays_text_and_the_verdict_cell_survives(text):
 
 def test_a_new_line_or_an_escape_sequence_does_not_break_the_layout():
     report = report_with("one\ntwo \x1b[2J")
-    assert rendered_rows(render_markdown(report))[1][-1] == "pass"
+    assert rendered_rows(render_markdown(report))[1][-1] == "pass, at one setting, to 15%"
     assert "\x1b" not in render_table(report) + render_check(report.claims[0].checks[0], in_full=True)
 
 

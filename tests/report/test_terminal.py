@@ -172,7 +172,7 @@ def test_evidence_of_an_unknown_form_is_outlined(key):
     assert f"{key}: colour=blue, size=2.5" in text
 
 
-def test_a_bound_in_expectation_shows_the_means_and_no_single_run():
+def test_a_bound_in_expectation_shows_the_means_and_no_single_run(no_added_runs):
     text = explained(MeanBound("part", x.at(0) <= 12, on=setting(lambda t, n, seed: {"x": 8 + seed / 10})))
     # The standard error of 8, 8.1, ..., 9.8 is 0.1291, and Student's one-sided quantile is 1.734.
     assert "0 to 18 8.9 ± 0.22 <= 12\n" in text

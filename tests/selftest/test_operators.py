@@ -140,6 +140,7 @@ def test_a_bound_beyond_the_observables_range_is_not_planted():
 def test_an_order_goes_one_past_the_measured_exponent(order, rungs, measured, printed, expected):
     check = Scaling("s", x.at(0), order, on=TOY, ladders=[Ladder(n, [1, 2, 4, 8])])
     climb = {
+        "parameter": "n",
         "rungs": [{"value": each} for each in rungs],
         "measured_exponent": measured,
         "printed_exponent": printed,

@@ -56,7 +56,8 @@ def place(check: CheckResult) -> str:
 
 def gist(formula: str) -> str:
     """The relation, with its hypotheses if they are short, and the short definitions that it names."""
-    relation, _, defined = formula.partition(", where ")
+    stated, _, declared = formula.partition(", declared ")
+    relation, _, defined = stated.partition(", where ")
     goal, _, given = relation.partition(", given ")
     if "\n" in formula:
         return " ".join(formula.split())
@@ -65,7 +66,7 @@ def gist(formula: str) -> str:
     short = [
         each for each in defined.split("; ") if each.partition(" = ")[0] in names and len(each) <= _SHORT
     ]
-    return kept + f", where {'; '.join(short)}" * bool(short)
+    return kept + f", where {'; '.join(short)}" * bool(short) + f", for {declared}" * bool(declared)
 
 
 def anonymous(replay: str) -> str:

@@ -34,6 +34,8 @@ from theorycheck.report.pictures.choosing import pictures_in, pictures_of
 from theorycheck.report.pictures.layout.charts import shared_scale
 from theorycheck.report.pictures.vector import svg
 
+pytestmark = pytest.mark.usefixtures("no_added_runs")
+
 change, level = Observable("change"), Parameter("level")
 
 
@@ -73,7 +75,7 @@ def series(chart):
 
 
 def ladder(**options):
-    return Scaling("c", x.at(0), O(n), on=setting(square), ladders=[Ladder(n, [2, 4, 8, 16])], **options)
+    return Scaling("c", x.at(0), O(n), on=setting(square), ladders=[Ladder(n, [2, 4, 8, 200])], **options)
 
 
 SHARED = setting(by_seed)
@@ -191,7 +193,7 @@ def test_a_check_with_no_values_has_no_picture_and_no_warning(caplog):
 def test_a_ladder_has_the_printed_slope_beside_the_fitted_one():
     picture = picture_of(judge(ladder()))
     (chart,) = charts(picture)
-    slopes = [math.log(each.ys[-1] / each.ys[0], 8) for each in chart.series]
+    slopes = [math.log(each.ys[-1] / each.ys[0], 100) for each in chart.series]
     assert list(series(chart))[1:] == ["fitted slope", "printed slope"]
     assert slopes == pytest.approx([2, 2, 1], abs=0.01)
     assert chart.series[0].seeds[2] == pytest.approx([square(0, 64, seed)["x"] for seed in range(4)])
@@ -317,8 +319,16 @@ def test_a_slope_below_an_upper_bound_is_not_said_to_agree():
 
 
 def test_runs_that_pass_above_an_upper_bound_are_not_said_to_be_within_it():
-    check = judge(Scaling("c", x.at(0), O(n ** exact("1.9")), on=setting(square), ladders=ladder().ladders))
-    assert charts(picture_of(check))[0].title.startswith("along n: within tolerance")
+    check = judge(
+        Scaling(
+            "c",
+            x.at(0),
+            O(n**0),
+            on=setting(lambda n, **_: {"x": n / (n + 4)}),
+            ladders=[Ladder(n, [1, 4, 16, 64])],
+        )
+    )
+    assert charts(picture_of(check))[0].title.startswith("along n: within a constant factor")
 
 
 def test_a_ladder_with_no_randomness_claims_no_seeds():
