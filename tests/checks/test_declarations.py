@@ -2,7 +2,7 @@ import pytest
 from sympy import Abs, Eq, Symbol
 from toys import judge, report_on
 
-from theorycheck import Axis, Claim, Constant, Inequality, Observable, Parameter, t
+from theorycheck import Asymptotic, Axis, Claim, Constant, Inequality, Observable, Omega, Parameter, t
 from theorycheck.report.rulings import rulings
 
 k, a, b = Parameter("k", whole=True), Parameter("a"), Parameter("b")
@@ -65,3 +65,14 @@ def test_a_proof_with_a_hole_does_not_hold(options):
     report = report_on(Claim("lem-1", ""), theorem)
     assert report.claims[1].proof == "incomplete"
     assert not any("stands" in each.headline for each in rulings(report))
+
+
+def test_an_order_is_not_refuted_between_whole_numbers():
+    real, count = (judge(Asymptotic("c", Omega(1).contains(each - 1), given=[each > 1])) for each in (a, k))
+    assert (real.verdict, count.verdict) == ("fail", "inconclusive")
+
+
+def test_an_order_is_not_proved_for_the_positive_half_of_a_range():
+    signed = Parameter("s", between=(-1, 1))
+    assert judge(Asymptotic("c", Omega(1).contains(1 + signed))).verdict == "inconclusive"
+    assert judge(Asymptotic("c", Omega(1).contains(1 + y))).formula.endswith(", declared y > 0")

@@ -150,3 +150,26 @@ def test_a_mean_is_not_taken_over_runs_chosen_by_their_path():
 
 def test_a_step_is_not_refuted_at_a_point_that_such_an_assumption_may_exclude():
     assert toys.judge(Inequality("c", eta <= 100), small_step).verdict == "inconclusive"
+
+
+WEIGHTS = np.ones(3)
+
+
+def goes_on_from_the_last_run(steps, seed):
+    found = [WEIGHTS[0]]
+    for _ in range(steps):
+        WEIGHTS[:] *= 0.99
+        found.append(WEIGHTS[0])
+    return {"x": found}
+
+
+def starts_afresh(steps, seed):
+    WEIGHTS[:] = 1 + seed
+    return goes_on_from_the_last_run(steps, seed)
+
+
+def test_a_global_that_carries_over_is_an_error_and_one_that_is_reset_is_not():
+    check = Probe("c", x.at(steps) <= x.at(0), on=on(goes_on_from_the_last_run))
+    result = toys.judge(check)
+    assert (result.verdict, "changes the global WEIGHTS" in result.summary) == ("error", True)
+    assert judge(Probe("c", check.relation, on=on(starts_afresh))).verdict == "pass"

@@ -30,13 +30,14 @@ def _named(formulas: Iterable[Any]) -> set[Parameter]:
 def require_used(
     moved: Iterable[Parameter], on: Setting | Family, formulas: Sequence[Any], what: str, *, each: bool = True
 ) -> None:
-    """`what` moves these parameters. Each of them must matter, or if not `each`, one."""
+    """`what` moves these parameters. Each of a sweep must matter, and one of a ladder."""
     derived = [*(x.relation for x in on.inside.items), *on.given.values()] if isinstance(on, Family) else []
     named = {"steps", *(x.name for x in _named([*formulas, *derived]))}
     unused = [x.name for x in moved if x.name not in named and not written.reads(on.trainer, x.name)]
     if unused and (each or len(unused) == len(list(moved))):
+        user = "the formula" if each else "the measured quantity"
         trainer = getattr(on.trainer, "title", "the trainer")
-        raise InputError(f"{what} moves {unused[0]}, which neither the formula nor {trainer} uses")
+        raise InputError(f"{what} moves {unused[0]}, which neither {user} nor {trainer} uses")
 
 
 def _the_formulas_own(formula: Any) -> set[Parameter]:

@@ -1,4 +1,4 @@
-"""Both sides of each comparison at a counterexample. This illustrates a verdict and has no part in it."""
+"""A solver's counterexample read back, and both sides of each comparison there."""
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
@@ -26,6 +26,17 @@ def _read(written: str) -> Any:
         return found.xreplace(
             {each: sympy.Symbol(each.name, positive=True) for each in found.free_symbols}
         ).doit()
+
+
+def may_be_whole(written: str) -> bool:
+    """Of a witness to an order. A family that grows without bound can be rounded."""
+    try:
+        found = _read(written)
+        if not found.free_symbols:
+            return bool(found.is_integer)
+        return bool(found.limit(next(iter(found.free_symbols)), sympy.oo) == sympy.oo)
+    except (InputError, ValueError, TypeError, NotImplementedError):
+        return False
 
 
 def _comparisons(relation: Any) -> list[Any]:

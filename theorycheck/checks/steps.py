@@ -1,6 +1,6 @@
 """The kinds of step that a solver decides: inequalities, identities and orders of magnitude."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
@@ -13,12 +13,14 @@ from theorycheck.checks.deduction import Deduction, as_judgement
 from theorycheck.checks.deepening import deeper_points
 from theorycheck.checks.sampling import Sample, describe, regime_of, samples
 from theorycheck.checks.scan import Scan
+from theorycheck.checks.sides import may_be_whole
 from theorycheck.errors import InputError
 from theorycheck.language.operators import expanded, term
 from theorycheck.language.phrase import (
     Phrase,
 )
 from theorycheck.language.printing import figure, text
+from theorycheck.language.symbols import Parameter
 from theorycheck.language.values import holds, value
 from theorycheck.probes.depth import DEPTHS_NEEDED, Sighting, across_depths, gap_between
 from theorycheck.probes.ruling import Ruling
@@ -59,7 +61,26 @@ class Asymptotic(Deduction):
             decision = Decision(
                 "undecided", f"The assumption on a run's data may rule this out. {decision.summary}"
             )
-        return as_judgement(decision, context)
+        return as_judgement(self._as_declared(decision), context)
+
+    def declared(self, evidence: Mapping[str, Any]) -> Sequence[Any]:
+        """Orders are about sizes, so every other symbol is taken to be positive too."""
+        found = super().declared(evidence)
+        symbols = {x for each in self._relations for x in with_values(each).atoms(sympy.Symbol)}
+        return [*found, *(each > 0 for each in sorted(symbols, key=str) if not isinstance(each, Parameter))]
+
+    def _as_declared(self, decision: Decision) -> Decision:
+        """The solver of orders knows only positive real numbers."""
+        parameters = self._parameters()
+        signed = [each for each in parameters if each.between and each.between[0] < 0]
+        if decision.outcome == "proved" and signed:
+            return Decision("undecided", f"It holds for positive {signed[0]}, but that may be negative.")
+        witness = decision.witness or {}
+        if broken := [x for x in parameters if x.whole and not may_be_whole(witness.get(x.name, "1"))]:
+            return Decision(
+                "undecided", f"The counterexample has {broken[0]} between whole numbers. {decision.summary}"
+            )
+        return decision
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -21,6 +21,7 @@ from typing import Any
 from theorycheck.errors import InputError
 from theorycheck.language.symbols import Parameter
 from theorycheck.runs import rows
+from theorycheck.runs.carried import state_outside
 from theorycheck.runs.insides import WATCHED_LINES, Insides
 from theorycheck.runs.tables import Table, tables
 from theorycheck.runs.trainer import PYTHON_STEP, Series, Values
@@ -29,6 +30,9 @@ from theorycheck.source_line import SourceLine
 
 _COMPARED = 12
 """So many stretches of a function with no seed are made twice, to see that they repeat."""
+
+_YIELDED = 2
+"""The stretches in which a generator makes its first updates."""
 
 _FRAMEWORK = re.compile(rb"^\s*(import|from)\s+(torch|jax|tensorflow)\b", re.MULTILINE)
 _SLOWER = 16
@@ -211,15 +215,36 @@ class FunctionTrainer:
                 starts.append(list(itertools.islice(made, _COMPARED)))
             states.append(moved)
         if not all(map(Table.same_as, *starts)):
-            raise InputError(f"{self.title} gives other values each time, so it needs an argument `seed`")
+            raise InputError(
+                f"{self.title} gives other values each time, so it needs an argument `seed`, "
+                "unless it changes a global"
+            )
         if (tried.entropy and insides.entropy) or drew(*states):
             raise InputError(f"{self.title} draws random numbers, so it needs an argument `seed`")
         return itertools.chain(starts[1], made)
 
+    def _seeded(self, values: Values, seed: int, series: frozenset[str], insides: Insides) -> Iterator[Table]:
+        """If it changes something outside itself, its start is made again, to see if that matters."""
+        before = state_outside(innermost(self.function))
+        made = self._tables(values, seed, series, insides)
+        start = list(itertools.islice(made, 1 if self.ends else _YIELDED))
+        after = state_outside(innermost(self.function))
+        if not (changed := [name for name in before if before[name] != after.get(name)]):
+            return itertools.chain(start, made)
+        start += itertools.islice(made, (_COMPARED - 1) * self.ends)
+        made = self._tables(values, seed, series, Insides(self._home))
+        again = list(itertools.islice(made, len(start)))
+        if not all(map(Table.same_as, start, again)):
+            raise InputError(
+                f"{self.title} changes the global {changed[0]}, so each run starts where the last one ended: "
+                "make that inside the function"
+            )
+        return itertools.chain(again, made)
+
     def run(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[Table]:
         insides = Insides(self._home)
         made = (
-            self._tables(values, seed, series, insides)
+            self._seeded(values, seed, series, insides)
             if self.seeded
             else self._repeated(values, series, insides)
         )

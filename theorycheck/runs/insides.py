@@ -38,7 +38,7 @@ def _is_entropy(frame: FrameType) -> bool:
     return bool(_UNSEEDED.search(linecache.getline(caller.f_code.co_filename, caller.f_lineno)))
 
 
-def _floats(value: Any, depth: int = 2) -> Iterator[tuple[float, Any]]:
+def floats_in(value: Any, depth: int = 2) -> Iterator[tuple[float, Any]]:
     """Each array of floats that `value` is or holds: the spacing of its type at 1, and some entries."""
     torch: Any = sys.modules.get("torch")
     if isinstance(value, float):
@@ -57,7 +57,7 @@ def _floats(value: Any, depth: int = 2) -> Iterator[tuple[float, Any]]:
             yield torch.finfo(value.dtype).eps, entries
     elif depth:
         for part in _parts(value, torch):
-            yield from _floats(part, depth - 1)
+            yield from floats_in(part, depth - 1)
 
 
 def _parts(value: Any, torch: Any) -> list[Any]:
@@ -118,7 +118,7 @@ class Insides:
         own = dict(frame.f_locals)
         members = getattr(own.get("self"), "__dict__", {})
         for value in (result, *own.values(), *members.values(), *named):
-            for spacing, entries in _floats(value):
+            for spacing, entries in floats_in(value):
                 self.largest[spacing] = max(self.largest.get(spacing, 0.0), _size(entries))
 
 
