@@ -54,7 +54,7 @@ def test_the_printed_exponent_passes_and_each_boundary_is_in_the_evidence():
         ([-0.38], {}, "inconclusive", None, "the exponent is -0.37"),
         ([-0.38], {"order": Omega(1 / sqrt(n))}, "pass", None, "differs from the printed -0.5"),
         ([-0.62], {"order": Omega(1 / sqrt(n))}, "inconclusive", None, "the exponent is -0.6"),
-        ([-1], {}, "inconclusive", "fail", "a fail needs it over 100"),
+        ([-1], {}, "inconclusive", "fail", "a fail needs it surely over 100"),
         ([-1], WIDE, "fail", None, "is not falling"),
         ([0], {"order": Omega(1 / sqrt(n))}, "pass", None, "differs from the printed -0.5"),
         ([-1], {"order": O(1 / sqrt(n))}, "pass", None, "differs from the printed -0.5"),

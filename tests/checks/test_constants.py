@@ -101,3 +101,9 @@ def test_a_calibration_that_is_not_the_needed_constant_does_not_refute():
 def test_a_calibrated_constant_at_one_setting_is_tried_at_others():
     result = judge(Probe("c", z <= C / sqrt(n), on=Setting("s", lambda n: {"z": 5.0 + 0 * n}, {n: 10})))
     assert (result.verdict, "may not cover such n" in result.summary) == ("inconclusive", True)
+
+
+def test_sides_that_nearly_agree_are_still_closing_if_they_are_about_to_cross():
+    """The second-order term wins until n is 20,000 times its least value."""
+    result = judge(Probe("c", z <= 1, on=inside(lambda n, delta: 1 + 1e-3 * (1 / n**2 - 1e-5 / n))), enough)
+    assert result.verdict == "inconclusive"

@@ -2,7 +2,20 @@ import pytest
 from sympy import Abs, Eq, Symbol
 from toys import judge, report_on
 
-from theorycheck import Asymptotic, Axis, Claim, Constant, Inequality, Observable, Omega, Parameter, t
+from theorycheck import (
+    Assumption,
+    Asymptotic,
+    Axis,
+    Claim,
+    Constant,
+    Inequality,
+    Item,
+    O,
+    Observable,
+    Omega,
+    Parameter,
+    t,
+)
 from theorycheck.report.rulings import rulings
 
 k, a, b = Parameter("k", whole=True), Parameter("a"), Parameter("b")
@@ -76,3 +89,13 @@ def test_an_order_is_not_proved_for_the_positive_half_of_a_range():
     signed = Parameter("s", between=(-1, 1))
     assert judge(Asymptotic("c", Omega(1).contains(1 + signed))).verdict == "inconclusive"
     assert judge(Asymptotic("c", Omega(1).contains(1 + y))).formula.endswith(", declared y > 0")
+
+
+def test_time_does_not_fall_to_zero_in_an_order():
+    assert judge(Asymptotic("c", O(1 / t).contains(1 / t**2))).verdict == "pass"
+
+
+def test_an_order_is_not_refuted_by_a_logarithm_that_the_assumption_may_not_hide():
+    small = Assumption("asm", [Item("step", a <= 1 / b, hidden=True)])
+    assert judge(Asymptotic("c", O(1 / b).contains(a)), small).verdict == "inconclusive"
+    assert judge(Asymptotic("c", O(1 / b**2).contains(a)), small).verdict == "fail"

@@ -44,11 +44,15 @@ def with_a_local(eta, steps):
     return descent(lr, steps)
 
 
+def with_options(steps, **options):
+    return descent(options.get("lr", 0.01), steps)
+
+
 def on(trainer, rate="0.5"):
     return Setting("s", trainer, {eta: rate, L: 3, steps: 10})
 
 
-@pytest.mark.parametrize("trainer", [with_a_default, with_a_local])
+@pytest.mark.parametrize("trainer", [with_a_default, with_a_local, with_options])
 @pytest.mark.parametrize("rate", ["0.5", "0.001"])
 def test_a_trainers_own_step_beside_an_unused_eta_gives_no_verdict(trainer, rate):
     result = judge(Probe("c", contracts, on=on(trainer, rate)))
@@ -61,14 +65,16 @@ def test_the_same_value_or_a_description_of_the_problem_is_no_mistake():
     assert judge(Probe("c", x.at(1) <= define("L", 3) / 2, on=on(with_a_default))).verdict == "pass"
 
 
-@pytest.mark.parametrize("trainer", [with_a_default, with_a_local])
+@pytest.mark.parametrize("trainer", [with_a_default, with_a_local, with_options])
 def test_a_sweep_of_what_nothing_uses_is_refused(trainer):
     with pytest.raises(InputError, match="moves eta, which neither the formula nor the trainer"):
         judge(Probe("c", x.at(5) <= 1, on=on(trainer), sweep={eta: [1, 3]}))
 
 
 def test_a_sweep_that_changes_no_number_does_not_pass():
-    trainer = lambda **options: descent(0.5, options["steps"])  # noqa: E731
+    def trainer(**options):
+        return descent(0.5, dict(options)["steps"])
+
     result = judge(Probe("c", x.at(5) <= 1, on=on(trainer), sweep={eta: [1, 3]}))
     assert (result.verdict, "may ignore it" in result.summary) == ("inconclusive", True)
 

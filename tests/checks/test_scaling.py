@@ -117,3 +117,38 @@ def test_an_order_in_expectation_is_not_that_of_a_typical_run():
         True,
         "pass",
     )
+
+
+@pytest.mark.parametrize(("power", "kind", "verdict"), [(2, O, "pass"), (3, O, "fail"), (1, Omega, "fail")])
+def test_a_ladder_ends_before_a_small_step_magnifies_rounding(power, kind, verdict):
+    on = Setting(
+        "s", lambda a: {"z": abs((math.exp(1 + a) - math.exp(1 - a)) / (2 * a) - math.e)}, {a: "0.1"}
+    )
+    assert (
+        judge(Scaling("s", z, kind(a**power), on=on, ladders=[Ladder(a, [1, "1/2", "1/4", "1/8"])])).verdict
+        == verdict
+    )
+
+
+def in_the_mean(trainer, order, foot=100):
+    on = Setting("s", trainer, {n: foot})
+    return judge(Scaling("s", z, order, on=on, ladders=[in_n], in_expectation=True))
+
+
+@pytest.mark.parametrize("order", [O(n**0), Omega(n)])
+def test_a_mean_that_no_run_shows_gives_no_order(order):
+    assert (
+        in_the_mean(lambda n, seed: {"z": 16 + n * (uniform(seed) < 1e-6)}, order).verdict == "inconclusive"
+    )
+
+
+def test_a_mean_that_diverges_while_every_run_vanishes_does_not_pass():
+    def product(n, seed):
+        return {"z": np.prod((1 - 0.8 * np.random.default_rng(seed).standard_normal(n) ** 2) ** 2)}
+
+    assert in_the_mean(product, O(n**0), 10).verdict == "inconclusive"
+
+
+def test_a_floor_after_a_steep_fall_does_not_pass():
+    floor = in_the_mean(lambda n, seed: {"z": 0.8**n + 1e-7 * uniform(seed, n)}, O(1 / n), 2)
+    assert floor.verdict == "inconclusive"

@@ -14,7 +14,7 @@ delta = Parameter("delta")
         (all_heads <= Rational(1, 16), "pass"),
         (all_heads <= exact("1e-9"), "pass"),
         (all_heads >= exact("1e-9"), "fail"),
-        (all_heads <= exact("1e-150") ** 100, "inconclusive"),
+        (all_heads <= exact("1e-150") ** 100, "pass"),
         (GaussianTail(6 + 0 * n) <= exact("1e-9"), "pass"),
         (GaussianTail(5 - 1 / n) <= exact("1e-9"), "fail"),
     ],
@@ -28,7 +28,7 @@ def test_a_bound_meets_the_true_probability_at_every_depth(relation, verdict):
     ("deltas", "verdict", "quoted", "measured"),
     [
         (["0.6", "0.7"], "pass", "0.6", "holds at 16 of 16 points"),
-        (["0.6", "0.3"], "fail", "0.3", "holds at 8 of 16 points"),
+        (["0.6", "0.3"], "fail", "0.3", "holds at 8 of 19 points"),
     ],
 )
 def test_every_value_of_a_sweep_must_pass_and_the_worst_is_quoted(deltas, verdict, quoted, measured):

@@ -140,3 +140,14 @@ def sample_cases():
 @pytest.mark.parametrize(("result", "goal", "given"), sample_cases())
 def test_each_sample_case_gives_its_result(prove, result, goal, given):
     assert prove(goal, "--given", given)[0] == STATUS[result]
+
+
+def test_a_term_of_a_sequence_that_a_hypothesis_may_fix_is_not_chosen_freely(prove):
+    assert prove(r"\eta_{t+1} \le \eta_t", "--given", r"\eta_t = 1/\sqrt{t}")[0] == 4
+    assert prove("a_{t+1} <= a_t", "--given", "a_{t+1} = a_t + 1")[0] == 1
+
+
+def test_an_order_that_fails_near_zero_says_how_to_make_the_variable_large(prove):
+    status, out, _ = prove("log(T)/T = O(1/sqrt(T))")
+    assert (status, '--given "T >= 2"' in out) == (1, True)
+    assert prove("log(T)/T = O(1/sqrt(T))", "--given", "T >= 2")[0] == 0

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from sympy import log
+from sympy import Eq, Rational, log
 from toys import steps, x
 from unstored import judge
 
@@ -62,3 +62,36 @@ small, deadline = x <= exact("0.001"), log(1000) / log(2)
 def test_a_deadline_rounds_up_and_a_for_all_never_widens(relation, verdict):
     on = Setting("s", lambda steps: {"x": 0.5 ** np.arange(steps + 1)}, {steps: 15})
     assert judge(Probe("c", relation, on=on)).verdict == verdict
+
+
+def halving(length):
+    return Setting("s", lambda steps: {"x": 0.5 ** np.arange(steps + 1)}, {steps: length})
+
+
+def test_a_violation_that_comes_from_rounding_a_time_up_is_inconclusive():
+    result = judge(Probe("c", x.at(deadline) >= exact("0.001"), on=halving(15)))
+    assert (result.verdict, "the step before" in result.summary) == ("inconclusive", True)
+    assert judge(Probe("c", x.at(deadline) >= exact("0.01"), on=halving(15))).verdict == "fail"
+
+
+@pytest.mark.parametrize(
+    ("relation", "verdict"),
+    [
+        (exists(Eq(x, 0), during=(0, steps)), "inconclusive"),
+        (x.at(steps) <= Rational(1, 4) ** steps, "inconclusive"),
+        (for_all(x <= 2 * Rational(3, 5) ** t, during=(0, steps)), "pass"),
+    ],
+)
+def test_underflow_is_not_zero(relation, verdict):
+    assert judge(Probe("c", relation, on=halving(2000))).verdict == verdict
+
+
+def test_what_lay_in_an_empty_array_is_no_size_of_the_trainer():
+    def trainer(steps):
+        np.full(steps + 1, 1e300)
+        found = np.empty(steps + 1)
+        for k in range(steps + 1):
+            found[k] = 1.5
+        return {"x": found}
+
+    assert judge(Probe("c", x.at(3) <= 1, on=Setting("s", trainer, {steps: 20}))).verdict == "fail"

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from theorycheck.profiles import Profile
 from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import PYTHON_STEP
@@ -14,7 +15,9 @@ SECOND_LOOK = 1 / 16
 _OVERHEAD = 500 * PYTHON_STEP
 _MOST_SECONDS, _MOST_BYTES = 120, 2e9
 """Of one run. A function may cost far more than its parameters suggest, as one that inverts a matrix does."""
-_MEASURABLE = 0.05
+_SLOWEST = 8e8
+"""Operations a second. A budget that goes by at under this, a thirtieth of the usual, was wrongly counted."""
+_MEASURABLE = 0.01
 
 
 def work(setting: Setting, steps: float, like: tuple[Setting, Sequence[Measured]] | None = None) -> float:
@@ -39,8 +42,14 @@ def next_steps(earlier: Sequence[Sequence[Measured]], distances: Sequence[float]
     return float(steps[-1] * max(steps[-1] / steps[-2], 1) ** min(power, 20))
 
 
-def bearable(trainer: object, earlier: Sequence[Sequence[Measured]], distances: Sequence[float]) -> bool:
-    """Whether the machine could make a run at the last of `distances`, from what the others really cost.
+def bearable(
+    trainer: object,
+    earlier: Sequence[Sequence[Measured]],
+    distances: Sequence[float],
+    runs: int,
+    profile: Profile,
+) -> bool:
+    """Whether the machine could make so many runs at the last of `distances`, from what the others cost.
 
     Only a function needs this. Any other trainer declares its cost and its memory.
     """
@@ -57,6 +66,6 @@ def bearable(trainer: object, earlier: Sequence[Sequence[Measured]], distances: 
         power = min(max(math.log(seconds / max(known[-2][1], 0.001)) / (at - known[-2][0]), 0), 3)
     ahead = distances[-1] - at
     return (
-        seconds * math.exp(power * ahead) <= _MOST_SECONDS
+        seconds * math.exp(power * ahead) <= min(_MOST_SECONDS, profile.work / _SLOWEST / runs)
         and memory * math.exp(min(round(power), 2) * ahead) <= _MOST_BYTES
     )

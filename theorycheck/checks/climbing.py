@@ -19,6 +19,7 @@ from theorycheck.language.printing import figure
 from theorycheck.language.values import exact_value, value
 from theorycheck.probes.ruling import FAIL_LEVEL, LONGER_RUNS, SOUND_RUNS, Ruling, unsettled
 from theorycheck.probes.scaling import Climb, Outlook, judge_scaling
+from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.request import Crashed, Measured
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.ladder import FEWEST_RUNGS, Ladder
@@ -29,6 +30,8 @@ _MOST_RUNGS, _RUNGS_TO_MAKE_SURE = 24, 12
 _MOST_SEEDS = 16
 """Times the count that a ladder starts with."""
 _SPARE_STEPS = 4
+_DIGITS_KEPT = 1e-12
+_RUNS_FOR_A_MEAN = 59
 
 End = Literal["budget", "range", "runs"]
 
@@ -106,7 +109,11 @@ class Climber:
     @property
     def _first_seeds(self) -> int:
         count = max(3, round(self.context.profile.ladder_seeds * self.question.seeds_factor))
-        return max(count, self.context.profile.runs * self.question.in_expectation) if self._seeded else 1
+        return (
+            max(count, max(self.context.profile.runs, _RUNS_FOR_A_MEAN) * self.question.in_expectation)
+            if self._seeded
+            else 1
+        )
 
     def settings(self, factors: Sequence[Fraction]) -> list[Setting]:
         on = self.question.on
@@ -141,8 +148,27 @@ class Climber:
                 raise _Ended("runs", f"a run at {self._place(rung)} crashed: {crash.message}")
             self._runs |= {(_key(rung), seed): each for seed, each in zip(missing, results, strict=True)}
             self._spent += (
-                sum(budget.work(rung, each.steps, (rung, [each])) for each in results if each) * optional
+                sum(self._work(rung, each.steps, (rung, [each])) for each in results if each) * optional
             )
+
+    def _sizes(self, rung: Setting) -> list[float]:
+        """How far from 1 each parameter is that moves, is not a count, and goes into a function."""
+        taken = rung.trainer.parameters if isinstance(rung.trainer, FunctionTrainer) else ()
+        values = (float(rung.point[x.name]) for x in self.ladder.moved if x.name in taken and not x.whole)
+        return [max(each, 1 / each) for each in values if each > 0]
+
+    def _work(self, rung: Setting, length: float, like: tuple[Setting, list[Measured]]) -> float:
+        """A long loop may have 1/eta turns."""
+        turns = self._sizes(rung) if like[1][0].lines is None else []
+        return budget.work(rung, max([length, *turns]), like)
+
+    def _is_drowned(self, rung: Setting, results: list[Measured]) -> bool:
+        """A step of h beside numbers of size 1 keeps few of its digits, and what follows from it no more."""
+        size, lost = (
+            float(np.median([abs(each.value) for each in results])),
+            _DIGITS_KEPT * max([0, *self._sizes(rung)]),
+        )
+        return 0 < size < lost or lost > 1
 
     def _place(self, rung: Setting) -> str:
         return f"{self.ladder.name} = {figure(value(self.ladder.varies, rung.point))}"
@@ -173,6 +199,8 @@ class Climber:
         if len(columns) < min(3, count):
             raise Undecidable("too few of its runs meet what the assumption asks of their data")
         results = [list(row) for row in zip(*columns, strict=True)]
+        sound = next((k for k in range(1, len(rungs)) if self._is_drowned(rungs[k], results[k])), None)
+        factors, rungs, results = factors[:sound], rungs[:sound], results[:sound]
         climb, question, every = self._numbers(rungs, results), self.question, [x for r in results for x in r]
         if doubts := doubts_of(every):
             short = any(each.doubt in ("censored", "uncovered") for each in every)
@@ -187,6 +215,9 @@ class Climber:
                 log_power=question.log_power,
                 level=self.level,
             )
+        if sound is not None:
+            note = "beyond that, rounding could drown the values"
+            return Climbed(self.ladder, self.depth, factors, rungs, results, climb, outlook, "runs", note)
         return Climbed(self.ladder, self.depth, factors, rungs, results, climb, outlook)
 
     def at(self, factors: Sequence[Fraction]) -> Asking[Climbed]:
@@ -224,9 +255,11 @@ class Climber:
         rungs = self._next_rungs(so_far, factors)
         lengths = [*map(budget.longest, so_far.results), length]
         new = [(rung, each) for rung, each in zip(rungs, lengths, strict=True) if self._is_new(rung)]
-        if max(count, 2) * sum(budget.work(*each, like) for each in new) > left:
+        if max(count, 2) * sum(self._work(*each, like) for each in new) > left:
             raise _Ended("budget")
-        if not budget.bearable(self.question.on.trainer, so_far.results, distances):
+        if not budget.bearable(
+            self.question.on.trainer, so_far.results, distances, count, self.context.profile
+        ):
             raise _Ended("budget", "a further rung would take too much time or memory")
         yield from together([self._fill(rung, count, optional=True) for rung in rungs])
         yield from self._wait_longer(so_far, rungs[-1], count, math.ceil(_SPARE_STEPS * length))
@@ -257,7 +290,7 @@ class Climber:
             found = self._judged(factors, rungs, count)
         except Undecidable:
             raise _Ended("range") from None
-        for rung, results in zip(rungs, found.results, strict=True):
+        for rung, results in zip(found.rungs, found.results, strict=True):
             if doubts := doubts_of(results):
                 raise _Ended("runs", f"at {self._place(rung)}, {doubts}")
         return found
@@ -267,7 +300,7 @@ class Climber:
         cost = (
             count
             / 2
-            * sum(budget.work(rung, budget.longest(results), (rung, results)) for rung, results in pairs)
+            * sum(self._work(rung, budget.longest(results), (rung, results)) for rung, results in pairs)
         )
         left = 2 * self.share * self.context.profile.work - self._spent
         if not self._seeded or count > _MOST_SEEDS * self._first_seeds or cost > left:
@@ -285,8 +318,9 @@ class Climber:
             # A ratio that is growing needs length more than precision.
             kept = count if so_far.ruling.verdict == "pass" or wants == "seeds" else self._first_seeds
             sure = wants == "nothing" and rungs >= FEWEST_RUNGS
+            many = max(self._first_seeds / self.context.profile.ladder_seeds, 1)
             for by in (4,) if sure else (4, 2):
-                yield self._longer(so_far, kept, budget.SECOND_LOOK if sure else 1, by), kept
+                yield self._longer(so_far, kept, min(budget.SECOND_LOOK * many, 1) if sure else 1, by), kept
         if wants == "rungs" and so_far.ruling.verdict != "pass" and rungs >= FEWEST_RUNGS:
             yield self._more_seeds(so_far, 2 * count), 2 * count
 
@@ -301,7 +335,7 @@ class Climber:
                     end = found.end if found.end in ("range", "runs") else ended.end
                     found = replace(found, end=end, note=found.note or ended.note)
                     continue
-                same = len(better.rungs) == len(found.rungs)
+                same = len(better.rungs) == len(found.rungs) and not better.end
                 found, count = replace(better, end=found.end, note=found.note) if same else better, seeds_then
                 break
             else:

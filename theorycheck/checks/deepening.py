@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from theorycheck.checks import budget
 from theorycheck.checks.check import Asking, Context
@@ -17,34 +18,33 @@ from theorycheck.probes.ruling import Ruling
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.setting import Family, Setting
 
-_FAR = 1024
+_FAR, _LONGER = 1024, 32
 _SPARE_STEPS = 4
 
 
-def deeper_points(family: Family, context: Context) -> Iterator[Sample]:
+def deeper_points(family: Family, context: Context, depths: Sequence[int] = DEEPER) -> Iterator[Sample]:
     """For a check that needs no run."""
     with suppress(InputError):
-        for depth in DEEPER:
+        for depth in depths:
             yield Sample(family.with_constants(context.constants).at(depth), depth, seeds(context, 1))
 
 
-def moved_far(family: Family) -> Iterator[Family]:
+def moved_far(family: Family, formula: Any) -> Iterator[Family]:
     """With each held value taken far from 1, one at a time. A hidden constant is one for them all."""
     for parameter in family.values:
-        number = family.point[parameter.name]
-        factors = [Fraction(_FAR)] * (number >= 1) + [Fraction(1, _FAR)] * (
-            number <= 1 and not parameter.whole
-        )
-        for factor in factors if parameter.name != "steps" else ():
+        number, far = family.point[parameter.name], Fraction(_FAR)
+        if parameter.name == "steps":
+            factors = [Fraction(_LONGER)] * formula.has(parameter)
+        else:
+            factors = [far] * (number >= 1) + [1 / far] * (number <= 1 and not parameter.whole)
+        for factor in factors:
             with suppress(InputError):
                 yield family.but({parameter: number * factor})
 
 
 def with_that_constant(depth: int, ruling: Ruling) -> Ruling:
     needs = f"it is violated at lower depths, so it needs hidden constants of up to {depth}"
-    return Ruling(
-        "pass", f"{needs}, which also do with each held value moved {_FAR} times; there {ruling.reason}"
-    )
+    return Ruling("pass", f"{needs}, which also do far from each value that is held; there {ruling.reason}")
 
 
 @dataclass
@@ -85,7 +85,9 @@ class Deepener:
             distances = [math.log(each) for each in (*(x.sample.depth for x in batches), depth)]
             expected = budget.next_steps(results, distances)
             least = self._count(profile.deep_runs) * budget.work(batches[-1].sample.setting, expected)
-            if least > self.left or not budget.bearable(self.family.trainer, results, distances):
+            if least > self.left or not budget.bearable(
+                self.family.trainer, results, distances, profile.deep_runs, profile
+            ):
                 break
             doubted = batches[-1].tally.violations and not (
                 passes and not batches[-1].tally.sighting.violated
@@ -99,7 +101,9 @@ class Deepener:
             batches.append(found)
         return batches
 
-    def from_its_depth(self, batches: Sequence[Outcomes]) -> Asking[tuple[Outcomes, Ruling] | None]:
+    def from_its_depth(
+        self, batches: Sequence[Outcomes], relation: Any
+    ) -> Asking[tuple[Outcomes, Ruling] | None]:
         """A pass from some depth on counts if that depth is a constant, and not a power of a held value."""
         profile = self.context.profile
         clean = holds_from([each.tally.sighting for each in batches]) or math.inf
@@ -110,7 +114,7 @@ class Deepener:
                 return None
             if (ruling := judge_frequency(full.tally, profile.resolution)).verdict != "pass":
                 continue
-            for family in moved_far(self.family):
+            for family in moved_far(self.family, relation):
                 far = yield from self._at(family, 4 * depth, [profile.runs], _FAR * expected)
                 if not far or judge_frequency(far.tally, profile.resolution).verdict != "pass":
                     return None

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -75,14 +75,15 @@ class _Drift(Phrased):
             raise Undecidable(doubts)
         return np.array([result.value for result in results])
 
-    def _gap(self, bins: Array, sample: Sample) -> float:
-        """The upward drift for a step, in the square of `unit`."""
-        counts, sums = bins.mean(axis=0)[:2]
-        return float(
-            sums[sums > 0].sum()
-            / max(counts[sums > 0].sum(), 1)
-            / value(self.unit, sample.setting.point) ** 2
-        )
+    def _gaps(self, planned: Sequence[Sample], gathered: Sequence[Array]) -> dict[int, float]:
+        """By depth, the upward drift over the downward one beside it, or with none, over `unit` squared."""
+        drifts = [bins[:, 1].sum(axis=0) / np.maximum(bins[:, 0].sum(axis=0), 1) for bins in gathered]
+        scales = [-each[1:-1].min() for each in drifts]
+        if min(scales) <= 0:
+            scales = [value(self.unit, sample.setting.point) ** 2 for sample in planned]
+        return {
+            x.depth: float(each.max() / scale) for x, each, scale in zip(planned, drifts, scales, strict=True)
+        }
 
     def _profile(self, bins: Array, sample: Sample, context: Context) -> dict[str, Any]:
         rows = []
@@ -196,13 +197,14 @@ class ExpectedDrift(_Drift):
             self._bins(increment, sample),
         ]
         results, bins = yield from together(askers)
-        return Outcomes(sample, 0.0, results, gap=self._gap(bins, sample)), bins
+        return Outcomes(sample, 0.0, results), bins
 
     def judge(self, context: Context) -> Asking[Judgement]:
         yield from calibration_round()
         planned = samples(self.on, context)
         gathered = yield from together([self._sample(sample) for sample in planned])
-        batches = [batch for batch, _ in gathered]
+        gaps = self._gaps(planned, [bins for _, bins in gathered])
+        batches = [replace(batch, gap=gaps[batch.sample.depth]) for batch, _ in gathered]
         regime = regime_of([sample.setting for sample in planned], context)
         ruling = self._limited(rule_on(batches, context, needs_depths=needs_depths(regime, context)), planned)
         profiles = [self._profile(bins, batch.sample, context) for batch, bins in gathered]
@@ -252,7 +254,7 @@ class ObservedDrift(_Drift):
         gathered = yield from together([self._bins(increment, sample) for sample in planned])
         regime = regime_of([sample.setting for sample in planned], context)
         sums = {sample.depth: bins[:, 1] for sample, bins in zip(planned, gathered, strict=True)}
-        gaps = {sample.depth: self._gap(bins, sample) for sample, bins in zip(planned, gathered, strict=True)}
+        gaps = self._gaps(planned, gathered)
         ruling = self._limited(
             judge_drift(sums, needs_depths=needs_depths(regime, context), gaps=gaps), planned
         )

@@ -50,7 +50,7 @@ def _at_greater_depths(
             question, first.ladder, context, depth, PASS_LEVEL, share, first.rising, optional=added
         )
         try:
-            longer = budget.longest(last.results[len(factors) - 1]) * depth / last.depth
+            longer = budget.longest(last.results[: len(factors)][-1]) * depth / last.depth
             if (
                 added
                 and budget.work(climber.settings(factors)[-1], longer) > share * context.profile.work / 8
@@ -134,7 +134,7 @@ def beside(
         return (yield from _at_greater_depths(question, factors, climbed, context))
     if not _runs_away(climbed, question.order.kind, main=main):
         shown = [climbed] * (climbed.ruling.verdict == "pass")
-        return Along(Ruling("pass", climbed.note * (climbed.end == "runs")), shown)
+        return Along(Ruling("pass", climbed.note * ("crashed" in climbed.note)), shown)
     if len(climbed.rungs) < FEWEST_RUNGS:
         first, last = map(figure, (climbed.climb.sizes / climbed.climb.printed)[[0, -1]])
         jump = unsettled(f"measured / printed goes from {first} to {last}", by="")

@@ -201,7 +201,7 @@ class MeanBound(Probe):
             regime=regime,
             leans=ruling.leans,
             settled_by=ruling.settled_by,
-            reach=quoted.weighed.closeness,
+            reach=quoted.weighed.closeness or f"over {len(lhs):,} runs",
             evidence={
                 "sides": sides_of(self.relation),
                 "swept": [each.name for each in self.sweep],

@@ -27,7 +27,7 @@ from theorycheck.checks.sampling import (
 from theorycheck.checks.sweep import Sweep, cases_of, over_cases, require_values
 from theorycheck.checks.vacuity import is_vacuous
 from theorycheck.errors import InputError
-from theorycheck.language.deadlines import with_whole_deadlines
+from theorycheck.language.deadlines import at_the_step_before, with_whole_deadlines
 from theorycheck.language.operators import closed, term
 from theorycheck.language.phrase import Mark, NewLine, Phrase, where
 from theorycheck.language.printing import text
@@ -119,6 +119,16 @@ class Probe(Phrased):
         equation = (sides_of(self._evaluated()) or {}).get("relation") == "=="
         return Outcomes(sample, max(delta, 0.0), found[0], shown, equation)
 
+    def _holds_a_step_earlier(self, batch: Outcomes, chosen: Point) -> Asking[bool]:
+        """In a few of the runs that break it."""
+        setting, formula = batch.sample.setting, with_whole_deadlines(self._evaluated())
+        earlier = at_the_step_before(formula, setting.point)
+        if earlier == formula:
+            return False
+        broken = [seed for seed, x in zip(batch.sample.seeds, batch.results, strict=True) if x.holds is False]
+        results = yield from measure(pinned(earlier, chosen), setting, broken[:3], self.horizon, self.lasting)
+        return all(each.holds for each in results)
+
     def _ruled(
         self, on: Setting | Family, batches: list[Outcomes], chosen: Point, context: Context, *, deep: bool
     ) -> Asking[tuple[list[Outcomes], Ruling]]:
@@ -127,6 +137,11 @@ class Probe(Phrased):
             rule_on, context=context, needs_depths=deep, level=FAIL_LEVEL / len(cases_of(self.sweep))
         )
         ruling = rule(batches)
+        if ruling.verdict == "fail" and (yield from self._holds_a_step_earlier(batches[0], chosen)):
+            earlier = (
+                "a time in it is not whole, and it holds at the step before, though not at the step after"
+            )
+            return batches, unsettled(earlier, by="the time as the paper rounds it, with floor or ceiling")
         passes = ruling.verdict == "pass"
         if not (deep and isinstance(on, Family) and (passes or any(x.tally.violations for x in batches))):
             return batches, ruling
@@ -142,7 +157,7 @@ class Probe(Phrased):
         if (
             ruling.settled_by == CONSTANTS
             and not chosen
-            and (found := (yield from deepener.from_its_depth(batches)))
+            and (found := (yield from deepener.from_its_depth(batches, relation)))
         ):
             full, ruling = found
             return [full, *(each for each in batches if each.sample.depth > full.sample.depth)], ruling

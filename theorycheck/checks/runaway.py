@@ -75,7 +75,7 @@ class Runaway:
         ours = ", ".join(each.constant.name for each in self.chosen)
         constants = {each.constant.name: each.evidence(case) for each in self.chosen}
         needs = [
-            f"over the sweep, {each.constant} must be at {'least' if each.upwards else 'most'} "
+            f"on other seeds, the cases need {each.constant} to be at {'least' if each.upwards else 'most'} "
             + ", ".join(map(figure, each.needed))
             for each in self.chosen
             if len(each.needed) > 1

@@ -185,7 +185,8 @@ class Scaling(Phrased):
             reach=", ".join(
                 dict.fromkeys(f"{x.ladder.name} to {figure(x.climb.parameter[-1])}" for x in declared)
             )
-            * (len(declared) <= 2),
+            * (len(declared) <= 2)
+            + f", over {counts} runs" * self.in_expectation,
             evidence={
                 "quantity": text(self.quantity),
                 "order": f"{self.order.kind}{'~' * self.order.tilde}({text(self.order.of)})",

@@ -19,7 +19,7 @@ def over(points: Iterable[Mapping[str, Fraction]], judgement: Judgement) -> Judg
     where = f"at {len(distinct)} settings" if varied else "at one setting"
     parts = [where * (judgement.basis != "scaling"), judgement.reach] * (judgement.verdict == "pass")
     scope = {"varied": sorted(varied), "held": sorted(held)}
-    return replace(judgement, scope=scope, reach=", ".join(filter(None, parts)))
+    return replace(judgement, scope=scope, reach=", ".join(filter(None, parts)).lstrip(", "))
 
 
 def with_scope(asker: Asking[Judgement]) -> Asking[Judgement]:

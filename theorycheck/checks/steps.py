@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy
 
+from theorycheck.checks import declarations
 from theorycheck.checks.check import Context, Judgement, sentence
 from theorycheck.checks.declarations import with_values
 from theorycheck.checks.deduction import Deduction, as_judgement
@@ -20,7 +21,7 @@ from theorycheck.language.phrase import (
     Phrase,
 )
 from theorycheck.language.printing import figure, text
-from theorycheck.language.symbols import Parameter
+from theorycheck.language.symbols import Axis, Parameter, t
 from theorycheck.language.values import holds, value
 from theorycheck.probes.depth import DEPTHS_NEEDED, Sighting, across_depths, gap_between
 from theorycheck.probes.ruling import Ruling
@@ -45,6 +46,7 @@ class Asymptotic(Deduction):
     def _decide(self, context: Context) -> Judgement:
         """A refuting family must meet every item of the assumption; a proof may use unconditional ones."""
         goal, given = with_values(self.goal), self._in_force()
+        given |= {"range of t": t >= 1} if "range of t" in given else {}
         decision = context.decide(goal, given)
         if decision.outcome == "refuted" and context.assumption and self._constrained(context):
             items = context.assumption.as_orders()
@@ -56,6 +58,10 @@ class Asymptotic(Deduction):
                 decision = context.decide(goal, always | given)
                 if decision.outcome == "refuted":
                     decision = Decision("undecided", "It holds only where the conditional items apply")
+            elif decision.outcome == "refuted" and context.assumption.hides_constants:
+                decision = context.decide(goal, context.assumption.as_orders(tilde=False) | given)
+                if decision.outcome == "proved":
+                    decision = Decision("undecided", "It holds only if the assumption hides no logarithm")
         of_runs = [x for x in context.assumption.items if x.on_runs] if context.assumption else []
         if decision.outcome == "refuted" and any(map(self._is_about, of_runs)):
             decision = Decision(
@@ -65,9 +71,12 @@ class Asymptotic(Deduction):
 
     def declared(self, evidence: Mapping[str, Any]) -> Sequence[Any]:
         """Orders are about sizes, so every other symbol is taken to be positive too."""
-        found = super().declared(evidence)
+        found = [t >= 1 if each == (t >= 0) else each for each in super().declared(evidence)]
         symbols = {x for each in self._relations for x in with_values(each).atoms(sympy.Symbol)}
-        return [*found, *(each > 0 for each in sorted(symbols, key=str) if not isinstance(each, Parameter))]
+        return [
+            *found,
+            *(each > 0 for each in sorted(symbols, key=str) if not isinstance(each, Parameter | Axis)),
+        ]
 
     def _as_declared(self, decision: Decision) -> Decision:
         """The solver of orders knows only positive real numbers."""
@@ -76,7 +85,9 @@ class Asymptotic(Deduction):
         if decision.outcome == "proved" and signed:
             return Decision("undecided", f"It holds for positive {signed[0]}, but that may be negative.")
         witness = decision.witness or {}
-        if broken := [x for x in parameters if x.whole and not may_be_whole(witness.get(x.name, "1"))]:
+        if broken := [
+            x for x in declarations.whole(self._relations) if not may_be_whole(witness.get(x, "1"))
+        ]:
             return Decision(
                 "undecided", f"The counterexample has {broken[0]} between whole numbers. {decision.summary}"
             )

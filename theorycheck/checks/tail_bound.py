@@ -1,9 +1,9 @@
 """A bound on a probability, against the true probability rather than a simulation."""
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
-from itertools import takewhile
 from typing import Any
 
 from sympy.core.relational import Relational
@@ -19,7 +19,7 @@ from theorycheck.errors import InputError
 from theorycheck.language.operators import expanded, term
 from theorycheck.language.phrase import Phrase, where
 from theorycheck.language.values import symbols_at
-from theorycheck.probes.depth import DEPTHS_NEEDED, Sighting, across_depths, holds_from
+from theorycheck.probes.depth import DEEPER, DEEPEST, DEPTHS_NEEDED, Sighting, across_depths, holds_from
 from theorycheck.probes.ruling import Ruling, unsettled
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.symbolic.decision import Decision
@@ -66,6 +66,15 @@ class TailBound(Phrased):
         broken = decision.outcome == "refuted"
         return _Decided(sample, decision, Sighting(sample.depth, broken, int(broken), gap=gap))
 
+    def _as_far_as_decided(self, deeper: Iterable[Sample]) -> list[_Decided]:
+        found: list[_Decided] = []
+        with suppress(InputError):  # The distribution is too large to be worked out.
+            for each in map(self._decided, deeper):
+                if each.decision.outcome == "undecided":
+                    break
+                found.append(each)
+        return found
+
     def _case(self, on: Setting | Family, context: Context) -> tuple[list[_Decided], Ruling]:
         planned = samples(on, context)
         found = list(map(self._decided, planned))
@@ -75,8 +84,9 @@ class TailBound(Phrased):
             )
         deep = needs_depths(regime_of([each.setting for each in planned], context), context)
         if deep and isinstance(on, Family):
-            deeper = map(self._decided, deeper_points(on, context))
-            found += takewhile(lambda each: each.decision.outcome != "undecided", deeper)
+            found += self._as_far_as_decided(deeper_points(on, context))
+            if found[-1].sighting.violated and found[-1].sample.depth == DEEPER[-1]:
+                found += self._as_far_as_decided(deeper_points(on, context, DEEPEST))
         sightings, holds = [each.sighting for each in found], Ruling("pass", _HOLDS)
         if not any(each.violated for each in sightings):
             return found, holds
@@ -93,7 +103,10 @@ class TailBound(Phrased):
     def _is_constant(self, family: Family, depth: int, context: Context) -> bool:
         """Whether that depth also does far from the values that the family holds."""
         with suppress(InputError):
-            far = (each.with_constants(context.constants).at(4 * depth) for each in moved_far(family))
+            far = (
+                each.with_constants(context.constants).at(4 * depth)
+                for each in moved_far(family, self.relation)
+            )
             return all(self._decided(Sample(each, depth, ())).decision.outcome == "proved" for each in far)
         return False
 

@@ -94,11 +94,13 @@ def _sort_words(words: Sequence[str]) -> tuple[str, list[str]]:
 def _decide(problems: Sequence["Problem"]) -> tuple[dict[str, Any], int]:
     """The result as it is printed, and the exit status."""
     from theorycheck.symbolic.parsing.agreement import decide_all
+    from theorycheck.symbolic.parsing.sequences import with_sequences
 
     try:
         from theorycheck.symbolic.decide import decide
 
         (problem, decision), *others = decide_all(problems, decide)
+        decision = with_sequences(problem, decision)
         verdict, basis, status = _RESULTS[decision.outcome]
     except InputError:
         raise
@@ -142,6 +144,12 @@ def _lines(result: dict[str, Any]) -> list[str]:
         lines.append(
             "witness: " + ", ".join(f"{name} = {value}" for name, value in result["witness"].items())
         )
+        if falling := [
+            name for name, value in result["witness"].items() if re.fullmatch(r"1/t_*(\^\S+)?", value)
+        ]:
+            lines.append(
+                f'Here {falling[0]} falls to 0. If it is meant to be large, add --given "{falling[0]} >= 2".'
+            )
     if result["outcome"] == "proved" and result["hypotheses"]:
         lines.append("uses: " + ", ".join(result["hypotheses"]))
     for other in result["other_readings"]:

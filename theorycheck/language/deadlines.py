@@ -3,6 +3,7 @@
 The window of a for-all is never widened, since that would claim more than the paper does.
 """
 
+import math
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +11,8 @@ import sympy
 from sympy.core.relational import Relational
 
 from theorycheck.language import operators as op
+from theorycheck.language.symbols import Parameter
+from theorycheck.language.values import Point, value
 
 
 def _longer(binder: Any) -> Any:
@@ -36,3 +39,19 @@ def _rounded(part: Any) -> Any:
 @lru_cache(maxsize=1024, typed=True)
 def with_whole_deadlines(formula: Any) -> Any:
     return op.expanded(formula).replace(lambda part: isinstance(part, op.Exists | Relational), _rounded)
+
+
+def at_the_step_before(formula: Any, point: Point) -> Any:
+    """With each time in an `at` that falls between two steps rounded down, where `at` rounds it up."""
+
+    def earlier(part: Any) -> Any:
+        body, time = part.args
+        if not all(isinstance(each, Parameter) and each.name in point for each in time.free_symbols):
+            return part
+        steps = value(time, point)
+        between = (
+            not time.has(op.Operator) and 0 < steps < math.inf and abs(steps - round(steps)) > 1e-9 * steps
+        )
+        return op.At(body, sympy.Integer(math.floor(steps))) if between else part
+
+    return formula.replace(lambda part: isinstance(part, op.At), earlier)

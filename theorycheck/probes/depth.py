@@ -10,6 +10,9 @@ DEPTHS_NEEDED = 3
 DEEPER = (16, 64, 256, 1024, 4096)
 """The depths past a profile's own, which are tried while they are affordable."""
 
+DEEPEST = (2**16, 2**20, 2**24)
+"""For an exact tail that is still violated. A union bound can grow for long before its tail overtakes it."""
+
 CONSTANTS = "the values of the assumption's hidden constants, which --constant then sets"
 
 _AGREED, _STEEP = 1e-3, 5
@@ -56,9 +59,10 @@ def _closes(last_three: Sequence[Sighting]) -> bool:
     """Whether its size is on the way to 0, and through it, at depths that were not tried."""
     a, b, c = (each.gap for each in last_three)
     first, _, last = (each.depth for each in last_three)
+    steep = _STEEP ** math.log(last / first, 4)
     if not c < min(a, b):
         return False
-    if a < _AGREED and a > _STEEP * b > _STEEP**2 * c:
+    if last < _DEEP_ENOUGH and a < _AGREED and a > steep * b > steep**2 * c:
         # The sides share a leading term, and the rest of each is shrinking away together.
         return False
     noise = 2 * math.hypot(last_three[0].gap_error, last_three[-1].gap_error)

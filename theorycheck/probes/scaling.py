@@ -126,20 +126,22 @@ class Outlook:
 
 def _bounded(needed: Needed, tolerance: float) -> Outlook | None:
     """None if it is measurably growing, and shows no sign of an end."""
-    if needed.is_erratic() and needed.about_a_line().mean.error > _FIRM / 10:
-        slope, centres = needed.about_a_line(), needed.centres
-        if slope.high() <= tolerance and (slope.low() <= 0 or max(centres[-2:]) <= max(centres[:-2])):
-            return Outlook(Ruling("pass", "moves up and down with no trend"))
-        if any(each.high() > 0 for each in needed.steps()[-4:]):
-            return None
     tail = min(max(_FEWEST_RUNGS, math.ceil(0.6 * len(needed))), len(needed))
+    if needed.is_erratic():
+        slope, late, centres = needed.about_a_line(), needed[-tail:].about_a_line(), needed.centres
+        level = slope.high() <= tolerance and late.value <= tolerance and min(np.diff(centres[-4:])) < 0
+        if level and (late.low() <= 0 or max(centres[-2:]) <= max(centres[-tail:-2])):
+            return Outlook(Ruling("pass", "moves up and down with no trend"))
+        if slope.mean.error > _FIRM / 10 and any(each.high() > 0 for each in needed.steps()[-4:]):
+            return None
     *_, before, last = needed.steps()
     least = min(_FIRM, 0.5 / (needed.distance[-1] + 3))
     bends_up = last.low() > before.high() + _FIRM / 4
     if before.high() < 0 and last.high() < 0:
         if needed.has_rebounded() and np.argmax(needed.centres) >= len(needed) - tail:
             return None
-        return Outlook(Ruling("pass", "is falling"), "rungs" if bends_up else "nothing")
+        after_a_climb = needed.centres[-1] > needed.centres[0] + 1
+        return Outlook(Ruling("pass", "is falling"), "rungs" if bends_up or after_a_climb else "nothing")
     if not needed.grows_lately(tail):
         slope, scattered = needed.exponent(-tail), needed[-tail:].about_a_line()
         if scattered.mean.error > 2 * slope.mean.error and scattered.high() > tolerance:
@@ -184,7 +186,7 @@ def _reply(climb: Climb, side: int, level: float) -> str:
     last = climb.measured[-1] / climb.printed[-1]
     if min(last) < 0:
         return "the quantity is negative, and the claim may not be about its size"
-    if side < 0 and climb.in_expectation and np.ptp(last):
+    if side < 0 and climb.in_expectation:
         return "an event too rare for these runs could keep the mean up"
     if side < 0 and np.ptp(last) and last.max() > 0.9 * last.sum() and np.median(last) < last.max() / LARGE:
         return "the runs differ so widely that rare ones could keep the mean up"
@@ -206,7 +208,7 @@ def _unbounded(climb: Climb, side: int, tolerance: float, log_power: int, level:
     told += f" with exponent {exponent.value:.2g}"
     large = rising.last().low() > math.log(LARGE)
     if not large or grown < GROWTH:
-        short = f"{told}, but a fail needs it over {LARGE} and grown {GROWTH} times"
+        short = f"{told}, but a fail needs it surely over {LARGE}, and surely grown {GROWTH} times"
         return Outlook(unsettled(short, by=_FURTHER, leans="fail" if large else None), grown=grown)
     if reply := _reply(climb, side, level):
         return Outlook(unsettled(f"{told}, but {reply}", by="a proof"), grown=grown)
@@ -228,16 +230,16 @@ def _one_side(climb: Climb, side: int, tolerance: float, log_power: int, level: 
             _as_a_log(climb, needed, tolerance, log_power) or _by_its_gains(climb, side, tolerance) or found
         )
     found = found or _unbounded(climb, side, tolerance, log_power, level)
-    if found.ruling.verdict == "pass" and side > 0 and climb.in_expectation and _is_heavy(climb):
-        found = Outlook(unsettled("is carried by a few runs", by="a proof, or many more seeds"), "seeds")
     constant = math.exp(min(needed.centres[-1], 700))
     subject = f"the constant that it needs{' from below' * (side < 0)}, {figure(constant)},"
     reason = f"{subject} {found.ruling.reason}"
     return replace(found, ruling=replace(found.ruling, reason=reason), constant=constant)
 
 
-def _is_heavy(climb: Climb) -> bool:
-    return bool(np.all(carried_by_few(climb.measured[-2:])))
+def _hides_its_mean(climb: Climb) -> bool:
+    """Whether a few runs carry the mean at the last two rungs, or at half of them."""
+    heavy = carried_by_few(climb.measured[np.any(climb.measured, axis=1)])
+    return bool(heavy.size and (np.all(heavy[-2:]) or heavy.mean() >= 0.5))
 
 
 def _above_rounding(climb: Climb) -> int:
@@ -248,6 +250,11 @@ def _above_rounding(climb: Climb) -> int:
         falls = np.concatenate([[0.0, 0.0], -np.diff(np.log(climb.sizes)) / np.diff(climb.distance)])
     steady = (falls[1:] > 0.1) & (falls[1:] >= 0.9 * falls[:-1])
     lost = (climb.sizes > 0) & (climb.sizes <= 2 * climb.rounding) & ~steady
+    # What has fallen this far and then stays, or rises again, may be rounding that the trainer has magnified.
+    peak = np.maximum.accumulate(climb.sizes)
+    fallen = (climb.sizes > 0) & (climb.sizes <= np.minimum(peak / 1e3, 1e-6 * np.maximum(peak, 1)))
+    for rung in np.flatnonzero(fallen[:-2]):
+        lost[rung] |= min(climb.sizes[rung + 1 :]) > climb.sizes[rung] / 2
     return int(np.argmax(lost)) if lost.any() else len(lost)
 
 
@@ -256,6 +263,24 @@ def _both_sides(climb: Climb, kind: str, tolerance: float, log_power: int, level
     found = [_one_side(climb, side, tolerance, log_power, level / len(sides)) for side in sides]
     order = ("fail", "inconclusive", "pass"), ("rungs", "seeds", "nothing")
     return min(found, key=lambda each: (order[0].index(each.ruling.verdict), order[1].index(each.wants)))
+
+
+def _to_its_rounding(climb: Climb, kind: str, tolerance: float, log_power: int, level: float) -> Outlook:
+    """Rounding lifts a value, so it can neither refute an upper bound nor support a lower one."""
+    found, sound_rungs = _both_sides(climb, kind, tolerance, log_power, level), _above_rounding(climb)
+    if sound_rungs == len(climb.parameter) or (found.ruling.verdict == "pass" and kind == "O"):
+        return found
+    floor = "the values then stall where rounding could explain them"
+    vanished = max(climb.sizes[sound_rungs:]) <= ROUNDING * max(1, *climb.sizes)
+    if kind == "O" and vanished and sound_rungs:
+        return Outlook(
+            Ruling("pass", "the quantity falls to the last digits of float64"), "nothing", ended=True
+        )
+    if sound_rungs >= _FEWEST_RUNGS and found.ruling.verdict != "inconclusive":
+        before = _both_sides(climb[:sound_rungs], kind, tolerance, log_power, level)
+        if before.ruling.verdict == found.ruling.verdict:
+            return replace(before, ended=True)
+    return Outlook(unsettled(floor, by="a trainer with more digits, or a proof"), "nothing", ended=True)
 
 
 def judge_scaling(
@@ -267,17 +292,13 @@ def judge_scaling(
     ):
         sound = "a ladder on which the quantity is finite and the formula positive"
         return Outlook(unsettled("a side has no usable value on some rung", by=sound), "nothing", ended=True)
-    found, sound_rungs = _both_sides(climb, kind, tolerance, log_power, level), _above_rounding(climb)
-    if found.ruling.verdict == "pass" or sound_rungs == len(climb.parameter):
-        return found
-    floor = "the values then stall where rounding could explain them"
-    vanished = max(climb.sizes[sound_rungs:]) <= ROUNDING * max(1, *climb.sizes)
-    if kind == "O" and vanished and sound_rungs:
+    if climb.in_expectation and not np.ptp(climb.measured, axis=1).any():
+        alike = "every seed gave the same values, which says nothing of a mean"
         return Outlook(
-            Ruling("pass", "the quantity falls to the last digits of float64"), "nothing", ended=True
+            unsettled(alike, by="a trainer that uses its seed, or many more seeds"), "seeds", ended=True
         )
-    if sound_rungs >= _FEWEST_RUNGS and found.ruling.verdict == "fail":
-        found = _both_sides(climb[:sound_rungs], kind, tolerance, log_power, level)
-        if found.ruling.verdict == "fail":
-            return replace(found, ended=True)
-    return Outlook(unsettled(floor, by="a trainer with more digits, or a proof"), "nothing", ended=True)
+    found = _to_its_rounding(climb, kind, tolerance, log_power, level)
+    if found.ruling.verdict == "pass" and kind != "Omega" and climb.in_expectation and _hides_its_mean(climb):
+        heavy = "a few runs carry the mean, so rarer ones could make it far larger"
+        return Outlook(unsettled(heavy, by="a proof, or many more seeds"), "seeds")
+    return found

@@ -8,7 +8,7 @@ import random
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
@@ -17,6 +17,8 @@ from types import FrameType
 from typing import Any
 
 import numpy as np
+
+from theorycheck.runs.unfilled import unfilled_names
 
 WATCHED_LINES = 4000
 """Lines of the trainer that are watched in one run. After them it runs at full speed."""
@@ -38,9 +40,16 @@ def _is_entropy(frame: FrameType) -> bool:
     return bool(_UNSEEDED.search(linecache.getline(caller.f_code.co_filename, caller.f_lineno)))
 
 
-def floats_in(value: Any, depth: int = 2) -> Iterator[tuple[float, Any]]:
-    """Each array of floats that `value` is or holds: the spacing of its type at 1, and some entries."""
+def floats_in(value: Any, depth: int = 2, skipped: Container[int] = ()) -> Iterator[tuple[float, Any]]:
+    """Each array of floats that `value` is or holds: the spacing of its type at 1, and some entries.
+
+    The entries of an array whose id is `skipped`, or of a view of one, are not read.
+    """
     torch: Any = sys.modules.get("torch")
+    if isinstance(value, np.ndarray) and (id(value) in skipped or id(value.base) in skipped):
+        value = np.zeros(1, value.dtype)
+    elif id(value) in skipped and hasattr(value, "new_zeros"):
+        value = value.new_zeros(1)
     if isinstance(value, float):
         if abs(value) < _SENTINEL or float(f"{value:.2g}") != value:
             yield sys.float_info.epsilon, value
@@ -57,7 +66,7 @@ def floats_in(value: Any, depth: int = 2) -> Iterator[tuple[float, Any]]:
             yield torch.finfo(value.dtype).eps, entries
     elif depth:
         for part in _parts(value, torch):
-            yield from floats_in(part, depth - 1)
+            yield from floats_in(part, depth - 1, skipped)
 
 
 def _parts(value: Any, torch: Any) -> list[Any]:
@@ -81,6 +90,7 @@ class Insides:
     lines: int = 0
     """How many of the trainer's lines have run, counted as far as they are watched."""
     _visits: Counter[tuple[Any, int, str]] = field(default_factory=Counter)
+    _unfilled: dict[int, Any] = field(default_factory=dict)
     _own: dict[str, bool] = field(default_factory=dict)
 
     @contextmanager
@@ -117,8 +127,13 @@ class Insides:
         named = [frame.f_globals.get(name) for name in frame.f_code.co_names]
         own = dict(frame.f_locals)
         members = getattr(own.get("self"), "__dict__", {})
+        unfilled = unfilled_names(frame.f_code.co_filename)
+        scopes = (own, members, frame.f_globals)
+        self._unfilled |= {
+            id(x): x for y in scopes for name in unfilled if hasattr(x := y.get(name), "shape")
+        }
         for value in (result, *own.values(), *members.values(), *named):
-            for spacing, entries in floats_in(value):
+            for spacing, entries in floats_in(value, skipped=self._unfilled):
                 self.largest[spacing] = max(self.largest.get(spacing, 0.0), _size(entries))
 
 

@@ -142,9 +142,17 @@ def _follow(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Cr
     return [results[index] for index in range(len(measurements))]
 
 
-def _second_look(first: Measured | Crashed, plain: Measured | Crashed) -> Measured | Crashed:
-    """`plain` takes the trainer's values at face value."""
-    if isinstance(first, Crashed) or isinstance(plain, Crashed) or plain.doubt:
+def _second_look(first: Measured | Crashed, plain: Measured | Crashed, formula: Any) -> Measured | Crashed:
+    """`plain` takes the trainer's values at face value. A for-all may go on until both sides underflow."""
+    if isinstance(first, Crashed) or isinstance(plain, Crashed):
+        return first
+    if (
+        plain.doubt == "unresolved"
+        and isinstance(formula, op.ForAll)
+        and abs(plain.lhs) + abs(plain.rhs) < 1e-30
+    ):
+        return replace(plain, doubt=None, holds=True) if plain.margin >= 0 else first
+    if plain.doubt:
         return first
     if plain.holds is None:
         return replace(plain, tolerance=float(np.max(np.abs(plain.value))))
@@ -165,7 +173,7 @@ def record(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Cra
     if doubted and (plain := getattr(run.trainer, "at_face_value", None)):
         again = _follow(replace(run, trainer=plain()), [measurements[k] for k in doubted])
         for k, result in zip(doubted, again, strict=True):
-            results[k] = _second_look(results[k], result)
+            results[k] = _second_look(results[k], result, measurements[k].formula)
     return [
         replace(result, spent=spent) if wanted.metered and isinstance(result, Measured) else result
         for wanted, result in zip(measurements, results, strict=True)

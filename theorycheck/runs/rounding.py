@@ -15,6 +15,7 @@ _SPACINGS = 32
 _UNSEEN = 1e-6
 """Where float32 gives out, against the size that a value has fallen from."""
 _FALLEN = 1e-3
+_LEAST, _LEAST_SINGLE = 1e-290, 1e-36
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Digits:
     fills_single: bool = False
     """Some fraction needs over 12 bits, so that fitting 24 is no accident."""
     peak: float = 0.0
+    underflows: bool = False
+    """Some value was nearly too small for its type, so a 0 may be no 0."""
 
     @np.errstate(all="ignore")
     def after(self, array: Array) -> "Digits":
@@ -49,6 +52,8 @@ class Digits:
             self.fits_single and bool(np.all(finite.astype(np.float32) == finite)),
             self.fills_single or bool(np.any(np.frexp(fractions)[0] * 2**12 % 1)),
             peak,
+            self.underflows
+            or bool(np.any((finite > 0) & (finite < (_LEAST_SINGLE if self._single else _LEAST)))),
         )
 
     @property
@@ -57,7 +62,8 @@ class Digits:
 
     def at_face_value(self) -> Rounding:
         """Counts are exact."""
-        return Rounding(0.0 if self.whole else _RELATIVE_SINGLE if self._single else ROUNDING)
+        relative = 0.0 if self.whole else _RELATIVE_SINGLE if self._single else ROUNDING
+        return Rounding(relative, (_LEAST_SINGLE if self._single else _LEAST) * self.underflows)
 
     def behind(self, largest: Mapping[float, float], steps: int) -> Rounding:
         """`largest` is as in `Insides`. An update smaller than the last place is lost, so errors add up."""

@@ -12,13 +12,42 @@ from typing import Any
 from theorycheck.runs.function import FunctionTrainer, innermost
 
 
+def _tree(function: Any) -> ast.AST:
+    """Empty if there is no source, or if it is a lambda whose line does not parse by itself."""
+    try:
+        return ast.parse(textwrap.dedent(inspect.getsource(function)))
+    except (OSError, SyntaxError, TypeError):
+        return ast.Module([], [])
+
+
+def _looked_up(node: ast.AST) -> tuple[str, str, list[ast.expr]] | None:
+    """The dict, the key and any default, of `options["lr"]` or `options.get("lr", 0.1)`."""
+    match node:
+        case ast.Subscript(ast.Name(name), ast.Constant(str(key))):
+            return name, key, []
+        case ast.Call(ast.Attribute(ast.Name(name), "get" | "pop"), [ast.Constant(str(key)), *default]):
+            return name, key, default
+    return None
+
+
+def _keys_read(function: Any) -> list[str] | None:
+    """Of its **options. None if they are used in some other way too, as by being passed on."""
+    options, nodes = inspect.getfullargspec(function).varkw, list(ast.walk(_tree(function)))
+    keys = [found[1] for node in nodes if (found := _looked_up(node)) and found[0] == options]
+    uses = sum(isinstance(node, ast.Name) and node.id == options for node in nodes)
+    return keys if len(nodes) > 1 and uses == len(keys) else None
+
+
 def reads(trainer: Any, name: str) -> bool:
     """Whether its runs can depend on this parameter."""
     code = trainer.code if isinstance(trainer, FunctionTrainer) else None
     if name not in trainer.parameters or code is None:
         return name in trainer.parameters
     named = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    if name not in named or name in code.co_cellvars or {"locals", "vars"} & set(code.co_names):
+    if name not in named:
+        keys = _keys_read(innermost(trainer.function))
+        return keys is None or name in keys
+    if name in code.co_cellvars or {"locals", "vars"} & set(code.co_names):
         return True
     loads = (each.argval for each in dis.get_instructions(code) if "LOAD_FAST" in each.opname)
     return any(name == each or (isinstance(each, tuple) and name in each) for each in loads)
@@ -37,7 +66,9 @@ def defaults(trainer: FunctionTrainer) -> dict[str, float]:
 
 
 def _assigned(node: ast.AST) -> Iterator[tuple[str | None, ast.expr]]:
-    if isinstance(node, ast.keyword):
+    if (found := _looked_up(node)) and found[2]:
+        yield found[1], found[2][0]
+    elif isinstance(node, ast.keyword):
         yield node.arg, node.value
     elif isinstance(node, ast.Assign):
         target, value = node.targets[0], node.value
@@ -51,10 +82,10 @@ def numbers(trainer: FunctionTrainer) -> dict[str, float]:
     """Every number that it has under a name: a default, a global, `lr = 0.1` or `SGD(lr=0.1)`."""
     function = innermost(trainer.function)
     found: dict[Any, Any] = {}
-    with suppress(OSError, SyntaxError, TypeError, ValueError):  # A lambda's line may not parse by itself.
+    with suppress(TypeError, ValueError):
         outer = inspect.getclosurevars(function)
         found = {**outer.globals, **outer.nonlocals}
-        for node in ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function)))):
-            found |= {name: x.value for name, x in _assigned(node) if name and isinstance(x, ast.Constant)}
+    for node in ast.walk(_tree(function)):
+        found |= {name: x.value for name, x in _assigned(node) if name and isinstance(x, ast.Constant)}
     found |= trainer.function.keywords if isinstance(trainer.function, partial) else {}
     return {name: each for name, each in found.items() if _is_number(each)} | defaults(trainer)

@@ -54,12 +54,12 @@ class Item:
         """The relation with its constant written in, and a factor of `depth` to spare if that is hidden."""
         return _at_depth(self, depth)
 
-    def as_order(self) -> Any:
-        """What the paper assumes, with the constant and the logs left hidden."""
+    def as_order(self, *, tilde: bool = True) -> Any:
+        """What the paper assumes, with the constant left hidden, and with `tilde` the logs too."""
         if not self.hidden:
             return expanded(self.relation)
         kind = "Omega" if self.relation.rel_op.startswith(">") else "O"
-        return OrderRelation(expanded(self.relation.lhs), expanded(self.relation.rhs), kind, tilde=True)
+        return OrderRelation(expanded(self.relation.lhs), expanded(self.relation.rhs), kind, tilde=tilde)
 
 
 @lru_cache(maxsize=1024)
@@ -153,9 +153,9 @@ class Assumption:
             each.name: each.read(number) for each, number in self.cheapest_values(constraints, held).items()
         }
 
-    def as_orders(self, *ids: str) -> dict[str, Any]:
+    def as_orders(self, *ids: str, tilde: bool = True) -> dict[str, Any]:
         """The items, or those named, as hypotheses for a statement about orders of magnitude."""
-        orders = {item.id: item.as_order() for item in self.on_parameters}
+        orders = {item.id: item.as_order(tilde=tilde) for item in self.on_parameters}
         return {name: orders[name] for name in ids or orders}
 
     def definitions(self) -> str:

@@ -30,7 +30,7 @@ def _slopes(ladder: Evidence, xs: Sequence[float], means: Sequence[float]) -> tu
     if ladder["rule"] == "exponent":
         slope, offset = statistics.linear_regression(list(map(math.log, xs)), list(map(math.log, means)))
         line = [math.exp(offset + slope * math.log(x)) for x in xs]
-        fitted, start = [Series("fitted slope", xs, line, form="guide")], line[0]
+        fitted = [Series("fitted slope", xs, line, form="guide")]
         found, reach, stated = (
             float(ladder[k]) for k in ("measured_exponent", "exponent_reach", "printed_exponent")
         )
