@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pytest
 from sympy import Rational, log, sqrt
 from toys import Toy, large_n, n, steps, x
@@ -107,3 +108,13 @@ def test_sides_that_nearly_agree_are_still_closing_if_they_are_about_to_cross():
     """The second-order term wins until n is 20,000 times its least value."""
     result = judge(Probe("c", z <= 1, on=inside(lambda n, delta: 1 + 1e-3 * (1 / n**2 - 1e-5 / n))), enough)
     assert result.verdict == "inconclusive"
+
+
+def test_a_constant_that_runs_away_until_the_values_reach_rounding_does_not_pass():
+    def squared_mean(n, seed):
+        return {"x": np.r_[1, np.random.default_rng(seed).standard_normal() ** 2 / n]}
+
+    fast = Constant("C", "universal", calibrate=x.at(1) * n**2)
+    on = Setting("s", squared_mean, {n: 10})
+    check = Probe("c", x.at(1) <= fast / n**2, on=on, sweep={n: [10, 100, 1000]}, probability=exact("0.75"))
+    assert judge(check).verdict != "pass"

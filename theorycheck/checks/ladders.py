@@ -102,7 +102,7 @@ def _runs_away(climbed: Climbed, kind: str, *, main: bool) -> bool:
     if climbed.ruling.verdict == "pass" or len(climbed.rungs) < 2:
         return False
     if len(climbed.rungs) >= FEWEST_RUNGS:
-        return climbed.outlook.grown > (GROWTH if climbed.end == "range" else 1 if main else 2)
+        return climbed.outlook.grown > GROWTH if climbed.end == "range" else main or climbed.outlook.grown > 2
     climb = climbed.climb[climbed.climb.sizes > 0]
     rises = (climb.needed(side).rise().low() for side in SIGNS_AGAINST[kind] if len(climb.parameter) > 1)
     return max(rises, default=0) > sympy.log(GROWTH)
@@ -121,7 +121,7 @@ def beside(
 ) -> Asking[Along]:
     """A ladder that the suite did not ask for. Outside a `declared` range it can only withhold a pass.
 
-    If it is the `main` evidence on this parameter, it has the whole budget, and any growth counts.
+    If it is the `main` evidence on this parameter, it has the whole budget, and must itself pass.
     """
     share = 1 if main else _SHARE_OF_ANOTHER
     ladder = Ladder(parameter, [1, 4, 16, 64])

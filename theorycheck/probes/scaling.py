@@ -230,6 +230,8 @@ def _one_side(climb: Climb, side: int, tolerance: float, log_power: int, level: 
             _as_a_log(climb, needed, tolerance, log_power) or _by_its_gains(climb, side, tolerance) or found
         )
     found = found or _unbounded(climb, side, tolerance, log_power, level)
+    if found.ruling.verdict != "pass" and found.grown == 1 and needed.rise().low() > math.log(GROWTH):
+        found = replace(found, grown=math.exp(min(needed.rise().low(), 700)))
     constant = math.exp(min(needed.centres[-1], 700))
     subject = f"the constant that it needs{' from below' * (side < 0)}, {figure(constant)},"
     reason = f"{subject} {found.ruling.reason}"
@@ -262,7 +264,9 @@ def _both_sides(climb: Climb, kind: str, tolerance: float, log_power: int, level
     sides = SIGNS_AGAINST[kind]
     found = [_one_side(climb, side, tolerance, log_power, level / len(sides)) for side in sides]
     order = ("fail", "inconclusive", "pass"), ("rungs", "seeds", "nothing")
-    return min(found, key=lambda each: (order[0].index(each.ruling.verdict), order[1].index(each.wants)))
+    return min(
+        found, key=lambda each: (order[0].index(each.ruling.verdict), order[1].index(each.wants), -each.grown)
+    )
 
 
 def _to_its_rounding(climb: Climb, kind: str, tolerance: float, log_power: int, level: float) -> Outlook:
@@ -276,11 +280,16 @@ def _to_its_rounding(climb: Climb, kind: str, tolerance: float, log_power: int, 
         return Outlook(
             Ruling("pass", "the quantity falls to the last digits of float64"), "nothing", ended=True
         )
-    if sound_rungs >= _FEWEST_RUNGS and found.ruling.verdict != "inconclusive":
-        before = _both_sides(climb[:sound_rungs], kind, tolerance, log_power, level)
-        if before.ruling.verdict == found.ruling.verdict:
-            return replace(before, ended=True)
-    return Outlook(unsettled(floor, by="a trainer with more digits, or a proof"), "nothing", ended=True)
+    stalled = Outlook(unsettled(floor, by="a trainer with more digits, or a proof"), "nothing", ended=True)
+    if sound_rungs < _FEWEST_RUNGS:
+        return stalled
+    before = _both_sides(climb[:sound_rungs], kind, tolerance, log_power, level)
+    if before.ruling.verdict == found.ruling.verdict != "inconclusive":
+        return replace(before, ended=True)
+    if before.grown == 1:
+        return stalled
+    ruling = replace(stalled.ruling, reason=f"{before.ruling.reason}; {floor}")
+    return replace(stalled, ruling=ruling, constant=before.constant, grown=before.grown)
 
 
 def judge_scaling(

@@ -26,6 +26,7 @@ def _verdict(result: CheckResult | ClaimResult | HeadlineResult) -> Tinted:
 def _main_results(report: Report) -> Iterator[str]:
     for each in rulings(report):
         rows = [["statement", each.statement], ["proof", each.proof]]
+        rows += [["", reason.title] for reason in each.reasons if each.claim.proof == "repaired"]
         yield section(f"{each.headline}.", table([], rows, indent=2, fit=True))
 
 
