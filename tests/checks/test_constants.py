@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from sympy import Rational, log, sqrt
+from sympy import Rational, exp, log, sqrt
 from toys import Toy, large_n, n, steps, x
 from unstored import judge
 
@@ -118,3 +118,26 @@ def test_a_constant_that_runs_away_until_the_values_reach_rounding_does_not_pass
     on = Setting("s", squared_mean, {n: 10})
     check = Probe("c", x.at(1) <= fast / n**2, on=on, sweep={n: [10, 100, 1000]}, probability=exact("0.75"))
     assert judge(check).verdict != "pass"
+
+
+def test_a_needed_constant_is_not_followed_into_rounding():
+    def central(delta):
+        return {"z": abs((np.sin(1 + delta) - np.sin(1 - delta)) / (2 * delta) - np.cos(1))}
+
+    bound = z <= Constant("C", "ours", value=1) * delta**2
+    on = Setting("s", central, {delta: "0.1"})
+    assert judge(Probe("c", bound, on=on, sweep={delta: ["0.1", "0.01", "0.001"]})).verdict == "pass"
+
+
+def test_a_constant_in_an_exponent_is_solved_for():
+    result = swept(z <= exp(-Constant("c", "ours", value=Rational(1, 1000)) * n), lambda n: n**-2.0)
+    assert result.verdict != "pass"
+    assert result.evidence["constants"]["c"]["needed"] == pytest.approx(
+        [2 * np.log(k) / k for k in (10, 100, 1000)]
+    )
+
+
+def test_growth_on_the_few_rungs_before_rounding_withholds_a_pass():
+    on = Setting("s", lambda steps: {"x": 25 / (np.arange(steps + 1) + 5) ** 2}, {steps: 1000})
+    fast = Constant("C", "universal", calibrate=x.at(steps) * steps**4)
+    assert judge(Probe("c", x.at(steps) <= fast / steps**4, on=on)).verdict == "inconclusive"

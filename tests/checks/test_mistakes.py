@@ -179,3 +179,20 @@ def test_a_global_that_carries_over_is_an_error_and_one_that_is_reset_is_not():
     result = toys.judge(check)
     assert (result.verdict, "changes the global WEIGHTS" in result.summary) == ("error", True)
     assert judge(Probe("c", check.relation, on=on(starts_afresh))).verdict == "pass"
+
+
+def test_stopping_one_step_before_the_end_is_no_mistake():
+    stops = Setting("s", lambda T: descent(0.5, min(T, 4)), {T: 5})
+    assert judge(Probe("c", x.at(2) <= 1, on=stops)).verdict == "pass"
+
+
+def test_rows_that_are_all_one_array_are_an_error():
+    def in_place(steps):
+        w, rows = np.ones(2), []
+        for _ in range(steps + 1):
+            rows.append(w)
+            w *= 0.5
+        return {"v": rows}
+
+    result = toys.judge(Probe("c", max_over(toys.v.at(0), i) >= 1, on=on(in_place)))
+    assert (result.verdict, "append a copy" in result.summary) == ("error", True)

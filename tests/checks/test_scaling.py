@@ -16,6 +16,7 @@ from theorycheck import (
     Parameter,
     Scaling,
     Setting,
+    Theta,
     first,
 )
 
@@ -152,3 +153,13 @@ def test_a_mean_that_diverges_while_every_run_vanishes_does_not_pass():
 def test_a_floor_after_a_steep_fall_does_not_pass():
     floor = in_the_mean(lambda n, seed: {"z": 0.8**n + 1e-7 * uniform(seed, n)}, O(1 / n), 2)
     assert floor.verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(("order", "verdict"), [(Theta(1 / sqrt(a)), "pass"), (O(a**0), "inconclusive")])
+def test_a_ladder_ends_at_the_trainers_own_cap(order, verdict):
+    def counts(a, max_iter=1000):
+        return {"z": min(5 / math.sqrt(a), max_iter)}
+
+    ladder = Ladder(a, [1, "1/2", "1/4", "1/8"])
+    result = judge(Scaling("s", z, order, on=Setting("s", counts, {a: "0.01"}), ladders=[ladder]))
+    assert (result.verdict, "max_iter = 1000" in result.summary) == (verdict, True)

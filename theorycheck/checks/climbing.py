@@ -11,6 +11,7 @@ import sympy
 
 from theorycheck.checks import budget
 from theorycheck.checks.check import Asking, Context, together
+from theorycheck.checks.mistakes import reached_cap
 from theorycheck.checks.placing import inside_by_data
 from theorycheck.checks.sampling import Undecidable, doubts_of, measure, seeds, steps
 from theorycheck.errors import InputError
@@ -21,7 +22,7 @@ from theorycheck.probes.ruling import FAIL_LEVEL, LONGER_RUNS, SOUND_RUNS, Rulin
 from theorycheck.probes.scaling import Climb, Outlook, judge_scaling
 from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.request import Crashed, Measured
-from theorycheck.runs.trainer import is_seeded
+from theorycheck.runs.trainer import ROUNDING, is_seeded
 from theorycheck.settings.ladder import FEWEST_RUNGS, Ladder
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.symbolic.asymptotic import Order
@@ -30,7 +31,6 @@ _MOST_RUNGS, _RUNGS_TO_MAKE_SURE = 24, 12
 _MOST_SEEDS = 16
 """Times the count that a ladder starts with."""
 _SPARE_STEPS = 4
-_DIGITS_KEPT = 1e-12
 _RUNS_FOR_A_MEAN = 59
 
 End = Literal["budget", "range", "runs"]
@@ -162,13 +162,21 @@ class Climber:
         turns = self._sizes(rung) if like[1][0].lines is None else []
         return budget.work(rung, max([length, *turns]), like)
 
-    def _is_drowned(self, rung: Setting, results: list[Measured]) -> bool:
-        """A step of h beside numbers of size 1 keeps few of its digits, and what follows from it no more."""
-        size, lost = (
-            float(np.median([abs(each.value) for each in results])),
-            _DIGITS_KEPT * max([0, *self._sizes(rung)]),
-        )
-        return 0 < size < lost or lost > 1
+    def _magnified(self, rung: Setting, results: list[Measured]) -> float:
+        """A step of h beside numbers of size 1 keeps few of its digits. This is the size that keeps three."""
+        rescaled = self.question.quantity.has(*self.ladder.moved)
+        unit = float(np.median([each.tolerance for each in results])) if rescaled else ROUNDING
+        return unit * max([0, *self._sizes(rung)])
+
+    def _stopped_by(self, rungs: list[Setting], results: list[list[Measured]]) -> str:
+        """Why the last rung would measure the trainer, and not the method."""
+        rung, values = rungs[-1], [[each.value for each in row] for row in results]
+        size, steps_size = np.median(np.abs(values[-1])), max([0, *self._sizes(rung)])
+        if 0 < size < self._magnified(rung, results[-1]) or steps_size > 1 / ROUNDING:
+            return "beyond that, rounding could drown the values"
+        if cap := reached_cap(rung, self.ladder.moved, values):
+            return f"beyond that, the trainer stops at its {cap}"
+        return ""
 
     def _place(self, rung: Setting) -> str:
         return f"{self.ladder.name} = {figure(value(self.ladder.varies, rung.point))}"
@@ -190,6 +198,7 @@ class Climber:
             np.array([np.median([each.tolerance for each in row]) for row in results]),
             question.in_expectation,
             counts_steps=isinstance(expanded(question.quantity), First),
+            magnified=np.array([self._magnified(*each) for each in zip(rungs, results, strict=True)]) / 1000,
         )
 
     def _judged(self, factors: list[Fraction], rungs: list[Setting], count: int) -> Climbed:
@@ -199,7 +208,8 @@ class Climber:
         if len(columns) < min(3, count):
             raise Undecidable("too few of its runs meet what the assumption asks of their data")
         results = [list(row) for row in zip(*columns, strict=True)]
-        sound = next((k for k in range(1, len(rungs)) if self._is_drowned(rungs[k], results[k])), None)
+        stops = ((k, self._stopped_by(rungs[: k + 1], results[: k + 1])) for k in range(1, len(rungs)))
+        sound, note = next((each for each in stops if each[1]), (None, ""))
         factors, rungs, results = factors[:sound], rungs[:sound], results[:sound]
         climb, question, every = self._numbers(rungs, results), self.question, [x for r in results for x in r]
         if doubts := doubts_of(every):
@@ -215,10 +225,8 @@ class Climber:
                 log_power=question.log_power,
                 level=self.level,
             )
-        if sound is not None:
-            note = "beyond that, rounding could drown the values"
-            return Climbed(self.ladder, self.depth, factors, rungs, results, climb, outlook, "runs", note)
-        return Climbed(self.ladder, self.depth, factors, rungs, results, climb, outlook)
+        end: End | None = "runs" if note else None
+        return Climbed(self.ladder, self.depth, factors, rungs, results, climb, outlook, end, note)
 
     def at(self, factors: Sequence[Fraction]) -> Asking[Climbed]:
         """Just these rungs."""

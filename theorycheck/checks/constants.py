@@ -53,7 +53,7 @@ def weakens_upwards(relation: Any, constant: Constant) -> bool:
 
 
 def _solved(relation: Any, constant: Constant, *, upwards: bool) -> Any:
-    """The value at which the relation just holds on a run, if it is linear in the constant."""
+    """The value at which the relation just holds on a run, if the relation can be solved for it."""
     if isinstance(relation, op.ForAll) and not relation.args[2].has(constant):
         inner = _solved(relation.body, constant, upwards=upwards)
         return inner if inner is None else (op.MaxOver if upwards else op.MinOver)(inner, *relation.args[1:])
@@ -63,11 +63,19 @@ def _solved(relation: Any, constant: Constant, *, upwards: bool) -> Any:
     hidden = any(each.has(constant) for each in relation.atoms(op.Operator))
     if hidden or not (slope.is_positive or slope.is_negative):
         return None
-    opaque = {each: sympy.Dummy() for each in relation.atoms(op.Operator)}
+    opaque = {
+        each: sympy.Dummy(positive=each == constant or None)
+        for each in relation.atoms(op.Operator, sympy.Symbol)
+    }
     room = (relation.gts - relation.lts).xreplace(opaque)
-    if (rate := room.diff(constant)).has(constant):
+    unknown, back = opaque[constant], {dummy: each for each, dummy in opaque.items()}
+    if not (rate := room.diff(unknown)).has(unknown):
+        return (-room.xreplace({unknown: sympy.S.Zero}) / rate).xreplace(back)
+    try:
+        found = sympy.solve(undecimal(room), unknown) if room.count(unknown) == 1 else []
+    except NotImplementedError:
         return None
-    return (-room.xreplace({constant: sympy.S.Zero}) / rate).xreplace({v: k for k, v in opaque.items()})
+    return found[0].xreplace(back) if len(found) == 1 else None
 
 
 @dataclass(frozen=True)

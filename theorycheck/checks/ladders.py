@@ -16,7 +16,7 @@ from theorycheck.language.symbols import Parameter
 from theorycheck.language.values import value
 from theorycheck.probes.depth import DEEPER, Sighting, across_depths
 from theorycheck.probes.ruling import PASS_LEVEL, Ruling, unsettled
-from theorycheck.probes.scaling import GROWTH, SIGNS_AGAINST
+from theorycheck.probes.scaling import GROWTH, grown_over
 from theorycheck.settings.ladder import FEWEST_RUNGS, Ladder
 from theorycheck.settings.setting import Family, Setting
 
@@ -101,11 +101,11 @@ def _runs_away(climbed: Climbed, kind: str, *, main: bool) -> bool:
     """Short of a failure. A ratio that only grows until the parameter's range ends is bounded."""
     if climbed.ruling.verdict == "pass" or len(climbed.rungs) < 2:
         return False
-    if len(climbed.rungs) >= FEWEST_RUNGS:
-        return climbed.outlook.grown > GROWTH if climbed.end == "range" else main or climbed.outlook.grown > 2
-    climb = climbed.climb[climbed.climb.sizes > 0]
-    rises = (climb.needed(side).rise().low() for side in SIGNS_AGAINST[kind] if len(climb.parameter) > 1)
-    return max(rises, default=0) > sympy.log(GROWTH)
+    short = len(climbed.rungs) < FEWEST_RUNGS
+    grown = climbed.outlook.grown if climbed.outlook.ended or not short else grown_over(climbed.climb, kind)
+    if climbed.end == "range":
+        return grown > GROWTH
+    return grown > 3 if short else main or grown > 2
 
 
 def beside(

@@ -20,6 +20,7 @@ _KNOB = re.compile(
     r"(eta|lr|learning_?rate|step_?size|momentum|batch(_?size)?|weight_?decay)_?\d?|beta_?[12]", re.IGNORECASE
 )
 """Names that set a method, and cannot just describe the problem that it is run on."""
+_CAP = re.compile(r"max_?\w*|\w+_max|cap|limit|budget|(n_|num_)?(steps|iters?|epochs)", re.IGNORECASE)
 _PERHAPS_A_KNOB = re.compile(r"(alpha|beta|gamma)_?0?")
 
 
@@ -86,3 +87,20 @@ def require_given(formulas: Sequence[Any], settings: Iterable[Setting | Family],
                     by=f"a trainer that uses {each}; or, if {each} only describes the problem, "
                     f'define("{each}", ...) in its place',
                 )
+
+
+def reached_cap(rung: Setting, moved: Sequence[Parameter], values: Sequence[Sequence[float]]) -> str:
+    """The limit on a function's loop that a ladder has run into, if any. `values` is rungs by seeds.
+
+    A count then equals that limit, or what had been changing is the very same as on the rung before.
+    """
+    if not isinstance(rung.trainer, FunctionTrainer):
+        return ""
+    held = {x: float(rung.point[x]) for x in rung.trainer.whole if x not in {each.name for each in moved}}
+    named = written.numbers(rung.trainer) | held
+    caps = {f"{name} = {x:g}": x for name, x in named.items() if _CAP.fullmatch(name) and x >= 10}
+    if caps and values[-1] == values[-2] != values[0]:
+        return next(iter(caps))
+    consts = rung.trainer.code.co_consts if rung.trainer.code else ()
+    caps |= {f"limit of {x}": x for x in consts if type(x) is int and x >= 100}
+    return next((name for name, x in caps.items() if x in values[-1] and x not in values[0]), "")

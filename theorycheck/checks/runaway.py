@@ -25,6 +25,8 @@ def _along_the_sweep(question: Question, sweep: Sweep, context: Context) -> Iter
         values = sorted({number for each in written if (number := parameter.read(each)) > 0})
         for ordered in (values, values[::-1])[: 2 - parameter.whole] if len(values) > 1 else ():
             rising, foot = ordered is values, replace(question, on=question.on.but({parameter: ordered[0]}))
+            if not parameter.whole and (ordered[-1] <= 1 if rising else ordered[-1] >= 1):
+                continue
             to_a_limit = parameter.whole or (ordered[0] >= 1 if rising else ordered[0] <= 1)
             factors = [each / ordered[0] for each in ordered]
             yield beside(

@@ -44,6 +44,8 @@ class Climb:
     in_expectation: bool = False
     counts_steps: bool = False
     """A time is rounded up to a whole step."""
+    magnified: Array | None = None
+    """On each rung, the rounding that a small step brings."""
 
     def __getitem__(self, rungs: slice | NDArray[np.bool_]) -> "Climb":
         return Climb(
@@ -55,6 +57,7 @@ class Climb:
             None if self.rounding is None else self.rounding[rungs],
             self.in_expectation,
             self.counts_steps,
+            None if self.magnified is None else self.magnified[rungs],
         )
 
     @property
@@ -81,6 +84,7 @@ class Climb:
     def needed(self, side: int) -> Needed:
         """The constant C in measured <= C printed, or with `side` -1 in measured >= printed / C."""
         blur = ROUNDING + np.minimum((0 if self.rounding is None else self.rounding) / self.sizes, 1e-4)
+        blur += np.minimum((0 if self.magnified is None else self.magnified) / self.sizes, 1e-3)
         blur += 0.5 / self.sizes * (self.counts_steps and self.measured.shape[1] == 1)
         logs = side * (self._logs() - np.log(self.printed)[:, None])
         return Needed(self.distance, logs, blur)
@@ -269,6 +273,13 @@ def _both_sides(climb: Climb, kind: str, tolerance: float, log_power: int, level
     )
 
 
+def grown_over(climb: Climb, kind: str) -> float:
+    """How much the needed constant has surely grown, on a ladder too short for a ruling."""
+    climb = climb[np.isfinite(climb.sizes) & (climb.sizes > 0)]
+    rises = (climb.needed(side).rise().low() for side in SIGNS_AGAINST[kind] if len(climb.parameter) > 1)
+    return math.exp(min(max(rises, default=0), 700))
+
+
 def _to_its_rounding(climb: Climb, kind: str, tolerance: float, log_power: int, level: float) -> Outlook:
     """Rounding lifts a value, so it can neither refute an upper bound nor support a lower one."""
     found, sound_rungs = _both_sides(climb, kind, tolerance, log_power, level), _above_rounding(climb)
@@ -282,7 +293,7 @@ def _to_its_rounding(climb: Climb, kind: str, tolerance: float, log_power: int, 
         )
     stalled = Outlook(unsettled(floor, by="a trainer with more digits, or a proof"), "nothing", ended=True)
     if sound_rungs < _FEWEST_RUNGS:
-        return stalled
+        return replace(stalled, grown=grown_over(climb[:sound_rungs], kind))
     before = _both_sides(climb[:sound_rungs], kind, tolerance, log_power, level)
     if before.ruling.verdict == found.ruling.verdict != "inconclusive":
         return replace(before, ended=True)

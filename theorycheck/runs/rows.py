@@ -33,7 +33,8 @@ def misnumbered(clock: str, steps: int, rows: int, rows_at: Callable[[int], int 
     """`rows_at` gives the rows of a run of so many steps, or None if that run cannot be made."""
     if rows > steps:
         return None
-    if rows in (1, steps) or (rows_at(rows - 1) or rows) < rows:
+    one_short = rows == steps and (rows_at(steps + 1), rows_at(max(rows - 2, 1))) != (rows, rows - 1)
+    if rows == 1 or one_short or (rows_at(rows - 1) or rows) < rows:
         return InputError(
             f"gave {rows} row{'s' * (rows != 1)} for {clock} = {steps}, but row t is the state after t "
             f"updates, so {steps + 1} rows: give the start and every step"

@@ -26,6 +26,16 @@ def _numbers(value: Any) -> Array:
     return np.array(value, dtype=float)
 
 
+def _is_one_array(rows: Any) -> bool:
+    """As after `w -= step; rows.append(w)`, when every row shows the last state."""
+    if not isinstance(rows, list | tuple) or len(rows) < 3:
+        return False
+    first, last = rows[0], rows[-1]
+    if hasattr(first, "data_ptr") and hasattr(last, "data_ptr"):
+        return bool(first.data_ptr() == last.data_ptr())
+    return isinstance(first, np.ndarray) and isinstance(last, np.ndarray) and np.shares_memory(first, last)
+
+
 @dataclass(frozen=True)
 class Table:
     """A stretch. An observable that is wrong has an error in its place, which spares checks of the others."""
@@ -88,6 +98,8 @@ class _Reader:
             raise InputError(
                 f"{self.trainer} gives no such array: {unknown('observable', name, map(str, result))}"
             )
+        if timed and _is_one_array(result[name]):
+            raise InputError(f"{self.trainer} gave {name} as one array many times over: append a copy of it")
         try:
             array = _numbers(result[name])
         except (TypeError, ValueError) as error:
