@@ -38,7 +38,7 @@ claim = Claim(
             regret.at(T) / T,
             O(1 / sqrt(T)),
             on=adam_on_the_cycle,
-            ladders=[Ladder(T, ["1/10", 1, 3, 10])],
+            ladders=[Ladder(T, ["1/250", "1/50", "1/10", 1, 10])],
             finding="bound",
             where="Kingma and Ba, Corollary 4.2",
         ),

@@ -52,7 +52,7 @@ claim = Claim(
             regret.at(T) / T,
             O(sqrt(1 + log(T)) / sqrt(T)),
             on=amsgrad_on_the_cycle,
-            ladders=[Ladder(T, ["1/10", 1, 3, 10])],
+            ladders=[Ladder(T, ["1/250", "1/50", "1/10", 1, 10])],
             where=f"{WHERE}, as an order",
         ),
     ],
