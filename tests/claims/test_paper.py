@@ -85,7 +85,10 @@ def test_the_stalled_signal_is_seen_where_float64_sides_are_equal():
 @pytest.mark.parametrize("folder", [REPORTS, REPORTS / "full", REPORTS / "fig-1"], ids=lambda each: each.name)
 def test_a_committed_report_is_of_these_claims(folder):
     report = read_report(folder / "report.json")
-    committed = {check.id: (check.formula, check.where, check.note) for check in report.checks()}
+    committed = {
+        check.id: (check.formula.partition(", declared ")[0], check.where, check.note)
+        for check in report.checks()
+    }
     current = {
         name: (each.check.formula(), each.check.where, each.check.note)
         for name, each in suite.entries.items()

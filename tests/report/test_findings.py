@@ -110,7 +110,7 @@ def test_the_standing_of_a_theorem_follows_its_verdicts():
         (Inequality("part", n + 1 > n / 2), holding("step"), "is proved by a solver, as we encoded it"),
         (holding("part"), holding("step"), in_runs),
         (holding("part"), failing("step", repair=holding("mended")), in_runs),
-        (holding("part"), failing("step"), f"{in_runs}, but its proof is not sound"),
+        (holding("part"), failing("step"), f"{in_runs}, but is not proved"),
         (failing("part"), holding("step"), "is false as printed"),
         (
             failing("part", repair=holding("mended")),

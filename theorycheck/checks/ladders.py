@@ -101,11 +101,9 @@ def _runs_away(climbed: Climbed, kind: str, *, main: bool) -> bool:
     """Short of a failure. A ratio that only grows until the parameter's range ends is bounded."""
     if climbed.ruling.verdict == "pass" or len(climbed.rungs) < 2:
         return False
-    short = len(climbed.rungs) < FEWEST_RUNGS
-    grown = climbed.outlook.grown if climbed.outlook.ended or not short else grown_over(climbed.climb, kind)
-    if climbed.end == "range":
-        return grown > GROWTH
-    return grown > 3 if short else main or grown > 2
+    if len(climbed.rungs) < FEWEST_RUNGS and not climbed.outlook.ended:
+        return grown_over(climbed.climb, kind) > GROWTH
+    return climbed.outlook.grown > GROWTH if climbed.end == "range" else main or climbed.outlook.grown > 2
 
 
 def beside(

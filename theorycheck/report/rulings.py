@@ -44,7 +44,7 @@ def _standing(claim: ClaimResult) -> str:
     if claim.verdict == "fail":
         return "is false as printed" + ", and holds once corrected" * (claim.impact == "slip")
     if claim.verdict == "pass":
-        return _how_far(claim) + ", but its proof is not sound" * unproved
+        return _how_far(claim) + ", but is not proved" * unproved
     if unproved:
         return "is not established"
     return {"skipped": "was not checked", "error": "could not be checked"}.get(claim.verdict, "is undecided")
