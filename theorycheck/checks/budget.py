@@ -13,8 +13,10 @@ SECOND_LOOK = 1 / 16
 """The share of the budget that goes into making sure of what already passes."""
 
 _OVERHEAD = 500 * PYTHON_STEP
-_MOST_SECONDS, _MOST_BYTES = 120, 2e9
+_MOST_SECONDS, _MOST_BYTES = 120, 1e9
 """Of one run. A function may cost far more than its parameters suggest, as one that inverts a matrix does."""
+_MOST_ENTRIES = 1.5e7
+"""A function may well keep a few arrays as long as any count that it is given."""
 _SLOWEST = 8e8
 """Operations a second. A budget that goes by at under this, a thirtieth of the usual, was wrongly counted."""
 _MEASURABLE = 0.01
@@ -24,6 +26,8 @@ def work(setting: Setting, steps: float, like: tuple[Setting, Sequence[Measured]
     """Of one run of so many steps. Runs that it is `like` may show that the trainer has no loop in Python."""
     trainer, point = setting.trainer, setting.point
     if isinstance(trainer, FunctionTrainer):
+        if max([steps, *(point[name] for name in trainer.whole)]) > _MOST_ENTRIES:
+            return math.inf
         loops = not like or trainer.has_looped(like[0].point, longest(like[1]), like[1][0].lines)
         return _OVERHEAD + trainer.work(point, math.ceil(steps), loops=loops)
     return float(_OVERHEAD + max(trainer.step_cost(point), PYTHON_STEP) * steps + trainer.memory(point))
