@@ -5,7 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from theorycheck.probes.scaling import Climb, judge_scaling
+from theorycheck.probes.climb import Climb
+from theorycheck.probes.scaling import judge_scaling
 
 SHORT, LONG = 10 * 4.0 ** np.arange(4), 10 * 4.0 ** np.arange(10)
 

@@ -23,9 +23,10 @@ from theorycheck.language.phrase import NewLine, Phrase, Written, for_each, one_
 from theorycheck.language.printing import figure, text
 from theorycheck.language.symbols import Number, Observable, Parameter, read_number
 from theorycheck.language.values import value
+from theorycheck.probes.climb import Climb
 from theorycheck.probes.gaps import judge_over_choices
 from theorycheck.probes.ruling import PASS_LEVEL, Ruling, unsettled
-from theorycheck.probes.scaling import SIGNS_AGAINST, Climb, judge_scaling
+from theorycheck.probes.scaling import SIGNS_AGAINST, judge_scaling
 from theorycheck.runs.request import DOUBTS
 from theorycheck.settings.setting import Setting
 from theorycheck.symbolic.asymptotic import Order

@@ -26,7 +26,7 @@ def work(setting: Setting, steps: float, like: tuple[Setting, Sequence[Measured]
     """Of one run of so many steps. Runs that it is `like` may show that the trainer has no loop in Python."""
     trainer, point = setting.trainer, setting.point
     if isinstance(trainer, FunctionTrainer):
-        if max([steps, *(point[name] for name in trainer.whole)]) > _MOST_ENTRIES:
+        if max([steps, *(float(point[name]) for name in trainer.whole)]) > _MOST_ENTRIES:
             return math.inf
         loops = not like or trainer.has_looped(like[0].point, longest(like[1]), like[1][0].lines)
         return _OVERHEAD + trainer.work(point, math.ceil(steps), loops=loops)

@@ -6,26 +6,23 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal
 
-import numpy as np
 import sympy
 
 from theorycheck.checks import budget
 from theorycheck.checks.check import Asking, Context, together
-from theorycheck.checks.mistakes import reached_cap
 from theorycheck.checks.placing import inside_by_data
+from theorycheck.checks.rungs import Gauge, Question
 from theorycheck.checks.sampling import Undecidable, doubts_of, measure, seeds, steps
 from theorycheck.errors import InputError
-from theorycheck.language.operators import First, expanded
 from theorycheck.language.printing import figure
-from theorycheck.language.values import exact_value, value
+from theorycheck.language.values import value
+from theorycheck.probes.climb import Climb
 from theorycheck.probes.ruling import FAIL_LEVEL, LONGER_RUNS, SOUND_RUNS, Ruling, unsettled
-from theorycheck.probes.scaling import Climb, Outlook, judge_scaling
-from theorycheck.runs.function import FunctionTrainer
+from theorycheck.probes.scaling import Outlook, judge_scaling
 from theorycheck.runs.request import Crashed, Measured
-from theorycheck.runs.trainer import ROUNDING, is_seeded
+from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.ladder import FEWEST_RUNGS, Ladder
-from theorycheck.settings.setting import Family, Setting
-from theorycheck.symbolic.asymptotic import Order
+from theorycheck.settings.setting import Setting
 
 _MOST_RUNGS, _RUNGS_TO_MAKE_SURE = 24, 12
 _MOST_SEEDS = 16
@@ -42,20 +39,6 @@ class _Ended(Exception):
     def __init__(self, end: End, note: str = "") -> None:
         super().__init__(note)
         self.end, self.note = end, note
-
-
-@dataclass(frozen=True)
-class Question:
-    """Is `quantity` of this `order`? `Scaling` describes the fields."""
-
-    quantity: Any
-    order: Order
-    on: Setting | Family
-    horizon: Any = None
-    tolerance: float = 0.1
-    log_power: int = 0
-    seeds_factor: float = 1
-    in_expectation: bool = False
 
 
 @dataclass(frozen=True)
@@ -101,6 +84,10 @@ class Climber:
     _runs: dict[tuple[Any, int], Measured | None] = field(default_factory=dict)
     """By point and seed. None is a run outside the assumption."""
     _spent: float = 0
+
+    @property
+    def _gauge(self) -> Gauge:
+        return Gauge(self.question, self.ladder)
 
     @property
     def _seeded(self) -> bool:
@@ -151,55 +138,13 @@ class Climber:
                 sum(self._work(rung, each.steps, (rung, [each])) for each in results if each) * optional
             )
 
-    def _sizes(self, rung: Setting) -> list[float]:
-        """How far from 1 each parameter is that moves, is not a count, and goes into a function."""
-        taken = rung.trainer.parameters if isinstance(rung.trainer, FunctionTrainer) else ()
-        values = (float(rung.point[x.name]) for x in self.ladder.moved if x.name in taken and not x.whole)
-        return [max(each, 1 / each) for each in values if each > 0]
-
     def _work(self, rung: Setting, length: float, like: tuple[Setting, list[Measured]]) -> float:
         """A long loop may have 1/eta turns."""
-        turns = self._sizes(rung) if like[1][0].lines is None else []
+        turns = self._gauge.sizes(rung) if like[1][0].lines is None else []
         return budget.work(rung, max([length, *turns]), like)
-
-    def _magnified(self, rung: Setting, results: list[Measured]) -> float:
-        """A step of h beside numbers of size 1 keeps few of its digits. This is the size that keeps three."""
-        rescaled = self.question.quantity.has(*self.ladder.moved)
-        unit = float(np.median([each.tolerance for each in results])) if rescaled else ROUNDING
-        return unit * max([0, *self._sizes(rung)])
-
-    def _stopped_by(self, rungs: list[Setting], results: list[list[Measured]]) -> str:
-        """Why the last rung would measure the trainer, and not the method."""
-        rung, values = rungs[-1], [[each.value for each in row] for row in results]
-        size, steps_size = np.median(np.abs(values[-1])), max([0, *self._sizes(rung)])
-        if 0 < size < self._magnified(rung, results[-1]) or steps_size > 1 / ROUNDING:
-            return "beyond that, rounding could drown the values"
-        if cap := reached_cap(rung, self.ladder.moved, values):
-            return f"beyond that, the trainer stops at its {cap}"
-        return ""
 
     def _place(self, rung: Setting) -> str:
         return f"{self.ladder.name} = {figure(value(self.ladder.varies, rung.point))}"
-
-    def _numbers(self, rungs: list[Setting], results: list[list[Measured]]) -> Climb:
-        def along(formula: Any) -> np.ndarray:
-            return np.array([value(formula, rung.point) for rung in rungs])
-
-        question = self.question
-        printed = expanded(sympy.sympify(question.order.of, strict=True))
-        held = printed.xreplace({log: exact_value(log, rungs[0].point) for log in printed.atoms(sympy.log)})
-        arguments = [*self.ladder.moves, *(question.on.logs if isinstance(question.on, Family) else ())]
-        return Climb(
-            along(self.ladder.varies),
-            np.array([[each.value for each in row] for row in results]),
-            along(printed),
-            along(held),
-            list(map(along, arguments)),
-            np.array([np.median([each.tolerance for each in row]) for row in results]),
-            question.in_expectation,
-            counts_steps=isinstance(expanded(question.quantity), First),
-            magnified=np.array([self._magnified(*each) for each in zip(rungs, results, strict=True)]) / 1000,
-        )
 
     def _judged(self, factors: list[Fraction], rungs: list[Setting], count: int) -> Climbed:
         """On the seeds that are inside the assumption at every rung."""
@@ -208,10 +153,14 @@ class Climber:
         if len(columns) < min(3, count):
             raise Undecidable("too few of its runs meet what the assumption asks of their data")
         results = [list(row) for row in zip(*columns, strict=True)]
-        stops = ((k, self._stopped_by(rungs[: k + 1], results[: k + 1])) for k in range(1, len(rungs)))
+        stops = ((k, self._gauge.stopped_by(rungs[: k + 1], results[: k + 1])) for k in range(1, len(rungs)))
         sound, note = next((each for each in stops if each[1]), (None, ""))
         factors, rungs, results = factors[:sound], rungs[:sound], results[:sound]
-        climb, question, every = self._numbers(rungs, results), self.question, [x for r in results for x in r]
+        climb, question, every = (
+            self._gauge.numbers(rungs, results),
+            self.question,
+            [x for r in results for x in r],
+        )
         if doubts := doubts_of(every):
             short = any(each.doubt in ("censored", "uncovered") for each in every)
             outlook = Outlook(

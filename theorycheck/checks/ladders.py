@@ -8,7 +8,8 @@ import sympy
 
 from theorycheck.checks import budget
 from theorycheck.checks.check import Asking, Context, together
-from theorycheck.checks.climbing import Climbed, Climber, Question
+from theorycheck.checks.climbing import Climbed, Climber
+from theorycheck.checks.rungs import Question
 from theorycheck.checks.sampling import Undecidable, needs_depths, regime_of
 from theorycheck.errors import InputError
 from theorycheck.language.printing import figure

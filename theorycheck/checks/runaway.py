@@ -7,9 +7,9 @@ from typing import Any
 import sympy
 
 from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
-from theorycheck.checks.climbing import Question
 from theorycheck.checks.constants import Chosen
 from theorycheck.checks.ladders import Along, beside, both_ways, others
+from theorycheck.checks.rungs import Question
 from theorycheck.checks.scaling import constant_needed, ladder_evidence
 from theorycheck.checks.sweep import Sweep
 from theorycheck.language.printing import figure

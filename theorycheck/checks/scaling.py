@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
-from theorycheck.checks.climbing import Climbed, Climber, Question
+from theorycheck.checks.climbing import Climbed, Climber
 from theorycheck.checks.ladders import Along, both_ways, others, to_its_limit
 from theorycheck.checks.mistakes import require_given, require_used
 from theorycheck.checks.phrased import Phrased
+from theorycheck.checks.rungs import Question
 from theorycheck.checks.sampling import calibration_round, describe, regime_of, require_known
 from theorycheck.errors import InputError
 from theorycheck.language.operators import closed
