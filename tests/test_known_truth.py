@@ -1,17 +1,16 @@
 """The rules, measured on generated claims whose truth is known. docs/verdicts.md gives the figures."""
 
-from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
-import generated
-from unstored import judge
+from known import judged
 
 
-def test_no_verdict_is_wrong_and_nine_clear_claims_in_ten_are_decided(record_property):
-    claims = [known for kind in generated.KINDS for known in generated.claims(kind)]
-    verdicts = [(known, judge(known.check, known.assumes, "standard").verdict) for known in claims]
-    wrong = [known.name for known, verdict in verdicts if verdict == ("fail" if known.true else "pass")]
-    clear = Counter(verdict != "inconclusive" for known, verdict in verdicts if known.clear)
-    record_property("figures", {"claims": len(claims), "clear": clear.total(), "decided": clear[True]})
-    assert len(claims) >= 200
-    assert wrong == []
-    assert clear[True] >= 0.9 * clear.total()
+def test_no_verdict_is_wrong_and_nine_clear_claims_in_ten_are_decided():
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        rows = [row for part in pool.map(judged, range(4), [4] * 4) for row in part]
+    decided = [verdict != "inconclusive" for _, _, clear, verdict in rows if clear]
+    print(f"{len(rows)} claims; {sum(decided)} of {len(decided)} clear ones are decided")
+    assert len(rows) >= 200
+    assert [name for name, true, _, verdict in rows if verdict == ("fail" if true else "pass")] == []
+    assert sum(decided) >= 0.9 * len(decided)
