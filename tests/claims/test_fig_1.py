@@ -59,7 +59,7 @@ def test_a_damaged_file_stops_the_command(folder, capsys):
     assert "test_batch.bin" in capsys.readouterr().err
 
 
-def test_runs_are_keyed_by_content_and_name_their_hardware(folder, checks, monkeypatch):
+def test_runs_are_keyed_by_content_and_name_their_hardware(folder, checks, monkeypatch, in_this_process):
     write_cifar(folder)
     first = checks(*FULL)
     for check in first:
