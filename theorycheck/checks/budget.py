@@ -12,6 +12,9 @@ from theorycheck.settings.setting import Setting
 SECOND_LOOK = 1 / 16
 """The share of the budget that goes into making sure of what already passes."""
 
+SPARE_STEPS = 4
+"""An added run may take this many times the steps that it is expected to."""
+
 _OVERHEAD = 500 * PYTHON_STEP
 _MOST_SECONDS, _MOST_BYTES = 120, 1e9
 """Of one run. A function may cost far more than its parameters suggest, as one that inverts a matrix does."""

@@ -27,7 +27,6 @@ from theorycheck.settings.setting import Setting
 _MOST_RUNGS, _RUNGS_TO_MAKE_SURE = 24, 12
 _MOST_SEEDS = 16
 """Times the count that a ladder starts with."""
-_SPARE_STEPS = 4
 _RUNS_FOR_A_MEAN = 59
 
 End = Literal["budget", "range", "runs"]
@@ -64,7 +63,7 @@ class Climbed:
 
     @property
     def span(self) -> str:
-        first, *_, last = map(figure, [*self.climb.parameter, *self.climb.parameter[-1:]])
+        first, last = map(figure, self.climb.parameter[[0, -1]])
         return f"as {self.ladder.name} goes from {first} to {last}"
 
 
@@ -156,11 +155,8 @@ class Climber:
         stops = ((k, self._gauge.stopped_by(rungs[: k + 1], results[: k + 1])) for k in range(1, len(rungs)))
         sound, note = next((each for each in stops if each[1]), (None, ""))
         factors, rungs, results = factors[:sound], rungs[:sound], results[:sound]
-        climb, question, every = (
-            self._gauge.numbers(rungs, results),
-            self.question,
-            [x for r in results for x in r],
-        )
+        climb, question = self._gauge.numbers(rungs, results), self.question
+        every = [each for row in results for each in row]
         if doubts := doubts_of(every):
             short = any(each.doubt in ("censored", "uncovered") for each in every)
             outlook = Outlook(
@@ -219,7 +215,7 @@ class Climber:
         ):
             raise _Ended("budget", "a further rung would take too much time or memory")
         yield from together([self._fill(rung, count, optional=True) for rung in rungs])
-        yield from self._wait_longer(so_far, rungs[-1], count, math.ceil(_SPARE_STEPS * length))
+        yield from self._wait_longer(so_far, rungs[-1], count, math.ceil(budget.SPARE_STEPS * length))
         return self._usable(factors, rungs, count)
 
     def _is_new(self, rung: Setting) -> bool:

@@ -19,7 +19,6 @@ from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.setting import Family, Setting
 
 _FAR, _LONGER = 1024, 32
-_SPARE_STEPS = 4
 
 
 def deeper_points(family: Family, context: Context, depths: Sequence[int] = DEEPER) -> Iterator[Sample]:
@@ -68,7 +67,7 @@ class Deepener:
             setting = family.with_constants(self.context.constants).at(depth)
             most = self.longest(setting)
             for count in map(self._count, counts):
-                for length in most, min(most, _SPARE_STEPS * expected):
+                for length in most, min(most, budget.SPARE_STEPS * expected):
                     if (cost := count * budget.work(setting, length)) <= self.left:
                         self.left -= cost
                         sample = Sample(setting, depth, seeds(self.context, count))
@@ -89,12 +88,11 @@ class Deepener:
                 self.family.trainer, results, distances, profile.deep_runs, profile
             ):
                 break
-            doubted = batches[-1].tally.violations and not (
-                passes and not batches[-1].tally.sighting.violated
-            )
+            last = batches[-1].tally
+            doubted = last.sighting.violated if passes else last.violations > 0
             if doubted and passes:
                 passes, self.left = False, profile.work
-            counts = [profile.runs] * bool(doubted) + [profile.deep_runs]
+            counts = [profile.runs] * doubted + [profile.deep_runs]
             found = yield from self._at(self.family, depth, counts, expected)
             if not found or (found.tally.cut_short and not doubted):
                 break

@@ -33,8 +33,7 @@ def _how_far(claim: ClaimResult) -> str:
     if not tried:
         return "is proved by a solver, as we encoded it"
     how = "holds in runs" if any(each.basis != "proof" for each in tried) else "holds at the points tried"
-    single = all(each.scope and not each.scope.varied for each in tried)
-    return ", ".join([how, *["at one setting"] * single, *wording.coarsest(tried)])
+    return ", ".join([how, *wording.joint_reach(tried)])
 
 
 def _standing(claim: ClaimResult) -> str:

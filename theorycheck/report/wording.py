@@ -110,15 +110,14 @@ def with_reach(result: CheckResult | ClaimResult | HeadlineResult) -> str:
     if not isinstance(result, ClaimResult):
         return ", ".join(filter(None, [verdict(result), result.reach]))
     parts = [x for x in result.checks if x.role == "statement" and x.regime != "outside" and x.scope]
-    single = bool(parts) and not any(each.scope and each.scope.varied for each in parts)
-    reach = [*["at one setting"] * single, *coarsest(parts)]
-    return ", ".join([verdict(result), *reach * (result.verdict == "pass")])
+    return ", ".join([verdict(result), *joint_reach(parts) * (result.verdict == "pass")])
 
 
-def coarsest(checks: Iterable[CheckResult]) -> list[str]:
-    """Such as ["to 5%"], or nothing if each of them resolves all that it claims."""
+def joint_reach(checks: Sequence[CheckResult]) -> list[str]:
+    """Such as ["at one setting", "to 5%"]. The resolution is the coarsest of theirs."""
+    single = bool(checks) and all(each.scope and not each.scope.varied for each in checks)
     shares = [int(each) for check in checks for each in re.findall(r"\bto (\d+)%", check.reach)]
-    return [f"to {max(shares)}%"] if shares else []
+    return ["at one setting"] * single + ([f"to {max(shares)}%"] if shares else [])
 
 
 def counts(checks: Iterable[CheckResult]) -> str:
