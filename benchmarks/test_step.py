@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 import torch
 
-from theorycheck.trainers.signal_noise import network
-from theorycheck.trainers.signal_noise.fast import FastTrainer, longest_fast_stretch
-from theorycheck.trainers.signal_noise.fast_run import CHEAP, stretches
-from theorycheck.trainers.signal_noise.setting import Stream, read_setting, signs
-from theorycheck.trainers.signal_noise.start import draw_start
+from theorycheck_claims.trainers.signal_noise import network
+from theorycheck_claims.trainers.signal_noise.fast import FastTrainer, longest_fast_stretch
+from theorycheck_claims.trainers.signal_noise.fast_run import CHEAP, stretches
+from theorycheck_claims.trainers.signal_noise.setting import Stream, read_setting, signs
+from theorycheck_claims.trainers.signal_noise.start import draw_start
 
 SECTION_5 = {"n": 200, "m": 20, "d": 2000, "mu": 2, "sigma_p": 0.5, "sigma_0": 0.01, "eta": 0.5, "p": 0.1}
 SECTION_5_STEPS = 2000

@@ -5,11 +5,11 @@ from fractions import Fraction
 import pytest
 import torch
 
-from theorycheck.trainers.patches import literal
-from theorycheck.trainers.patches.synthetic import SyntheticTrainer
-from theorycheck.trainers.patches.trainer import LONGEST_STRETCH
-from theorycheck.trainers.signal_noise import network
-from theorycheck.trainers.signal_noise.setting import read_setting
+from theorycheck_claims.trainers.patches import literal
+from theorycheck_claims.trainers.patches.synthetic import SyntheticTrainer
+from theorycheck_claims.trainers.patches.trainer import LONGEST_STRETCH
+from theorycheck_claims.trainers.signal_noise import network
+from theorycheck_claims.trainers.signal_noise.setting import read_setting
 
 SECTION_5 = {"n": 200, "m": 20, "d": 2000, "mu": 2, "sigma_p": 0.5, "sigma_0": 0.01, "eta": 0.5, "q": 2}
 PLAIN = {"p": 0, "label_mean": 1, "label_sd": 0, "label_reach": 0, "smoothing": 0, "sam": 0}

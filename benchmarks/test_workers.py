@@ -5,8 +5,8 @@ import statistics
 import time
 
 from theorycheck.runs.request import Measurement, Request
-from theorycheck.store.store import Store
-from theorycheck.workers.workers import Workers
+from theorycheck.runs.store.store import Store
+from theorycheck.runs.workers.workers import Workers
 from theorycheck_claims.label_noise_gd.settings import sec_5
 from theorycheck_claims.label_noise_gd.symbols import test_error as error
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from theorycheck.profiles import PROFILES
-from theorycheck.workers.workers import Workers
+from theorycheck.runs.workers.workers import Workers
 
 
 @pytest.fixture(autouse=True)

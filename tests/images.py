@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from theorycheck.data.dataset import Dataset, Split
+from theorycheck.runs.data.dataset import Dataset, Split
 
 
 def pictures(count, seed=0, shape=(3, 32, 32)):

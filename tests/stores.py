@@ -7,11 +7,11 @@ from toys import report_on, setting, x
 
 from theorycheck import Claim, Probe
 from theorycheck.cli.main import main
-from theorycheck.store.entry import Origin
-from theorycheck.store.fingerprint import code_fingerprint, digest
-from theorycheck.store.store import Store
+from theorycheck.runs.store.entry import Origin
+from theorycheck.runs.store.fingerprint import code_fingerprint, digest
+from theorycheck.runs.store.store import Store
 
-TODAY = code_fingerprint("theorycheck.data.dataset").code
+TODAY = code_fingerprint("theorycheck.runs.data.dataset").code
 OLD = replace(TODAY, source=digest("before an edit"))
 GPU = Origin("NVIDIA H200", True, {"cuda": "13.0", "torch": "2.13.0+cu130"})
 RUN = {"measured": {digest("x"): {"steps": 3, "value": 1.5}}}

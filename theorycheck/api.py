@@ -2,6 +2,13 @@
 
 from theorycheck.auditing.audit import audit
 from theorycheck.auditing.options import Options
+from theorycheck.auditing.selftest.model import Selftest
+from theorycheck.auditing.selftest.scoring import run_selftest
+from theorycheck.auditing.suite.claim import Claim, Unchecked
+from theorycheck.auditing.suite.collecting import claims_in
+from theorycheck.auditing.suite.fault import Fault
+from theorycheck.auditing.suite.loading import load_suite
+from theorycheck.auditing.suite.suite import Headline, Suite
 from theorycheck.checks.boundary import Boundary
 from theorycheck.checks.check import Check
 from theorycheck.checks.drift import ExpectedDrift, ObservedDrift
@@ -18,7 +25,17 @@ from theorycheck.checks.steps import Asymptotic, Identity, Inequality
 from theorycheck.checks.tail_bound import TailBound
 from theorycheck.checks.wider_region import WiderRegion
 from theorycheck.errors import InputError
-from theorycheck.language.operators import (
+from theorycheck.report.illustrated import write_markdown
+from theorycheck.report.model import Report
+from theorycheck.report.saved import read_report
+from theorycheck.settings.assumption import Assumption, Item
+from theorycheck.settings.ladder import Ladder
+from theorycheck.settings.setting import Family, Setting
+from theorycheck.solvers.decide import decide
+from theorycheck.solvers.decision import Decision
+from theorycheck.terms.asymptotic import O, Omega, Order, Theta, o
+from theorycheck.terms.exact import exact
+from theorycheck.terms.operators import (
     at,
     define,
     exists,
@@ -31,26 +48,9 @@ from theorycheck.language.operators import (
     snapshots,
     sum_over,
 )
-from theorycheck.language.symbols import Axis, Constant, Observable, Parameter, t
-from theorycheck.report.illustrated import write_markdown
-from theorycheck.report.model import Report
-from theorycheck.report.saved import read_report
-from theorycheck.selftest.model import Selftest
-from theorycheck.selftest.scoring import run_selftest
-from theorycheck.settings.assumption import Assumption, Item
-from theorycheck.settings.ladder import Ladder
-from theorycheck.settings.setting import Family, Setting
-from theorycheck.suite.claim import Claim, Unchecked
-from theorycheck.suite.collecting import claims_in
-from theorycheck.suite.fault import Fault
-from theorycheck.suite.loading import load_suite
-from theorycheck.suite.suite import Headline, Suite
-from theorycheck.symbolic.asymptotic import O, Omega, Order, Theta, o
-from theorycheck.symbolic.decide import decide
-from theorycheck.symbolic.decision import Decision
-from theorycheck.symbolic.exact import exact
-from theorycheck.symbolic.probability import expectation
-from theorycheck.symbolic.tails.expressions import (
+from theorycheck.terms.probability import expectation
+from theorycheck.terms.symbols import Axis, Constant, Observable, Parameter, t
+from theorycheck.terms.tails import (
     BinomialLowerTail,
     BinomialTail,
     ChiSquareLowerTail,

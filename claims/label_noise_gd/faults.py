@@ -1,9 +1,9 @@
 """What `theorycheck selftest` plants in the trainers, each with the checks that are there to notice it."""
 
 from theorycheck import Fault
-from theorycheck.trainers.signal_noise.fast import FastTrainer
-from theorycheck.trainers.signal_noise.faults import FaultyFast, FaultyLiteral, Slip
-from theorycheck.trainers.signal_noise.literal import LiteralTrainer
+from theorycheck_claims.trainers.signal_noise.fast import FastTrainer
+from theorycheck_claims.trainers.signal_noise.faults import FaultyFast, FaultyLiteral, Slip
+from theorycheck_claims.trainers.signal_noise.literal import LiteralTrainer
 
 
 def _in_fast(about: str, slip: Slip, checks: list[str]) -> Fault:

@@ -3,7 +3,7 @@
 import math
 
 from theorycheck import Claim, Experiment, Gap, GapGrowth, Headline, Observable, Parameter, Reduced, Setting
-from theorycheck.trainers.images.vgg import VggTrainer
+from theorycheck_claims.trainers.images.vgg import VggTrainer
 
 from .symbols import eta, n, p, steps, train_loss
 

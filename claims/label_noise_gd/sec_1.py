@@ -6,7 +6,7 @@ from typing import Any
 from sympy import Abs
 
 from theorycheck import Claim, Gap, Level, Observable, Probe, Setting, at, exact
-from theorycheck.trainers.patches.counting import CountingTrainer
+from theorycheck_claims.trainers.patches.counting import CountingTrainer
 
 from .assumption import assumption_3_1
 from .experiments.figures import GENERALISES, ONE_POINT, STARTS, comparison

@@ -5,8 +5,8 @@ from dataclasses import replace
 from sympy import Rational
 
 from theorycheck import Family, Setting
-from theorycheck.trainers.signal_noise.fast import FastTrainer
-from theorycheck.trainers.signal_noise.literal import LiteralTrainer
+from theorycheck_claims.trainers.signal_noise.fast import FastTrainer
+from theorycheck_claims.trainers.signal_noise.literal import LiteralTrainer
 
 from .assumption import assumption_3_1
 from .symbols import d, eps, eta, m, mu, n, p, q, sigma_0, sigma_p, start_size, steps

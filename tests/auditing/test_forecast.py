@@ -7,7 +7,7 @@ from theorycheck import Claim, Constant, Inequality, Options, Probe, first, for_
 from theorycheck.auditing.forecast import forecast
 from theorycheck.cli.main import main
 from theorycheck.report.forecast import duration, render_forecast
-from theorycheck.workers import pilot
+from theorycheck.runs.workers import pilot
 
 QUICK = Options(profile="quick", jobs=1)
 

@@ -1,11 +1,9 @@
 """A remembered report is the report that an audit would give now, or it is not used."""
 
 import importlib
-import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -14,10 +12,10 @@ from theorycheck.auditing import judging
 from theorycheck.auditing import recall as recalling
 from theorycheck.auditing.recall import Memory
 from theorycheck.auditing.solver import Solver
+from theorycheck.auditing.suite.loading import load_suite
+from theorycheck.auditing.suite.source import pure_source
 from theorycheck.cli.main import main
-from theorycheck.suite.loading import load_suite
-from theorycheck.suite.source import pure_source
-from theorycheck.symbolic.decision import STALLED
+from theorycheck.solvers.decision import STALLED
 
 SUITE = """
 from theorycheck import Claim, Inequality, Parameter, Suite
@@ -26,7 +24,6 @@ a = Parameter("a")
 claims = [Claim(f"lem-{k}", "A lemma", statement=[Inequality("it", a**2 + k >= 2 * a)]) for k in (0, 1)]
 suite = Suite("small", "A small paper", claims=claims)
 """
-INDEX = Path(__file__).parents[2] / "claims" / "label_noise_gd" / "index.json"
 
 
 @pytest.fixture
@@ -138,23 +135,3 @@ def imported_by(*words, path=""):
 def test_a_second_report_imports_neither_the_suite_nor_sympy(install, tmp_path):
     assert main(["report", "--suite", "small"]) == 0
     assert not imported_by("report", "--suite", "small", path=tmp_path)
-
-
-def test_the_papers_claims_are_listed_without_importing_them():
-    assert not imported_by("list")
-
-
-def test_the_papers_index_is_current(monkeypatch, capsys):
-    assert pure_source("theorycheck_claims.label_noise_gd")
-    monkeypatch.setattr("theorycheck.cli.listing.INDEX", "absent")
-    assert main(["list", "--json"]) == 0
-    remedy = "theorycheck list --json > claims/label_noise_gd/index.json"
-    assert json.loads(capsys.readouterr().out) == json.loads(INDEX.read_bytes()), remedy
-
-
-def test_an_index_of_other_source_is_ignored(install, tmp_path, capsys):
-    main(["list", "--suite", "small", "--json"])
-    (tmp_path / "index.json").write_text(capsys.readouterr().out)
-    install(SUITE.replace("A lemma", "Revised"))
-    main(["list", "--suite", "small"])
-    assert "Revised" in capsys.readouterr().out

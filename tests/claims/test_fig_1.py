@@ -11,11 +11,11 @@ from toys import suite_of
 
 from theorycheck import Reduced
 from theorycheck.cli.main import main
-from theorycheck.machine import devices
 from theorycheck.report.saved import read_report
-from theorycheck.trainers.images.vgg import VggTrainer
+from theorycheck.runs.machine import devices
 from theorycheck_claims.label_noise_gd import fig_1
 from theorycheck_claims.label_noise_gd.symbols import n, steps
+from theorycheck_claims.trainers.images.vgg import VggTrainer
 
 FULL = ["check", "--json", "--profile", "full", "--jobs", "1", "--device", "cpu"]
 
@@ -26,7 +26,7 @@ def folder(tmp_path, monkeypatch):
     experiment = replace(fig_1.experiment, on_cpu=tiny, left_out={fig_1.noise: [0, 2]}, shows={})
     checks = [replace(check, experiment=experiment) for check in fig_1.claim.statement]
     suite = suite_of(replace(fig_1.claim, statement=checks), headlines=[fig_1.HEADLINE])
-    monkeypatch.setattr("theorycheck.suite.loading.load_suite", lambda name: suite)
+    monkeypatch.setattr("theorycheck.auditing.suite.loading.load_suite", lambda name: suite)
     monkeypatch.setenv("THEORYCHECK_DATA", str(tmp_path / "data"))
     return tmp_path / "data"
 

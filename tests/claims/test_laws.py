@@ -8,9 +8,9 @@ import pytest
 from sympy import Eq
 from toys import judge
 
-from theorycheck.trainers.signal_noise import network
 from theorycheck_claims.label_noise_gd import lem_b_3, rem_2_3, suite
 from theorycheck_claims.label_noise_gd import symbols as s
+from theorycheck_claims.trainers.signal_noise import network
 
 
 @dataclass(frozen=True)

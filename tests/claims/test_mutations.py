@@ -7,10 +7,10 @@ import pytest
 from toys import judge
 
 from theorycheck import O, Setting, exact, first
-from theorycheck.trainers.signal_noise.fast import FastTrainer
 from theorycheck_claims.label_noise_gd import suite
 from theorycheck_claims.label_noise_gd import symbols as s
 from theorycheck_claims.label_noise_gd.stages import T1, followed
+from theorycheck_claims.trainers.signal_noise.fast import FastTrainer
 
 
 @dataclass(frozen=True)

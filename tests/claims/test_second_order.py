@@ -5,15 +5,15 @@ from sympy import log
 from toys import judge
 
 from theorycheck import Setting, at, mean_over
-from theorycheck.language.operators import expanded
-from theorycheck.language.values import value
 from theorycheck.runs.record import record
 from theorycheck.runs.request import Measurement
-from theorycheck.trainers.signal_noise.fast import FastTrainer
+from theorycheck.terms.operators import expanded
+from theorycheck.terms.values import value
 from theorycheck_claims.label_noise_gd import suite
 from theorycheck_claims.label_noise_gd import symbols as s
 from theorycheck_claims.label_noise_gd.second_order import measured_rate, rate, signal
 from theorycheck_claims.label_noise_gd.stages import followed
+from theorycheck_claims.trainers.signal_noise.fast import FastTrainer
 
 NARROW = {s.n: 8, s.m: 40, s.d: 10**12, s.mu: "0.1", s.sigma_p: 1, s.sigma_0: "1e-7", s.q: 2}
 

@@ -3,7 +3,7 @@
 from sympy import sqrt
 
 from theorycheck import O, Omega
-from theorycheck.symbolic.decide import decide
+from theorycheck.solvers.decide import decide
 from theorycheck_claims.label_noise_gd import suite
 from theorycheck_claims.label_noise_gd.assumption import assumption_3_1
 from theorycheck_claims.label_noise_gd.symbols import d, m, n, start_size

@@ -33,7 +33,7 @@ def toy_suite(monkeypatch):
             return Claim(name, name, statement=[Probe("part", x.at(0) <= 1, on=on)])
 
         suite = suite_of(*(claim(name, bound) for name, bound in bounds.items()))
-        monkeypatch.setattr("theorycheck.suite.loading.load_suite", lambda name: suite)
+        monkeypatch.setattr("theorycheck.auditing.suite.loading.load_suite", lambda name: suite)
         return ["--suite", "toy", *QUICK]
 
     return install
@@ -272,7 +272,7 @@ def test_a_closed_pipe_is_not_an_error():
 def test_a_crash_in_a_lemma_that_is_only_used_is_reported(cli, monkeypatch):
     lemma = Claim("lem", "", statement=[Probe("part", x.at(0) <= 1, on=setting(lambda **_: 1 / 0))])
     suite = suite_of(Claim("thm", "", uses=["lem"]), lemma)
-    monkeypatch.setattr("theorycheck.suite.loading.load_suite", lambda name: suite)
+    monkeypatch.setattr("theorycheck.auditing.suite.loading.load_suite", lambda name: suite)
     for command in ("check", "report", "explain"):
         status, out, _ = cli(command, "thm", *QUICK)
         assert (status, "lem/part" in out, "incomplete" in out) == (3, True, True)

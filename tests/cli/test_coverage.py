@@ -12,7 +12,7 @@ def coverage(tmp_path, monkeypatch, capsys):
     checks = [Probe("part", x.at(0) <= 1, on=setting(lambda **_: {"x": 1}))]
     claims = [Claim(name, name, statement=checks) for name in ("thm-1", "lem-9", "fig-1")]
     suite = suite_of(*claims, Claim("lem-2", "A placeholder"))
-    monkeypatch.setattr("theorycheck.suite.loading.load_suite", lambda name: suite)
+    monkeypatch.setattr("theorycheck.auditing.suite.loading.load_suite", lambda name: suite)
 
     def call(*options, text="Theorem 1. A.\n\nLemma 2. B.\n\nLemma 3. C."):
         (tmp_path / "paper.txt").write_text(text, encoding="utf-8")

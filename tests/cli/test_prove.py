@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from theorycheck.cli.main import main
-from theorycheck.symbolic.decision import Decision
+from theorycheck.solvers.decision import Decision
 
 CASES = Path(__file__).resolve().parents[2].parent / "shared" / "prove-cases.tsv"
 STATUS = {"pass": 0, "fail": 1, "bad-input": 2}
@@ -105,7 +105,7 @@ def test_readings_that_agree_are_answered_and_listed(prove):
 
 def test_one_undecided_reading_leaves_the_text_undecided(prove, monkeypatch):
     answers = iter([Decision("proved", "by algebra"), Decision("undecided", "gave up")])
-    monkeypatch.setattr("theorycheck.symbolic.decide.decide", lambda *_: next(answers))
+    monkeypatch.setattr("theorycheck.solvers.decide.decide", lambda *_: next(answers))
     status, out, _ = prove("1/2x > 0", "--json")
     result = json.loads(out)
     assert (status, result["read_as"]) == (4, "1/(2*x) > 0")
@@ -118,14 +118,14 @@ def test_the_conditions_of_a_quantifier_follow_the_hypotheses(prove):
 
 
 def test_undecided_exits_4(prove, monkeypatch):
-    monkeypatch.setattr("theorycheck.symbolic.decide.decide", lambda *_: Decision("undecided", "gave up"))
+    monkeypatch.setattr("theorycheck.solvers.decide.decide", lambda *_: Decision("undecided", "gave up"))
     status, out, _ = prove("x > 0", "--json")
     result = json.loads(out)
     assert (status, result["verdict"], result["basis"]) == (4, "inconclusive", None)
 
 
 def test_a_crash_in_the_solver_is_not_a_refutation(prove, monkeypatch):
-    monkeypatch.setattr("theorycheck.symbolic.decide.decide", lambda *_: 1 / 0)
+    monkeypatch.setattr("theorycheck.solvers.decide.decide", lambda *_: 1 / 0)
     status, out, err = prove("x > 0", "--json")
     assert (status, json.loads(out)["verdict"]) == (3, "inconclusive")
     assert "ZeroDivisionError" in err

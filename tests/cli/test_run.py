@@ -31,7 +31,7 @@ class Fragile(Toy):
 def run(monkeypatch, capsys):
     on = Setting("toy", Fragile(), {n: 1, size: 1, steps: 3})
     suite = Suite("toy", "", claims=[], parameters=[n, size, steps], settings=[on], outputs={"x": x})
-    monkeypatch.setattr("theorycheck.suite.loading.load_suite", lambda name: suite)
+    monkeypatch.setattr("theorycheck.auditing.suite.loading.load_suite", lambda name: suite)
 
     def call(words, *more):
         return main(["run", "toy", "--jobs", "1", *words.split(), *map(str, more)]), *capsys.readouterr()

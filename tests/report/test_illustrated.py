@@ -138,7 +138,7 @@ def test_figures_are_linked_where_they_are_written_and_redraw_to_the_same_bytes(
     tmp_path, monkeypatch, capsys
 ):
     loaded = suite(AWKWARD, curves={AWKWARD: x})
-    monkeypatch.setattr("theorycheck.suite.loading.load_suite", lambda name: loaded)
+    monkeypatch.setattr("theorycheck.auditing.suite.loading.load_suite", lambda name: loaded)
     assert main(["check", "--jobs", "1", "--save", str(tmp_path)]) == 0
     ((link, text),) = images((tmp_path / "report.md").read_text(encoding="utf-8")).items()
     assert text.startswith(f"fig: {AWKWARD} [inconclusive]. Curves")

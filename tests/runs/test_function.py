@@ -24,7 +24,7 @@ from theorycheck import (
     sum_over,
     t,
 )
-from theorycheck.store.held import held_by
+from theorycheck.runs.store.held import held_by
 
 rate = Parameter("rate")
 

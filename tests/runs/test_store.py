@@ -15,12 +15,12 @@ from toys import n, setting, v, x
 from theorycheck import Setting, first, for_all
 from theorycheck.runs.record import record
 from theorycheck.runs.request import Measured, Measurement, Request
+from theorycheck.runs.store import fingerprint
+from theorycheck.runs.store.entry import pack, unpack
+from theorycheck.runs.store.inputs import Reads
+from theorycheck.runs.store.store import Store
 from theorycheck.runs.stored import StoredRuns
-from theorycheck.store import fingerprint
-from theorycheck.store.entry import pack, unpack
-from theorycheck.store.inputs import Reads
-from theorycheck.store.store import Store
-from theorycheck.workers.workers import Workers
+from theorycheck.runs.workers.workers import Workers
 
 
 def ramp(t, seed, **_):

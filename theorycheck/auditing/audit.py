@@ -7,12 +7,12 @@ from theorycheck.auditing.options import Options, at_work, profile_of
 from theorycheck.auditing.results import check_result, report_on
 from theorycheck.auditing.solver import Solver
 from theorycheck.auditing.standing import Standing, impact_needs, rested_on
+from theorycheck.auditing.suite.claim import Claim, Entry
+from theorycheck.auditing.suite.suite import Suite
 from theorycheck.checks.check import Context
-from theorycheck.machine.machine import Machine
 from theorycheck.report.model import CheckResult, Report
-from theorycheck.suite.claim import Claim, Entry
-from theorycheck.suite.suite import Suite
-from theorycheck.workers.workers import Workers
+from theorycheck.runs.machine.machine import Machine
+from theorycheck.runs.workers.workers import Workers
 
 
 def _with_needs(suite: Suite, entries: Iterable[Entry]) -> list[Entry]:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 
-from theorycheck.machine.devices import processor
-from theorycheck.store.entry import Origin
+from theorycheck.runs.machine.devices import processor
+from theorycheck.runs.store.entry import Origin
 
 _PACKAGES = ("theorycheck", "numpy", "scipy", "sympy", "numba", "torch", "z3-solver", "python-flint")
 _TOOLKITS = ("cuda", "hip")

@@ -12,15 +12,15 @@ from theorycheck.auditing.audit import context_for, needed_for
 from theorycheck.auditing.judging import answered, guarded, is_skipped
 from theorycheck.auditing.options import Options, at_work
 from theorycheck.auditing.solver import Solver
+from theorycheck.auditing.suite.claim import Entry
+from theorycheck.auditing.suite.suite import Suite
 from theorycheck.checks.check import Asking, Context, Judgement
 from theorycheck.report.forecast import ClaimForecast, Forecast
 from theorycheck.runs.request import Crashed, Measured, Request, Run
-from theorycheck.suite.claim import Entry
-from theorycheck.suite.suite import Suite
-from theorycheck.symbolic.decision import Decision
-from theorycheck.workers.job import Job
-from theorycheck.workers.pilot import Estimate, Pilot, estimate, pilot
-from theorycheck.workers.workers import Workers
+from theorycheck.runs.workers.job import Job
+from theorycheck.runs.workers.pilot import Estimate, Pilot, estimate, pilot
+from theorycheck.runs.workers.workers import Workers
+from theorycheck.solvers.decision import Decision
 
 _PROBLEMS_TIMED = 12
 
@@ -85,7 +85,7 @@ def _solver_seconds(problems: Sequence[_Problem]) -> float:
     """From a few, spread evenly over the paper."""
     if not problems:
         return 0.0
-    from theorycheck.symbolic.decide import decide
+    from theorycheck.solvers.decide import decide
 
     sample = problems[:: -(-len(problems) // _PROBLEMS_TIMED)]
     began = time.perf_counter()

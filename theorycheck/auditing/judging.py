@@ -5,21 +5,21 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+from theorycheck.auditing.suite.claim import Entry
 from theorycheck.checks.check import Asking, Check, Context, Judgement, together
 from theorycheck.checks.readings import judged
-from theorycheck.data.dataset import BadData
 from theorycheck.errors import InputError
-from theorycheck.machine.machine import Machine
 from theorycheck.profiles import Profile, profile_named
+from theorycheck.runs.data.dataset import BadData
+from theorycheck.runs.machine.machine import Machine
 from theorycheck.runs.request import Crashed, Measured, Request, Run
+from theorycheck.runs.store.store import StoreError
+from theorycheck.runs.workers.cluster import ClusterError
+from theorycheck.runs.workers.parcel import Parcel
+from theorycheck.runs.workers.pool import spread
+from theorycheck.runs.workers.workers import Workers
 from theorycheck.settings.assumption import Assumption
-from theorycheck.store.store import StoreError
-from theorycheck.suite.claim import Entry
-from theorycheck.symbolic.decision import STALLED, Decision
-from theorycheck.workers.cluster import ClusterError
-from theorycheck.workers.parcel import Parcel
-from theorycheck.workers.pool import spread
-from theorycheck.workers.workers import Workers
+from theorycheck.solvers.decision import STALLED, Decision
 
 Answerer = Callable[[Sequence[Request]], Sequence[Measured | Crashed]]
 

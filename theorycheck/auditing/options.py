@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from theorycheck.errors import InputError
-from theorycheck.machine.devices import device_named, require_device
 from theorycheck.profiles import Profile, profile_named
-from theorycheck.store.store import CHECKPOINTS, Store
+from theorycheck.runs.machine.devices import device_named, require_device
+from theorycheck.runs.store.store import CHECKPOINTS, Store
 
 if TYPE_CHECKING:
-    from theorycheck.machine.machine import Machine
-    from theorycheck.workers.workers import Workers
+    from theorycheck.runs.machine.machine import Machine
+    from theorycheck.runs.workers.workers import Workers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,9 +63,9 @@ def profile_of(options: Options) -> Profile:
 @contextmanager
 def at_work(options: Options) -> Iterator[tuple["Workers", "Machine"]]:
     """Who makes the runs, and what they are made on."""
-    from theorycheck.machine.machine import Machine
-    from theorycheck.workers.cluster import connected
-    from theorycheck.workers.workers import Workers
+    from theorycheck.runs.machine.machine import Machine
+    from theorycheck.runs.workers.cluster import connected
+    from theorycheck.runs.workers.workers import Workers
 
     store = Store.open(options.store)
     with nullcontext() if options.scheduler is None else connected(options.scheduler) as cluster:

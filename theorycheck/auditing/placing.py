@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from fractions import Fraction
 
-from theorycheck.language.phrase import typeset
-from theorycheck.language.symbols import Parameter
+from theorycheck.auditing.suite.suite import Suite
 from theorycheck.profiles import Profile
 from theorycheck.report.model import AssumptionResult, ItemResult, Piece, SettingResult
 from theorycheck.settings.assumption import Assumption, Item, PlacedItem
 from theorycheck.settings.cheapest import NoPoint
 from theorycheck.settings.setting import Family, Setting
-from theorycheck.suite.suite import Suite
+from theorycheck.terms.phrase import typeset
+from theorycheck.terms.symbols import Parameter
 
 
 def numbers(setting: Setting) -> dict[str, int | float]:

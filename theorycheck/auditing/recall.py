@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any
 
 from theorycheck.auditing.environment import environment
 from theorycheck.auditing.options import Options, profile_of
-from theorycheck.machine.devices import device_named
+from theorycheck.auditing.suite.loading import offered
+from theorycheck.auditing.suite.source import pure_source
 from theorycheck.report.model import Report, strict
 from theorycheck.report.saved import selected
-from theorycheck.store.fingerprint import Fingerprint, code_fingerprint, digest
-from theorycheck.store.ledger import ledger
-from theorycheck.store.libraries import loaded_libraries, version_of
-from theorycheck.store.sources import Finder
-from theorycheck.store.store import Store
-from theorycheck.suite.loading import offered
-from theorycheck.suite.source import pure_source
+from theorycheck.runs.machine.devices import device_named
+from theorycheck.runs.store.fingerprint import Fingerprint, code_fingerprint, digest
+from theorycheck.runs.store.ledger import ledger
+from theorycheck.runs.store.libraries import loaded_libraries, version_of
+from theorycheck.runs.store.sources import Finder
+from theorycheck.runs.store.store import Store
 
 if TYPE_CHECKING:
-    from theorycheck.suite.suite import Suite
+    from theorycheck.auditing.suite.suite import Suite
 
 
 def _stamps(paths: Iterable[Path]) -> Iterable[str]:
@@ -62,7 +62,7 @@ class Memory:
 
     def _equipment(self) -> str:
         """It changes with the data, the device, and the runs from other machines that could stand in."""
-        from theorycheck.data.reading import candidate_files
+        from theorycheck.runs.data.reading import candidate_files
 
         files = [*candidate_files(), *self._store.folder.glob("runs/*/*/*")]
         return digest(repr(device_named(self.options.device)), *_stamps(files))

@@ -8,14 +8,14 @@ from theorycheck.auditing.environment import environment
 from theorycheck.auditing.placing import assumption_result
 from theorycheck.auditing.repeats import without_repeats
 from theorycheck.auditing.standing import Standing
+from theorycheck.auditing.suite.claim import Claim, Entry
+from theorycheck.auditing.suite.suite import Headline, Suite
 from theorycheck.checks.check import Context
 from theorycheck.checks.phrased import phrase_of
-from theorycheck.language.phrase import clause, plain, typeset
-from theorycheck.language.symbols import write_number
 from theorycheck.report.model import CheckResult, ClaimResult, HeadlineResult, Piece, Report, UncheckedResult
 from theorycheck.report.wording import brief
-from theorycheck.suite.claim import Claim, Entry
-from theorycheck.suite.suite import Headline, Suite
+from theorycheck.terms.phrase import clause, plain, typeset
+from theorycheck.terms.symbols import write_number
 
 
 def _replay(entry: Entry, suite: Suite, context: Context) -> str:

@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from theorycheck.auditing.placing import numbers
+from theorycheck.auditing.suite.suite import Suite
 from theorycheck.checks.curves import TAIL, reading_times
 from theorycheck.checks.sampling import steps
 from theorycheck.errors import InputError
-from theorycheck.language.operators import at
 from theorycheck.probes.means import Mean
 from theorycheck.runs.request import Crashed, Measured, Measurement, Request
+from theorycheck.runs.workers.workers import Workers
 from theorycheck.settings.assumption import Assumption
 from theorycheck.settings.setting import Setting
-from theorycheck.suite.suite import Suite
-from theorycheck.workers.workers import Workers
+from theorycheck.terms.operators import at
 
 _MOST_STEPS = 10**12
 

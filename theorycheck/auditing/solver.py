@@ -8,9 +8,9 @@ from typing import Any
 import sympy
 from pydantic import TypeAdapter
 
-from theorycheck.store.fingerprint import Fingerprint, code_fingerprint, digest
-from theorycheck.store.store import Store
-from theorycheck.symbolic.decision import STALLED, Decision
+from theorycheck.runs.store.fingerprint import Fingerprint, code_fingerprint, digest
+from theorycheck.runs.store.store import Store
+from theorycheck.solvers.decision import STALLED, Decision
 
 _read_decision = TypeAdapter(Decision).validate_python
 
@@ -21,7 +21,7 @@ class Solver:
 
     @cached_property
     def _fingerprint(self) -> Fingerprint:
-        return code_fingerprint("theorycheck.symbolic.decide")
+        return code_fingerprint("theorycheck.solvers.decide")
 
     def _key(self, goal: Any, given: Mapping[str, Any]) -> str:
         hypotheses = (f"{name}: {sympy.srepr(relation)}" for name, relation in given.items())
@@ -36,7 +36,7 @@ class Solver:
         stored: Decision | None = self.store.get(key, _read_decision)
         if stored:
             return stored
-        from theorycheck.symbolic.decide import decide
+        from theorycheck.solvers.decide import decide
 
         decision = decide(goal, given)
         if decision != STALLED and not self._fingerprint.edited():

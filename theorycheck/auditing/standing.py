@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from theorycheck.auditing.suite.claim import Claim, Entry
+from theorycheck.auditing.suite.suite import Suite
 from theorycheck.checks.check import Judgement
 from theorycheck.probes.ruling import all_of
-from theorycheck.suite.claim import Claim, Entry
-from theorycheck.suite.suite import Suite
 from theorycheck.verdicts import WORST_FIRST, Impact, Proof, Verdict
 
 

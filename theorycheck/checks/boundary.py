@@ -18,18 +18,18 @@ from theorycheck.checks.grid import GridCheck, require_quantity, require_varied
 from theorycheck.checks.sampling import measure, regime_of, seeds
 from theorycheck.checks.sweep import Changes, cases_of
 from theorycheck.errors import InputError
-from theorycheck.language.operators import closed, expanded
-from theorycheck.language.phrase import NewLine, Phrase, Written, for_each, one_of, where
-from theorycheck.language.printing import figure, text
-from theorycheck.language.symbols import Number, Observable, Parameter, read_number
-from theorycheck.language.values import value
 from theorycheck.probes.climb import Climb
 from theorycheck.probes.gaps import judge_over_choices
 from theorycheck.probes.ruling import PASS_LEVEL, Ruling, unsettled
 from theorycheck.probes.scaling import SIGNS_AGAINST, judge_scaling
 from theorycheck.runs.request import DOUBTS
 from theorycheck.settings.setting import Setting
-from theorycheck.symbolic.asymptotic import Order
+from theorycheck.terms.asymptotic import Order
+from theorycheck.terms.operators import closed, expanded
+from theorycheck.terms.phrase import NewLine, Phrase, Written, for_each, one_of, where
+from theorycheck.terms.printing import figure, text
+from theorycheck.terms.symbols import Number, Observable, Parameter, read_number
+from theorycheck.terms.values import value
 
 _LEAST_RUNGS = 4
 _MOST_HALVINGS = 16

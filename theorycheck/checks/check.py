@@ -7,12 +7,12 @@ from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from theorycheck.machine.machine import Machine
 from theorycheck.profiles import Profile
+from theorycheck.runs.machine.machine import Machine
 from theorycheck.runs.request import Measured, Request
 from theorycheck.settings.assumption import Assumption
+from theorycheck.solvers.decision import Decision
 from theorycheck.source_line import SourceLine, caller
-from theorycheck.symbolic.decision import Decision
 from theorycheck.verdicts import Basis, Leaning, Regime, Verdict
 
 T = TypeVar("T")

@@ -14,8 +14,6 @@ from theorycheck.checks.placing import inside_by_data
 from theorycheck.checks.rungs import Gauge, Question
 from theorycheck.checks.sampling import Undecidable, doubts_of, measure, seeds, steps
 from theorycheck.errors import InputError
-from theorycheck.language.printing import figure
-from theorycheck.language.values import value
 from theorycheck.probes.climb import Climb
 from theorycheck.probes.ruling import FAIL_LEVEL, LONGER_RUNS, SOUND_RUNS, Ruling, unsettled
 from theorycheck.probes.scaling import Outlook, judge_scaling
@@ -23,6 +21,8 @@ from theorycheck.runs.request import Crashed, Measured
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.ladder import FEWEST_RUNGS, Ladder
 from theorycheck.settings.setting import Setting
+from theorycheck.terms.printing import figure
+from theorycheck.terms.values import value
 
 _MOST_RUNGS, _RUNGS_TO_MAKE_SURE = 24, 12
 _MOST_SEEDS = 16

@@ -11,13 +11,13 @@ from sympy.core.relational import Relational
 from theorycheck.checks.check import Asking, Context, together
 from theorycheck.checks.placing import placed
 from theorycheck.checks.sampling import Sample, Undecidable, calibration_round, doubts_of, measure, seeds
-from theorycheck.language import operators as op
-from theorycheck.language.symbols import Constant, Observable
-from theorycheck.language.values import Point, value
 from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.setting import Setting
-from theorycheck.symbolic.exact import undecimal
+from theorycheck.terms import operators as op
+from theorycheck.terms.exact import undecimal
+from theorycheck.terms.symbols import Constant, Observable
+from theorycheck.terms.values import Point, value
 
 _FIRST_SEED = 50_000
 """Calibration has seeds that no verdict uses."""

@@ -7,10 +7,10 @@ from typing import Any
 
 from theorycheck.checks.check import Asking, together
 from theorycheck.checks.sampling import measure, steps
-from theorycheck.language.operators import at
 from theorycheck.probes.means import Mean
 from theorycheck.runs.request import Measured
 from theorycheck.settings.setting import Setting
+from theorycheck.terms.operators import at
 
 READINGS = 20
 TAIL = 0.025

@@ -6,9 +6,9 @@ from typing import Any
 import sympy
 from sympy.core.relational import Relational
 
-from theorycheck.language.operators import expanded
-from theorycheck.language.symbols import Axis, Constant, Leaf, Observable, Parameter, t
-from theorycheck.symbolic.exact import undecimal
+from theorycheck.terms.exact import undecimal
+from theorycheck.terms.operators import expanded
+from theorycheck.terms.symbols import Axis, Constant, Leaf, Observable, Parameter, t
 
 
 def _ends(symbol: Leaf) -> list[Any]:

@@ -14,18 +14,18 @@ from theorycheck.checks.declarations import with_values
 from theorycheck.checks.phrased import Phrased
 from theorycheck.checks.sides import sides_at
 from theorycheck.errors import InputError
-from theorycheck.language.operators import Operator, expanded, term
-from theorycheck.language.phrase import (
+from theorycheck.probes.depth import DEPTHS_NEEDED
+from theorycheck.settings.assumption import Assumption, Item
+from theorycheck.solvers.decision import Decision
+from theorycheck.terms.operators import Operator, expanded, term
+from theorycheck.terms.phrase import (
     Phrase,
     clause,
     where,
 )
-from theorycheck.language.printing import text
-from theorycheck.language.symbols import Constant, Observable, Parameter, write_number
-from theorycheck.language.values import holds, pinned
-from theorycheck.probes.depth import DEPTHS_NEEDED
-from theorycheck.settings.assumption import Assumption, Item
-from theorycheck.symbolic.decision import Decision
+from theorycheck.terms.printing import text
+from theorycheck.terms.symbols import Constant, Observable, Parameter, write_number
+from theorycheck.terms.values import holds, pinned
 
 
 def as_judgement(decision: Decision, context: Context) -> Judgement:

@@ -24,18 +24,18 @@ from theorycheck.checks.sampling import (
     samples,
     steps,
 )
-from theorycheck.language import operators as op
-from theorycheck.language.phrase import Mark, NewLine, Phrase, joined, operand, sign, where
-from theorycheck.language.printing import text
-from theorycheck.language.symbols import t
-from theorycheck.language.values import value
 from theorycheck.probes.drift import judge_drift
 from theorycheck.probes.means import Mean
 from theorycheck.probes.ruling import LONGER_RUNS, PASS_LEVEL, Ruling, unsettled
 from theorycheck.runs.trainer import Array
 from theorycheck.settings.setting import Family, Setting
-from theorycheck.symbolic.exact import exact
-from theorycheck.symbolic.probability import expectation
+from theorycheck.terms import operators as op
+from theorycheck.terms.exact import exact
+from theorycheck.terms.phrase import Mark, NewLine, Phrase, joined, operand, sign, where
+from theorycheck.terms.printing import text
+from theorycheck.terms.probability import expectation
+from theorycheck.terms.symbols import t
+from theorycheck.terms.values import value
 
 _EDGES = tuple(sympy.Rational(halves, 2) for halves in (-4, -3, -2, -1, 0, 1, 2, 3, 4))
 _BOUNDS = (-math.inf, *map(float, _EDGES), math.inf)

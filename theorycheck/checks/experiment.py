@@ -10,12 +10,12 @@ from theorycheck.checks.figures import listed, written
 from theorycheck.checks.sampling import calibration_round, measure, seeds
 from theorycheck.checks.sweep import Changes, Sweep, cases_of
 from theorycheck.errors import InputError
-from theorycheck.language.operators import at, closed
-from theorycheck.machine.equipment import equipment_of
 from theorycheck.probes.gaps import Differences
+from theorycheck.runs.machine.equipment import equipment_of
 from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import Trainer
 from theorycheck.settings.setting import Setting
+from theorycheck.terms.operators import at, closed
 
 ARMS = ("control", "treatment")
 

@@ -7,11 +7,11 @@ import sympy
 
 from theorycheck.checks.check import Judgement, sentence
 from theorycheck.checks.sweep import Changes
-from theorycheck.data.dataset import MissingData
-from theorycheck.language.phrase import Phrase, one_of, where
-from theorycheck.language.symbols import write_number
-from theorycheck.machine.equipment import equipment_of
+from theorycheck.runs.data.dataset import MissingData
+from theorycheck.runs.machine.equipment import equipment_of
 from theorycheck.settings.setting import Setting
+from theorycheck.terms.phrase import Phrase, one_of, where
+from theorycheck.terms.symbols import write_number
 
 OUTCOME = sympy.Symbol("outcome")
 CHOICE_OF_OUTCOME = "the outcome measured"

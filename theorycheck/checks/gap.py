@@ -24,10 +24,7 @@ from theorycheck.checks.figures import (
 from theorycheck.checks.phrased import Phrased
 from theorycheck.checks.sampling import doubts_of, regime_of
 from theorycheck.checks.sweep import Changes, Sweep, cases_of
-from theorycheck.data.dataset import MissingData
 from theorycheck.errors import InputError
-from theorycheck.language.phrase import Mark, NewLine, Phrase, Written, for_each, joined, plain, sign
-from theorycheck.language.symbols import Number, Parameter, read_number, write_number
 from theorycheck.probes.gaps import Differences, judge_differences, judge_over_choices
 from theorycheck.probes.ruling import (
     FAIL_LEVEL,
@@ -38,6 +35,9 @@ from theorycheck.probes.ruling import (
     all_settled_by,
     unsettled,
 )
+from theorycheck.runs.data.dataset import MissingData
+from theorycheck.terms.phrase import Mark, NewLine, Phrase, Written, for_each, joined, plain, sign
+from theorycheck.terms.symbols import Number, Parameter, read_number, write_number
 
 _GAP = sympy.Symbol("gap")
 

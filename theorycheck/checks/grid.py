@@ -12,12 +12,12 @@ from theorycheck.checks.figures import one_choice_of, provenance, skipped_for
 from theorycheck.checks.phrased import Phrased
 from theorycheck.checks.sampling import calibration_round
 from theorycheck.checks.sweep import Sweep
-from theorycheck.data.dataset import MissingData
 from theorycheck.errors import InputError
-from theorycheck.language.operators import closed
-from theorycheck.language.symbols import Parameter
+from theorycheck.runs.data.dataset import MissingData
 from theorycheck.runs.trainer import Trainer
 from theorycheck.settings.setting import Setting
+from theorycheck.terms.operators import closed
+from theorycheck.terms.symbols import Parameter
 
 
 def require_varied(check: str, parameter: Parameter, values: Sequence[object], on: Setting) -> None:

@@ -12,14 +12,14 @@ from theorycheck.checks.climbing import Climbed, Climber
 from theorycheck.checks.rungs import Question
 from theorycheck.checks.sampling import Undecidable, needs_depths, regime_of
 from theorycheck.errors import InputError
-from theorycheck.language.printing import figure
-from theorycheck.language.symbols import Parameter
-from theorycheck.language.values import value
 from theorycheck.probes.depth import DEEPER, Sighting, across_depths
 from theorycheck.probes.ruling import PASS_LEVEL, Ruling, unsettled
 from theorycheck.probes.scaling import GROWTH, grown_over
 from theorycheck.settings.ladder import FEWEST_RUNGS, Ladder
 from theorycheck.settings.setting import Family, Setting
+from theorycheck.terms.printing import figure
+from theorycheck.terms.symbols import Parameter
+from theorycheck.terms.values import value
 
 _SHARE_OF_ANOTHER = 1 / 8
 

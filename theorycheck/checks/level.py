@@ -13,15 +13,15 @@ from theorycheck.checks.grid import GridCheck, require_quantity
 from theorycheck.checks.sampling import doubts_of, measure, regime_of, seeds
 from theorycheck.checks.sweep import cases_of
 from theorycheck.errors import InputError
-from theorycheck.language.phrase import NewLine, Phrase, Written, for_each, plain, sign
-from theorycheck.language.printing import figure
-from theorycheck.language.symbols import Number, read_number
 from theorycheck.probes.gaps import judge_over_choices
 from theorycheck.probes.levels import judge_level
 from theorycheck.probes.means import Mean
 from theorycheck.probes.ruling import PASS_LEVEL, SOUND_RUNS, Ruling, unsettled
 from theorycheck.runs.request import Measured
 from theorycheck.settings.setting import Setting
+from theorycheck.terms.phrase import NewLine, Phrase, Written, for_each, plain, sign
+from theorycheck.terms.printing import figure
+from theorycheck.terms.symbols import Number, read_number
 
 _MEAN = sympy.Symbol("mean")
 

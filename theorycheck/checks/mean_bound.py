@@ -27,11 +27,6 @@ from theorycheck.checks.sampling import (
 )
 from theorycheck.checks.sweep import over_cases
 from theorycheck.errors import InputError
-from theorycheck.language import operators as op
-from theorycheck.language.phrase import Phrase, where
-from theorycheck.language.printing import figure
-from theorycheck.language.symbols import Observable
-from theorycheck.language.values import Point, pinned, value
 from theorycheck.probes.expectation import Comparison, Side, Weighed, judge_bound, judge_equation
 from theorycheck.probes.means import Mean
 from theorycheck.probes.ruling import FAIL_LEVEL, PASS_LEVEL, SOUND_RUNS, unsettled
@@ -39,6 +34,11 @@ from theorycheck.runs.length import most_steps
 from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import PYTHON_STEP, Array, is_seeded
 from theorycheck.settings.setting import Setting
+from theorycheck.terms import operators as op
+from theorycheck.terms.phrase import Phrase, where
+from theorycheck.terms.printing import figure
+from theorycheck.terms.symbols import Observable
+from theorycheck.terms.values import Point, pinned, value
 
 _MORE = (8, 32)
 """Times the profile's count of runs. The first confirms a pass, and the second anything else."""

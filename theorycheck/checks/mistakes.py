@@ -10,11 +10,11 @@ from sympy.core.relational import Relational
 
 from theorycheck.checks.sampling import Undecidable
 from theorycheck.errors import InputError
-from theorycheck.language import operators as op
-from theorycheck.language.symbols import Parameter, write_number
 from theorycheck.runs import written
 from theorycheck.runs.function import FunctionTrainer
 from theorycheck.settings.setting import Family, Setting
+from theorycheck.terms import operators as op
+from theorycheck.terms.symbols import Parameter, write_number
 
 _KNOB = re.compile(
     r"(eta|lr|learning_?rate|step_?size|momentum|batch(_?size)?|weight_?decay)_?\d?|beta_?[12]", re.IGNORECASE

@@ -11,14 +11,14 @@ import sympy
 
 from theorycheck.checks.check import Context
 from theorycheck.checks.sampling import Sample, describe, doubts_of
-from theorycheck.language.operators import Quantifier
-from theorycheck.language.printing import figure, text
 from theorycheck.probes.depth import gap_between
 from theorycheck.probes.frequency import Tally, judge_frequency, judge_under_assumption
 from theorycheck.probes.ruling import FAIL_LEVEL, LONGER_RUNS, Ruling, unsettled
 from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import is_seeded
+from theorycheck.terms.operators import Quantifier
+from theorycheck.terms.printing import figure, text
 
 _ALIKE = "every seed gave the same values, so this is one run"
 ONE_RUN = unsettled(_ALIKE, by="a trainer that uses its seed")

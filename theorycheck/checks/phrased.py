@@ -4,7 +4,7 @@ from abc import abstractmethod
 from dataclasses import dataclass
 
 from theorycheck.checks.check import Check
-from theorycheck.language.phrase import NewLine, Phrase, joined, plain
+from theorycheck.terms.phrase import NewLine, Phrase, joined, plain
 
 
 @dataclass(frozen=True, eq=False)

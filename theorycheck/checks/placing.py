@@ -6,12 +6,12 @@ from typing import Any
 
 from theorycheck.checks.check import Asking, Context, together
 from theorycheck.checks.sampling import Sample, Undecidable, measure, regime_of, steps
-from theorycheck.language.operators import for_all, free_axes, is_trained
-from theorycheck.language.symbols import t
 from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.assumption import Item
 from theorycheck.settings.setting import Setting
+from theorycheck.terms.operators import for_all, free_axes, is_trained
+from theorycheck.terms.symbols import t
 from theorycheck.verdicts import Regime
 
 _MOST_TRIED = 8

@@ -27,17 +27,17 @@ from theorycheck.checks.sampling import (
 from theorycheck.checks.sweep import Sweep, cases_of, over_cases, require_values
 from theorycheck.checks.vacuity import is_vacuous
 from theorycheck.errors import InputError
-from theorycheck.language.deadlines import at_the_step_before, with_whole_deadlines
-from theorycheck.language.operators import closed, term
-from theorycheck.language.phrase import Mark, NewLine, Phrase, where
-from theorycheck.language.printing import text
-from theorycheck.language.values import Point, pinned, value
 from theorycheck.probes.depth import CONSTANTS
 from theorycheck.probes.ruling import FAIL_LEVEL, Ruling, unsettled
 from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.length import most_steps
 from theorycheck.runs.request import Crashed
 from theorycheck.settings.setting import Family, Setting
+from theorycheck.terms.deadlines import at_the_step_before, with_whole_deadlines
+from theorycheck.terms.operators import closed, term
+from theorycheck.terms.phrase import Mark, NewLine, Phrase, where
+from theorycheck.terms.printing import text
+from theorycheck.terms.values import Point, pinned, value
 
 
 @dataclass(frozen=True, eq=False)

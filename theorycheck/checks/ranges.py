@@ -5,9 +5,9 @@ from typing import Any
 
 import sympy
 
-from theorycheck.language import operators as op
-from theorycheck.language.symbols import Axis, Observable
-from theorycheck.language.values import Point, value
+from theorycheck.terms import operators as op
+from theorycheck.terms.symbols import Axis, Observable
+from theorycheck.terms.values import Point, value
 
 Range = tuple[float, float]
 _ANY = (-math.inf, math.inf)

@@ -9,9 +9,9 @@ from theorycheck.checks.phrased import Phrased, phrase_of
 from theorycheck.checks.sampling import Undecidable, with_items
 from theorycheck.checks.scope import with_scope
 from theorycheck.errors import InputError
-from theorycheck.language.phrase import NewLine, Phrase, joined
 from theorycheck.probes.ruling import all_settled_by, any_of
 from theorycheck.settings.cheapest import NoPoint
+from theorycheck.terms.phrase import NewLine, Phrase, joined
 
 
 def judged(check: Check, context: Context) -> Asking[Judgement]:

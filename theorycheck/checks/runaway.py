@@ -12,10 +12,10 @@ from theorycheck.checks.ladders import Along, beside, both_ways, others
 from theorycheck.checks.rungs import Question
 from theorycheck.checks.scaling import constant_needed, ladder_evidence
 from theorycheck.checks.sweep import Sweep
-from theorycheck.language.printing import figure
 from theorycheck.probes.ruling import FAIL_LEVEL, unsettled
 from theorycheck.settings.setting import Family, Setting
-from theorycheck.symbolic.asymptotic import O, Omega
+from theorycheck.terms.asymptotic import O, Omega
+from theorycheck.terms.printing import figure
 
 
 def _along_the_sweep(question: Question, sweep: Sweep, context: Context) -> Iterator[Asking[Along]]:

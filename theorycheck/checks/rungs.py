@@ -7,15 +7,15 @@ import numpy as np
 import sympy
 
 from theorycheck.checks.mistakes import reached_cap
-from theorycheck.language.operators import First, expanded
-from theorycheck.language.values import exact_value, value
 from theorycheck.probes.climb import Climb
 from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import ROUNDING
 from theorycheck.settings.ladder import Ladder
 from theorycheck.settings.setting import Family, Setting
-from theorycheck.symbolic.asymptotic import Order
+from theorycheck.terms.asymptotic import Order
+from theorycheck.terms.operators import First, expanded
+from theorycheck.terms.values import exact_value, value
 
 
 @dataclass(frozen=True)

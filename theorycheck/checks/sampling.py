@@ -7,13 +7,13 @@ from typing import Any
 
 from theorycheck.checks.check import Asking, Context, Judgement
 from theorycheck.errors import InputError
-from theorycheck.language.operators import expanded
-from theorycheck.language.printing import text
-from theorycheck.language.symbols import Axis, Constant, Observable, Parameter
-from theorycheck.language.values import pinned, value
 from theorycheck.runs.request import DOUBTS, Measured, Measurement, Request
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.setting import Family, Setting
+from theorycheck.terms.operators import expanded
+from theorycheck.terms.printing import text
+from theorycheck.terms.symbols import Axis, Constant, Observable, Parameter
+from theorycheck.terms.values import pinned, value
 from theorycheck.verdicts import Regime
 
 _SEEDS_PER_AUDIT = 100_000

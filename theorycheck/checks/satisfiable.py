@@ -4,9 +4,9 @@ from dataclasses import KW_ONLY, dataclass
 
 from theorycheck.checks.check import Asking, Context, Judgement, sentence
 from theorycheck.checks.phrased import Phrased
-from theorycheck.language.phrase import Phrase, joined, where
 from theorycheck.settings.cheapest import NoPoint
 from theorycheck.settings.setting import Family
+from theorycheck.terms.phrase import Phrase, joined, where
 
 
 @dataclass(frozen=True, eq=False)

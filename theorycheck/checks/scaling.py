@@ -14,16 +14,16 @@ from theorycheck.checks.phrased import Phrased
 from theorycheck.checks.rungs import Question
 from theorycheck.checks.sampling import calibration_round, describe, regime_of, require_known
 from theorycheck.errors import InputError
-from theorycheck.language.operators import closed
-from theorycheck.language.phrase import Phrase, where
-from theorycheck.language.printing import figure, text
-from theorycheck.language.symbols import Observable
 from theorycheck.probes.ruling import FAIL_LEVEL, PASS_LEVEL, all_of, all_settled_by, unsettled
 from theorycheck.probes.scaling import SIGNS_AGAINST
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.ladder import Ladder
 from theorycheck.settings.setting import Family, Setting
-from theorycheck.symbolic.asymptotic import Order
+from theorycheck.terms.asymptotic import Order
+from theorycheck.terms.operators import closed
+from theorycheck.terms.phrase import Phrase, where
+from theorycheck.terms.printing import figure, text
+from theorycheck.terms.symbols import Observable
 
 _VERY_LOOSE = 10
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import sympy
 
-from theorycheck.language.symbols import Number, read_number, write_number
-from theorycheck.language.values import holds
+from theorycheck.terms.symbols import Number, read_number, write_number
+from theorycheck.terms.values import holds
 
 _WORDS = {True: "holds", False: "fails", None: "is undefined"}
 

@@ -8,11 +8,11 @@ import sympy
 from sympy.core.relational import Relational
 
 from theorycheck.errors import InputError
-from theorycheck.language.operators import expanded
-from theorycheck.language.printing import text
-from theorycheck.language.values import DIGITS, value
-from theorycheck.symbolic.asymptotic import OrderRelation
-from theorycheck.symbolic.exact import rational, undecimal
+from theorycheck.terms.asymptotic import OrderRelation
+from theorycheck.terms.exact import rational, undecimal
+from theorycheck.terms.operators import expanded
+from theorycheck.terms.printing import text
+from theorycheck.terms.values import DIGITS, value
 
 
 def _read(written: str) -> Any:
@@ -20,7 +20,7 @@ def _read(written: str) -> Any:
     try:
         return rational(Fraction(written))
     except ValueError:
-        from theorycheck.symbolic.parsing.read import read_statement
+        from theorycheck.terms.reading.read import read_statement
 
         found = undecimal(read_statement(f"x <= {written}").args[1])
         return found.xreplace(

@@ -16,18 +16,18 @@ from theorycheck.checks.sampling import Sample, describe, regime_of, samples
 from theorycheck.checks.scan import Scan
 from theorycheck.checks.sides import may_be_whole
 from theorycheck.errors import InputError
-from theorycheck.language.operators import expanded, term
-from theorycheck.language.phrase import (
-    Phrase,
-)
-from theorycheck.language.printing import figure, text
-from theorycheck.language.symbols import Axis, Parameter, t
-from theorycheck.language.values import holds, value
 from theorycheck.probes.depth import DEPTHS_NEEDED, Sighting, across_depths, gap_between
 from theorycheck.probes.ruling import Ruling
 from theorycheck.settings.setting import Family
-from theorycheck.symbolic.asymptotic import OrderRelation
-from theorycheck.symbolic.decision import Decision
+from theorycheck.solvers.decision import Decision
+from theorycheck.terms.asymptotic import OrderRelation
+from theorycheck.terms.operators import expanded, term
+from theorycheck.terms.phrase import (
+    Phrase,
+)
+from theorycheck.terms.printing import figure, text
+from theorycheck.terms.symbols import Axis, Parameter, t
+from theorycheck.terms.values import holds, value
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from theorycheck.errors import InputError
-from theorycheck.language.symbols import Number, Parameter
 from theorycheck.probes.ruling import Ruling, all_of, all_settled_by
+from theorycheck.terms.symbols import Number, Parameter
 
 Changes = Mapping[Parameter, Number]
 Sweep = Mapping[Parameter, Sequence[Number]]

@@ -16,14 +16,14 @@ from theorycheck.checks.sampling import Sample, describe, needs_depths, regime_o
 from theorycheck.checks.scope import over
 from theorycheck.checks.sweep import Sweep, cases_of, over_cases, require_values
 from theorycheck.errors import InputError
-from theorycheck.language.operators import expanded, term
-from theorycheck.language.phrase import Phrase, where
-from theorycheck.language.values import symbols_at
 from theorycheck.probes.depth import DEEPER, DEEPEST, DEPTHS_NEEDED, Sighting, across_depths, holds_from
 from theorycheck.probes.ruling import Ruling, unsettled
 from theorycheck.settings.setting import Family, Setting
-from theorycheck.symbolic.decision import Decision
-from theorycheck.symbolic.tails.decide import decide_tail, log_probability
+from theorycheck.solvers.decision import Decision
+from theorycheck.solvers.tails.decide import decide_tail, log_probability
+from theorycheck.terms.operators import expanded, term
+from theorycheck.terms.phrase import Phrase, where
+from theorycheck.terms.values import symbols_at
 
 _HOLDS = "the true probability meets the bound at every point tried"
 

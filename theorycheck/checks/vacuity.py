@@ -6,8 +6,8 @@ from sympy.core.relational import Relational
 
 from theorycheck.checks.outcomes import Outcomes
 from theorycheck.checks.ranges import range_of
-from theorycheck.language.operators import Quantifier, expanded
-from theorycheck.language.values import Point
+from theorycheck.terms.operators import Quantifier, expanded
+from theorycheck.terms.values import Point
 
 LOOSE = 1000
 """A bound is vacuous if it stays this many times away from what was measured, in every run."""

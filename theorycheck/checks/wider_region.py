@@ -11,9 +11,9 @@ from theorycheck.checks.figures import OUTCOME
 from theorycheck.checks.gap import Cell, PairedCheck
 from theorycheck.checks.sweep import Sweep
 from theorycheck.errors import InputError
-from theorycheck.language.phrase import Mark, NewLine, Phrase, Written, joined, one_of, sign
-from theorycheck.language.symbols import Number, read_number
 from theorycheck.probes.gaps import Differences, judge_differences
+from theorycheck.terms.phrase import Mark, NewLine, Phrase, Written, joined, one_of, sign
+from theorycheck.terms.symbols import Number, read_number
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

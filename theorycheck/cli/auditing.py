@@ -57,7 +57,7 @@ def audited(
 ) -> tuple["Report", "Report | None"]:
     """The report, and the baseline, which is refused before any work if it is of another suite."""
     from theorycheck.auditing.recall import Memory
-    from theorycheck.suite.loading import load_suite
+    from theorycheck.auditing.suite.loading import load_suite
 
     memory = Memory(suite, options)
     if report := memory.recall(ids):
@@ -69,9 +69,9 @@ def audited(
 
 def rehearse(suite: str, ids: Sequence[str], options: "Options", *, json: bool) -> typer.Exit:
     from theorycheck.auditing.forecast import forecast
+    from theorycheck.auditing.suite.loading import load_suite
     from theorycheck.report.forecast import render_forecast
     from theorycheck.report.model import to_json
-    from theorycheck.suite.loading import load_suite
 
     found = forecast(load_suite(suite), ids, options)
     emit(to_json(asdict(found)) if json else render_forecast(found))

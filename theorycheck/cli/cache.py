@@ -14,7 +14,7 @@ from theorycheck.cli.output import emit, is_stream, require_writable
 from theorycheck.errors import InputError
 
 if TYPE_CHECKING:
-    from theorycheck.store.survey import StoredFile, Today
+    from theorycheck.runs.store.survey import StoredFile, Today
 
 cache = typer.Typer(
     no_args_is_help=True,
@@ -37,8 +37,8 @@ def _today() -> "Today":
     from pydantic import TypeAdapter
 
     from theorycheck.runs.batch import read_batch
-    from theorycheck.store.survey import Today
-    from theorycheck.symbolic.decision import Decision
+    from theorycheck.runs.store.survey import Today
+    from theorycheck.solvers.decision import Decision
 
     return Today({"runs": read_batch, "decisions": TypeAdapter(Decision).validate_python})
 
@@ -92,9 +92,9 @@ def _show(result: Mapping[str, Any], json: bool, opening: str, *closing: str) ->
 @cache.command()
 def info(json: option.Json = False) -> None:
     """Say what the store holds, and how much is out of date."""
-    from theorycheck.store.pruning import prunable
-    from theorycheck.store.store import FORMAT, Store
-    from theorycheck.store.survey import survey
+    from theorycheck.runs.store.pruning import prunable
+    from theorycheck.runs.store.store import FORMAT, Store
+    from theorycheck.runs.store.survey import survey
 
     store = Store.existing()
     items = survey(store, _today())
@@ -117,9 +117,9 @@ def prune(
     json: option.Json = False,
 ) -> None:
     """Remove what is out of date, damaged or left over."""
-    from theorycheck.store.pruning import prunable, remove
-    from theorycheck.store.store import Store
-    from theorycheck.store.survey import survey
+    from theorycheck.runs.store.pruning import prunable, remove
+    from theorycheck.runs.store.store import Store
+    from theorycheck.runs.store.survey import survey
 
     if older_than is not None and everything:
         raise InputError("give --older-than or --all, not both")
@@ -145,9 +145,9 @@ def export(
 ) -> None:
     """Write the usable runs and solver results to one archive."""
     from theorycheck.files import writing_whole
-    from theorycheck.store.archive import KINDS, write_archive
-    from theorycheck.store.store import Store
-    from theorycheck.store.survey import survey
+    from theorycheck.runs.store.archive import KINDS, write_archive
+    from theorycheck.runs.store.store import Store
+    from theorycheck.runs.store.survey import survey
 
     require_writable(file)
     if is_stream(file):
@@ -175,8 +175,8 @@ def import_(
     json: option.Json = False,
 ) -> None:
     """Check an archive, and add its entries to the store."""
-    from theorycheck.store.archive import open_archive
-    from theorycheck.store.store import Store, unusable
+    from theorycheck.runs.store.archive import open_archive
+    from theorycheck.runs.store.store import Store, unusable
 
     today = _today()
     with open_archive(file, today) as archive:

@@ -37,9 +37,9 @@ def coverage(
     strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if a statement is not covered.")] = False,
 ) -> None:
     """List the paper's statements with no claim, and the reverse."""
+    from theorycheck.auditing.suite.loading import load_suite
     from theorycheck.paper.names import KINDS
     from theorycheck.paper.reading import read_paper
-    from theorycheck.suite.loading import load_suite
 
     read, loaded = read_paper(paper), load_suite(suite)
     status = {claim.id: "covered" if claim.statement else "not encoded" for claim in loaded.claims}

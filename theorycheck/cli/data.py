@@ -11,8 +11,8 @@ from theorycheck.cli import options as option
 from theorycheck.cli.output import emit
 
 if TYPE_CHECKING:
-    from theorycheck.data.catalogue import OfficialFile, Source
-    from theorycheck.data.fetching import Progress
+    from theorycheck.runs.data.catalogue import OfficialFile, Source
+    from theorycheck.runs.data.fetching import Progress
 
 data = typer.Typer(
     no_args_is_help=True,
@@ -46,8 +46,8 @@ def _progress() -> Iterator["Progress"]:
 
 
 def _state(source: "Source") -> dict[str, Any]:
-    from theorycheck.data.dataset import BadData, MissingData
-    from theorycheck.data.reading import read_dataset
+    from theorycheck.runs.data.dataset import BadData, MissingData
+    from theorycheck.runs.data.reading import read_dataset
 
     try:
         found = read_dataset(source)
@@ -77,9 +77,9 @@ def fetch(
     ] = None,
 ) -> None:
     """Download a data set's official files into THEORYCHECK_DATA, and check them."""
-    from theorycheck.data import fetching
-    from theorycheck.data.catalogue import source_named
-    from theorycheck.data.reading import data_folder
+    from theorycheck.runs.data import fetching
+    from theorycheck.runs.data.catalogue import source_named
+    from theorycheck.runs.data.reading import data_folder
 
     source = source_named(name)
     folder = data_folder() / source.key
@@ -93,9 +93,9 @@ def fetch(
 @data.command()
 def status(json: option.Json = False) -> None:
     """Say which data sets are in THEORYCHECK_DATA. Exits 2 if a file is damaged."""
-    from theorycheck.data.catalogue import SOURCES
-    from theorycheck.data.reading import data_folder
     from theorycheck.report.model import to_json
+    from theorycheck.runs.data.catalogue import SOURCES
+    from theorycheck.runs.data.reading import data_folder
 
     states = [_state(source) for source in SOURCES.values()]
     if json:

@@ -1,28 +1,15 @@
 """The list command."""
 
 import json as json_module
-from contextlib import suppress
 from typing import Any
 
 from theorycheck.cli import options as option
 from theorycheck.cli.output import emit
 
-INDEX = "index.json"
-"""Beside a suite, the output of `list --json`. While its `source` is current, the suite is not imported."""
-
 
 def _listing(name: str) -> dict[str, Any]:
-    from theorycheck.suite.loading import load_suite, offered
-    from theorycheck.suite.source import pure_source
+    from theorycheck.auditing.suite.loading import load_suite
 
-    entry = offered(name)
-    source = entry and pure_source(entry.module)
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        if (
-            source
-            and (index := json_module.loads((source.folder / INDEX).read_bytes()))["source"] == source.digest
-        ):
-            return dict(index)
     suite = load_suite(name)
     claims = [
         {
@@ -36,7 +23,7 @@ def _listing(name: str) -> dict[str, Any]:
         }
         for claim in suite.claims
     ]
-    return {"suite": suite.name, "source": source and source.digest, "claims": claims}
+    return {"suite": suite.name, "claims": claims}
 
 
 def list_claims(
@@ -51,9 +38,7 @@ def list_claims(
     chosen = set(map(claim_of, matching(ids or (), [claim["id"] for claim in listing["claims"]], checks)))
     claims = [claim for claim in listing["claims"] if claim["id"] in chosen]
     if json:
-        # Part of a listing must not pass for an index.
-        part = {"claims": claims, "source": None} if ids else {}
-        emit(json_module.dumps(listing | part, indent=1) + "\n")
+        emit(json_module.dumps(listing | {"claims": claims}, indent=1) + "\n")
         return
     rows = [[each["id"], each["title"], str(len(each["checks"])), ", ".join(each["uses"])] for each in claims]
     emit(table(["claim", "title", "checks", "uses"], rows, [10, 42, 8, 14]) + "\n")

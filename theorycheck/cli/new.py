@@ -42,10 +42,10 @@ def new(
     json: option.Json = False,
 ) -> None:
     """Start a suite for another paper."""
+    from theorycheck.auditing.scaffold.files import suite_files
+    from theorycheck.auditing.suite.loading import offered
     from theorycheck.paper.reading import read_paper
     from theorycheck.report.columns import wrap
-    from theorycheck.scaffold.files import suite_files
-    from theorycheck.suite.loading import offered
 
     read = read_paper(paper) if paper else None
     files = suite_files(folder.resolve().name, read)

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from theorycheck.errors import InputError, unknown
-from theorycheck.symbolic.decision import Decision
+from theorycheck.solvers.decision import Decision
 
 if TYPE_CHECKING:
-    from theorycheck.symbolic.parsing.read import Problem
+    from theorycheck.terms.reading.read import Problem
 
 _RESULTS = {
     "proved": ("pass", "proof", 0),
@@ -49,7 +49,7 @@ def prove(
 
     Exits 0 if proved, 1 if refuted, 2 on bad input or contradictory hypotheses, 4 if undecided.
     """
-    from theorycheck.symbolic.parsing.read import read_all
+    from theorycheck.terms.reading.read import read_all
 
     goal, short_given = _sort_words(words)
     result, status = _decide(read_all(goal, [*(given or ()), *short_given]))
@@ -93,11 +93,11 @@ def _sort_words(words: Sequence[str]) -> tuple[str, list[str]]:
 
 def _decide(problems: Sequence["Problem"]) -> tuple[dict[str, Any], int]:
     """The result as it is printed, and the exit status."""
-    from theorycheck.symbolic.parsing.agreement import decide_all
-    from theorycheck.symbolic.parsing.sequences import with_sequences
+    from theorycheck.solvers.agreement import decide_all
+    from theorycheck.solvers.sequences import with_sequences
 
     try:
-        from theorycheck.symbolic.decide import decide
+        from theorycheck.solvers.decide import decide
 
         (problem, decision), *others = decide_all(problems, decide)
         decision = with_sequences(problem, decision)
@@ -124,7 +124,7 @@ def _decide(problems: Sequence["Problem"]) -> tuple[dict[str, Any], int]:
 
 
 def _reading(problem: "Problem", decision: Decision) -> dict[str, Any]:
-    from theorycheck.symbolic.parsing.write import write
+    from theorycheck.terms.reading.write import write
 
     return {
         "outcome": decision.outcome,

@@ -27,14 +27,14 @@ def regime(
 ) -> None:
     """Place a setting against the assumption, item by item, or find one inside."""
     from theorycheck.auditing import placing
+    from theorycheck.auditing.suite.focus import focused
+    from theorycheck.auditing.suite.loading import load_suite
     from theorycheck.report.columns import wrap
     from theorycheck.report.model import to_json
     from theorycheck.report.terminal import render_setting
     from theorycheck.settings.assumption import implied_by
     from theorycheck.settings.cheapest import NoPoint
     from theorycheck.settings.setting import Family, Setting
-    from theorycheck.suite.focus import focused
-    from theorycheck.suite.loading import load_suite
 
     loaded, named = focused(load_suite(suite), setting)
     if loaded.assumption is None:

@@ -31,7 +31,7 @@ def _format(plot: Path) -> str:
 
 
 def _data_used(setting: "Setting") -> str:
-    from theorycheck.machine.equipment import equipment_of
+    from theorycheck.runs.machine.equipment import equipment_of
 
     equipment = equipment_of(setting.trainer)
     return equipment.data.extent() if equipment else ""
@@ -61,13 +61,13 @@ def run(
     """Train at a setting and print the suite's outputs, with intervals over several seeds."""
     from theorycheck.auditing.options import Options, at_work
     from theorycheck.auditing.running import run_settings, summary
-    from theorycheck.language.symbols import write_number
+    from theorycheck.auditing.suite.focus import focused
+    from theorycheck.auditing.suite.loading import load_suite
     from theorycheck.report.model import to_json
     from theorycheck.report.pictures.sweeps import Layout, sweep_picture
     from theorycheck.report.run_tables import render_runs, render_summaries
     from theorycheck.settings.setting import Family
-    from theorycheck.suite.focus import focused
-    from theorycheck.suite.loading import load_suite
+    from theorycheck.terms.symbols import write_number
 
     form = _format(plot) if plot else ""
     options = Options(seed=seed, device=device, jobs=jobs, scheduler=scheduler)

@@ -40,10 +40,10 @@ def selftest(
 ) -> None:
     """Plant errors in passing checks, and count those that are caught."""
     from theorycheck.auditing.options import Options
+    from theorycheck.auditing.selftest import scoring
+    from theorycheck.auditing.selftest.rendering import render_selftest
+    from theorycheck.auditing.suite.loading import load_suite
     from theorycheck.report.model import to_json
-    from theorycheck.selftest import scoring
-    from theorycheck.selftest.rendering import render_selftest
-    from theorycheck.suite.loading import load_suite
 
     loaded = load_suite(suite)
     files = {save / "selftest.txt": render_selftest, save / "selftest.json": to_json} if save else {}

@@ -66,10 +66,10 @@ def explain(
     """Everything about one claim, with a command that replays each piece of evidence."""
     from theorycheck.auditing.audit import audit, audit_check
     from theorycheck.auditing.recall import Memory
+    from theorycheck.auditing.suite.loading import load_suite
     from theorycheck.report.colour import wants_colour
     from theorycheck.report.model import to_json
     from theorycheck.report.terminal import render_checks, render_claim
-    from theorycheck.suite.loading import load_suite
 
     loaded, colour = load_suite(suite), wants_colour(sys.stdout)
     name, *others = loaded.select([id])

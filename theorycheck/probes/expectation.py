@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from theorycheck.language.printing import figure
 from theorycheck.probes.betting import carried_by_few, mean_exceeds
 from theorycheck.probes.ruling import MORE_RUNS, Ruling, unsettled
 from theorycheck.runs.trainer import ROUNDING, Array
+from theorycheck.terms.printing import figure
 
 _SURE = 0.005
 """The level of a pass. The question is put up to three times, as runs are added."""

@@ -9,12 +9,12 @@ from typing import Literal
 
 import numpy as np
 
-from theorycheck.language.printing import figure
 from theorycheck.probes.betting import carried_by_few, mean_exceeds
 from theorycheck.probes.climb import Climb
 from theorycheck.probes.growth import Needed
 from theorycheck.probes.ruling import FAIL_LEVEL, Ruling, unsettled
 from theorycheck.runs.trainer import ROUNDING
+from theorycheck.terms.printing import figure
 
 LARGE, GROWTH = 100, 30
 """An order fails only once the constant that it needs is over the first, and has grown by the second."""

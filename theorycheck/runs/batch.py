@@ -7,9 +7,9 @@ from typing import Any, get_type_hints
 
 import numpy as np
 
-from theorycheck.data.dataset import Dataset, Split
+from theorycheck.runs.data.dataset import Dataset, Split
 from theorycheck.runs.request import Measured
-from theorycheck.store.seal import Seal
+from theorycheck.runs.store.seal import Seal
 
 # By repr, since NaN is not equal to itself, and 0.0 must not come back as 0.
 _DEFAULTS = {

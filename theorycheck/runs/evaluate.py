@@ -13,14 +13,14 @@ import sympy
 from sympy.core.relational import Relational
 
 from theorycheck.errors import InputError
-from theorycheck.language import operators as op
-from theorycheck.language.symbols import Axis, Observable, t
 from theorycheck.runs import precise, truth
 from theorycheck.runs.plan import Node
 from theorycheck.runs.precise import Precise
 from theorycheck.runs.rounding import Rounding
 from theorycheck.runs.sharing import StretchCache
 from theorycheck.runs.truth import Truth
+from theorycheck.terms import operators as op
+from theorycheck.terms.symbols import Axis, Observable, t
 
 _LARGEST_SHARED = 2**18
 """A value with more elements is not kept for other measurements, so that their memory does not add up."""

@@ -19,7 +19,6 @@ from types import CodeType
 from typing import Any
 
 from theorycheck.errors import InputError
-from theorycheck.language.symbols import Parameter
 from theorycheck.runs import rows
 from theorycheck.runs.carried import state_outside
 from theorycheck.runs.insides import WATCHED_LINES, Insides
@@ -27,6 +26,7 @@ from theorycheck.runs.tables import Table, tables
 from theorycheck.runs.trainer import PYTHON_STEP, Series, Values
 from theorycheck.runs.unseeded import drew, moved_from, seed_the_libraries
 from theorycheck.source_line import SourceLine
+from theorycheck.terms.symbols import Parameter
 
 _COMPARED = 12
 """So many stretches of a function with no seed are made twice, to see that they repeat."""

@@ -4,8 +4,8 @@ from typing import Any
 
 import sympy
 
-from theorycheck.language import operators as op
-from theorycheck.language.values import Point, value
+from theorycheck.terms import operators as op
+from theorycheck.terms.values import Point, value
 
 
 def most_steps(formula: Any, horizon: int, point: Point) -> float:

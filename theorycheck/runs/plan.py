@@ -7,8 +7,8 @@ from typing import Any
 
 import sympy
 
-from theorycheck.language import operators as op
-from theorycheck.language.symbols import Axis, Observable, t
+from theorycheck.terms import operators as op
+from theorycheck.terms.symbols import Axis, Observable, t
 
 Layout = tuple[Axis, ...]
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from theorycheck.language import operators as op
 from theorycheck.runs import precise
 from theorycheck.runs.elementwise import UNKNOWN
 from theorycheck.runs.evaluate import Frame, arranged
@@ -18,6 +17,7 @@ from theorycheck.runs.sharing import Common, StretchCache
 from theorycheck.runs.trainer import Diverged, Series, Stretch
 from theorycheck.runs.truth import Truth
 from theorycheck.runs.watchers import QuantifierWatcher, Watcher, watcher
+from theorycheck.terms import operators as op
 
 
 class _Recording:

@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 import sympy
 
-from theorycheck.language.values import exact_value
 from theorycheck.runs.elementwise import UNIT
 from theorycheck.runs.plan import Node, Plan
 from theorycheck.runs.precise import Precise
 from theorycheck.runs.request import Run
 from theorycheck.runs.rounding import Rounding
 from theorycheck.runs.trainer import ROUNDING, Array, Stretch
+from theorycheck.terms.values import exact_value
 
 _FIXED, _TRAINED = Rounding(0.0), Rounding(ROUNDING)
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from theorycheck.errors import InputError, unknown
-from theorycheck.language.symbols import Observable
 from theorycheck.runs.rounding import Digits, Rounding
 from theorycheck.runs.trainer import Array
+from theorycheck.terms.symbols import Observable
 
 _LONGEST = 256
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from theorycheck.errors import InputError
-from theorycheck.language import operators as op
 from theorycheck.runs import precise, truth
 from theorycheck.runs.elementwise import UNKNOWN
 from theorycheck.runs.evaluate import Frame, Pending, reduced
 from theorycheck.runs.plan import Node
 from theorycheck.runs.precise import Precise
 from theorycheck.runs.truth import Truth
+from theorycheck.terms import operators as op
 
 NO_VALUE = precise.exactly(np.float64("nan"))
 

@@ -11,13 +11,13 @@ import sympy
 from sympy.core.relational import Relational
 
 from theorycheck.errors import InputError
-from theorycheck.language.operators import expanded, term
-from theorycheck.language.printing import definitions, text
-from theorycheck.language.symbols import Number, Observable, Parameter
-from theorycheck.language.values import Point, holds, value
 from theorycheck.settings.cheapest import cheapest_point
-from theorycheck.symbolic.asymptotic import OrderRelation
-from theorycheck.symbolic.exact import rational
+from theorycheck.terms.asymptotic import OrderRelation
+from theorycheck.terms.exact import rational
+from theorycheck.terms.operators import expanded, term
+from theorycheck.terms.printing import definitions, text
+from theorycheck.terms.symbols import Number, Observable, Parameter
+from theorycheck.terms.values import Point, holds, value
 
 
 @dataclass(frozen=True)
@@ -199,7 +199,7 @@ def _place(item: Item, point: Point) -> PlacedItem:
 
 def implied_by(assumption: Assumption, point: Point) -> list[str]:
     """Bounds that follow from the items once other parameters are eliminated."""
-    from theorycheck.symbolic.feasible.implications import implications
+    from theorycheck.solvers.feasible.implications import implications
 
     items = {item.id: expanded(item.at_depth(1)) for item in assumption.on_parameters if item.applies(point)}
     powers_only = {name: relation for name, relation in items.items() if not relation.has(sympy.log)}

@@ -9,8 +9,8 @@ from typing import Any
 from sympy import Le, Rational
 
 from theorycheck.errors import InputError
-from theorycheck.language.symbols import Parameter
-from theorycheck.language.values import holds
+from theorycheck.terms.symbols import Parameter
+from theorycheck.terms.values import holds
 
 Constraints = tuple[tuple[str, Any], ...]
 Values = tuple[tuple[Parameter, Fraction], ...]
@@ -41,7 +41,7 @@ def cheapest_point(constraints: Constraints, costs: tuple[Any, ...], held: Value
 
 
 def _search(constraints: Constraints, costs: tuple[Any, ...], held: Values) -> Values:
-    from theorycheck.symbolic.feasible.solve import Infeasible, find_point
+    from theorycheck.solvers.feasible.solve import Infeasible, find_point
 
     whole = {each for _, relation in constraints for each in relation.free_symbols if each.whole}
     found = find_point(dict(constraints), integers=whole, minimise=costs, held=dict(held))

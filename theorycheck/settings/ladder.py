@@ -8,11 +8,11 @@ from functools import lru_cache
 from typing import Any
 
 from theorycheck.errors import InputError
-from theorycheck.language.operators import expanded
-from theorycheck.language.printing import text
-from theorycheck.language.symbols import Number, Parameter, read_number
 from theorycheck.settings.setting import Family, Setting
-from theorycheck.symbolic.exact import rational
+from theorycheck.terms.exact import rational
+from theorycheck.terms.operators import expanded
+from theorycheck.terms.printing import text
+from theorycheck.terms.symbols import Number, Parameter, read_number
 
 FEWEST_RUNGS = 4
 

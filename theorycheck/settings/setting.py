@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import Any, Self
 
 from theorycheck.errors import InputError
-from theorycheck.language.symbols import Number, Parameter, write_number
-from theorycheck.language.values import Point
 from theorycheck.profiles import profile_named
 from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.request import Run
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.assumption import Assumption
+from theorycheck.terms.symbols import Number, Parameter, write_number
+from theorycheck.terms.values import Point
 
 
 @dataclass(frozen=True, eq=False)

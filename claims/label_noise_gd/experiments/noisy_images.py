@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from theorycheck import Parameter, Setting
-from theorycheck.trainers.patches.two_classes import TwoClassTrainer
+from theorycheck_claims.trainers.patches.two_classes import TwoClassTrainer
 
 from ..symbols import eta, m, n, p, sigma_0, sigma_p, steps
 from .variants import PLAIN_GD

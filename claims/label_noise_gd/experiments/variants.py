@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from theorycheck import Parameter, Setting
-from theorycheck.trainers.patches.synthetic import SyntheticTrainer
+from theorycheck_claims.trainers.patches.synthetic import SyntheticTrainer
 
 from ..settings import sec_5
 from ..symbols import p, q

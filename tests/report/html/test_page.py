@@ -9,12 +9,12 @@ import pytest
 from pages import AWKWARD, report_saying, toy_report
 
 from theorycheck.checks.phrased import phrase_of
-from theorycheck.language.phrase import typeset
 from theorycheck.report.html import page
 from theorycheck.report.html.mathml import typeset_lines
 from theorycheck.report.html.page import render_html
 from theorycheck.report.model import Piece
 from theorycheck.report.saved import read_report
+from theorycheck.terms.phrase import typeset
 from theorycheck_claims.label_noise_gd import suite
 
 ROOT = Path(__file__).parents[3]

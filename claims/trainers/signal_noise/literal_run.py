@@ -1,0 +1,191 @@
+"""A run of the literal trainer, stretch by stretch, and its observables."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import torch
+
+from theorycheck.errors import unknown
+from theorycheck.runs.trainer import Array, Diverged, Stretch
+from theorycheck_claims.trainers.signal_noise import network
+from theorycheck_claims.trainers.signal_noise.generalisation import TEST_POINTS, uncertainty
+from theorycheck_claims.trainers.signal_noise.literal import TEST_BATCH, longest_literal_stretch
+from theorycheck_claims.trainers.signal_noise.setting import J, Setting, Stream, flips_by_stretch, signs
+from theorycheck_claims.trainers.signal_noise.start import Start
+
+
+def _fast_twin(setting: Setting, seed: int, series: frozenset[str], start: Start) -> Iterator[Stretch]:
+    from theorycheck_claims.trainers.signal_noise.fast_run import stretches
+
+    return stretches(setting, seed, series, start)
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What a run is made of. `faults` swaps one part for a wrong one."""
+
+    draw: Callable[[Setting, int], tuple[Array, network.Sample, Array]]
+    step: Callable[..., tuple[torch.Tensor, torch.Tensor]]
+    twin: Callable[[Setting, int, frozenset[str], Start], Iterator[Stretch]]
+
+
+def sound_parts() -> Parts:
+    return Parts(network.draw_vectors, network.step, _fast_twin)
+
+
+@dataclass(frozen=True)
+class _Run:
+    """What stays fixed during a run."""
+
+    setting: Setting
+    seed: int
+    device: torch.device
+    parts: Parts
+    mu: Array
+    sample: network.Sample
+    w0: Array
+
+    def tensor(self, array: Array) -> torch.Tensor:
+        return torch.from_numpy(array).to(self.device)
+
+    @cached_property
+    def basis(self) -> Array:
+        """The n + 1 vectors of Eq (3): mu, then each xi_i, over its squared norm."""
+        vectors = np.vstack([self.mu, self.sample.xi])
+        return vectors / np.square(vectors).sum(axis=1, keepdims=True)
+
+    @cached_property
+    def _inverse(self) -> Array:
+        # At unit length, so that the rank found does not depend on the signal-to-noise ratio.
+        lengths = np.linalg.norm(self.basis, axis=1)
+        return np.linalg.pinv(self.basis / lengths[:, None], rtol=1e-12) / lengths
+
+    def coefficients(self, w: Array) -> tuple[Array, Array]:
+        """gamma and rho of Eq (3), by least squares on the real weights."""
+        fitted = (w - self.w0) @ self._inverse
+        return J[:, None] * fitted[..., 0], fitted[..., 1:]
+
+    def test_error(self, w: Array) -> float:
+        """Eq (1) on points drawn by Definition 2.1, the same at every time. A tie is an error."""
+        rng, filters, right = Stream.TEST.of(self.seed), self.tensor(w), 0
+        for _ in range(TEST_POINTS // TEST_BATCH):
+            test = network.draw_sample(rng, signs(rng, TEST_BATCH), self.mu, self.setting.sigma_p)
+            f = network.output(filters, self.tensor(test.x), self.setting.q).cpu().numpy()
+            right += int(np.sum(test.y * f > 0))
+        return 1.0 - right / TEST_POINTS
+
+    @cached_property
+    def twin(self) -> Iterator[tuple[int, Stretch]]:
+        """The fast trainer on the same data, start and flips: each time in turn, with its stretch."""
+        # The standard basis serves as coordinates: the twin is never asked for norms or test points.
+        start = Start(self.sample.y, self.sample.xi, self.w0 @ self.mu, self.w0, w0_rest=())
+        run = self.parts.twin(self.setting, self.seed, frozenset({"gamma"}), start)
+        return ((t, stretch) for stretch in run for t in range(stretch.start, stretch.stop))
+
+
+@dataclass(frozen=True)
+class LiteralStretch:
+    """Keeps the weights at every time, and one more."""
+
+    run: _Run
+    start: int
+    w: Array  # (steps + 1, 2, m, d)
+    f: Array  # (steps, n)
+    flips: Array  # (steps, n)
+    _series: dict[str, Array] = field(default_factory=dict)
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self.f)
+
+    def series(self, name: str) -> Array:
+        if name not in self._series:
+            self._series[name] = np.stack([self.at(name, t) for t in range(self.start, self.stop)])
+            self._series[name].flags.writeable = False
+        return self._series[name]
+
+    def at(self, name: str, t: int) -> Array:
+        if name not in OBSERVABLES:
+            raise unknown("observable", name, OBSERVABLES)
+        if not self.start <= t < self.stop:
+            raise IndexError(f"time {t} is outside the stretch from {self.start} to {self.stop - 1}")
+        with np.errstate(all="ignore"):
+            return np.array(OBSERVABLES[name](self, t - self.start))
+
+    def margins(self, row: int) -> Array:
+        return self.run.sample.y * self.f[row]
+
+    def train_loss(self, row: int) -> float:
+        return float(network.loss(torch.from_numpy(self.margins(row))))
+
+    @cached_property
+    def disagreements(self) -> Array:
+        """All at once, because the twin only moves forwards. Infinite once the twin has diverged."""
+        gaps = np.full(len(self.f), np.inf)
+        try:
+            for t, twin in self.run.twin:
+                if t >= self.start:
+                    gaps[t - self.start] = self._disagreement(twin, t)
+                if t == self.stop - 1:
+                    break
+        except Diverged:
+            pass
+        return gaps
+
+    def _disagreement(self, twin: Stretch, t: int) -> float:
+        run, row = self.run, t - self.start
+        w, signal = self.w[row], J[:, None] * twin.at("gamma", t)
+        rebuilt = run.w0 + np.concatenate([signal[..., None], twin.at("rho", t)], axis=2) @ run.basis
+        differences = (
+            w @ run.sample.xi.T - twin.at("w_xi", t),
+            w @ run.mu - (twin.at("w0_mu", t) + signal),
+            self.margins(row) - twin.at("margins", t),
+            self.train_loss(row) - twin.at("train_loss", t),
+            w - rebuilt,
+        )
+        return float(np.max([np.abs(difference).max() for difference in differences]))
+
+
+OBSERVABLES: dict[str, Callable[[LiteralStretch, int], Array | float]] = {
+    "y": lambda s, _: s.run.sample.y,
+    "xi": lambda s, _: s.run.sample.xi,
+    "mu_vector": lambda s, _: s.run.mu,
+    "w0": lambda s, _: s.run.w0,
+    "w": lambda s, row: s.w[row],
+    "w_next": lambda s, row: s.w[row + 1],
+    "flip": lambda s, row: s.flips[row],
+    "f": lambda s, row: s.f[row],
+    "train_loss": lambda s, row: s.train_loss(row),
+    "margin": lambda s, row: s.margins(row).mean(),
+    "gamma": lambda s, row: s.run.coefficients(s.w[row])[0],
+    "gamma_next": lambda s, row: s.run.coefficients(s.w[row + 1])[0],
+    "rho": lambda s, row: s.run.coefficients(s.w[row])[1],
+    "rho_next": lambda s, row: s.run.coefficients(s.w[row + 1])[1],
+    "disagreement": lambda s, row: s.disagreements[row],
+    "test_error": lambda s, row: s.run.test_error(s.w[row]),
+    "test_error_uncertainty": lambda s, row: uncertainty(s.run.test_error(s.w[row])),
+}
+
+
+def stretches(
+    setting: Setting, seed: int, series: frozenset[str], device: torch.device, parts: Parts | None = None
+) -> Iterator[LiteralStretch]:
+    parts = parts or sound_parts()
+    for name in sorted(series.difference(OBSERVABLES)):
+        raise unknown("observable", name, OBSERVABLES)
+    with np.errstate(all="ignore"):
+        run = _Run(setting, seed, device, parts, *parts.draw(setting, seed))
+    x, w = run.tensor(run.sample.x), run.tensor(run.w0)
+    for time, flips in flips_by_stretch(setting, seed, longest_literal_stretch(setting)):
+        weights, outputs = np.empty((len(flips) + 1, *w.shape)), np.empty(flips.shape)
+        weights[0] = w.cpu().numpy()
+        for row, labels in enumerate(run.tensor(flips * run.sample.y)):
+            w, f = parts.step(w, x, labels, setting.eta, setting.q)
+            weights[row + 1], outputs[row] = w.cpu().numpy(), f.cpu().numpy()
+            if not (np.isfinite(weights[row]).all() and np.isfinite(outputs[row]).all()):
+                if row:
+                    yield LiteralStretch(run, time, weights[: row + 1], outputs[:row], flips[:row])
+                raise Diverged(time + row)
+        yield LiteralStretch(run, time, weights, outputs, flips)

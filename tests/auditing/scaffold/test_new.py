@@ -1,0 +1,97 @@
+"""`theorycheck new`, and the tutorial that starts from it."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from theorycheck import load_suite
+from theorycheck.cli.main import main
+
+TUTORIAL = (Path(__file__).parents[3] / "docs" / "suites.md").read_text(encoding="utf-8")
+TITLE = '"""\\ ); raise SystemExit #\' σ'
+PAPER = f"""Lemma 1 (A step). It is short.
+
+Theorem 2 ({TITLE.replace(")", "")}). It converges.
+
+Proof. By Lemma 1. ∎
+"""
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    return lambda *words: (main(words), *capsys.readouterr())
+
+
+def verdicts(cli, *words):
+    report = json.loads(cli("check", "--json", "--suite", *words)[1])
+    return {each["id"]: (each["verdict"], each["proof"]) for each in report["claims"]}
+
+
+def test_a_new_suite_works_with_every_command(cli):
+    status, out, _ = cli("new", "a/my paper")
+    assert (status, cli(*shlex.split(out.splitlines()[-1])[1:], "--strict")[0]) == (0, 0)
+    suite = "--suite", "a/my paper"
+    assert verdicts(cli, "a/my paper") == {"thm-1": ("pass", "holds")}
+    score = json.loads(cli("selftest", *suite, "--json")[1])
+    assert score["planted"] == score["caught"] >= 4
+    assert cli("report", *suite, "-o", "r.md")[0] == 0
+    assert Path("r-figures/thm-1.svg").exists()
+    (run,) = json.loads(cli("run", "quadratic", "--set", "steps=200", *suite, "--json")[1])["runs"]
+    assert (run["status"], run["regime"], 0 < run["distance"] < 1e-20) == ("ok", "inside", True)
+    assert not json.loads(cli("regime", "--set", "eta=1", *suite, "--json")[1])["inside"]
+
+
+def test_it_never_overwrites(cli):
+    Path("trainer.py").write_text("mine")
+    status, _, err = cli("new", ".")
+    assert (status, "trainer.py exists" in err) == (2, True)
+    assert {each.name: each.read_text() for each in Path().iterdir()} == {"trainer.py": "mine"}
+    assert cli("new", "trainer.py")[0] == cli("new", "trainer.py/below")[0] == 2
+
+
+def test_a_paper_gives_claims_that_are_not_encoded(cli):
+    Path("paper.txt").write_text(PAPER, encoding="utf-8")
+    assert json.loads(cli("new", "s", "--paper", "paper.txt", "--json")[1])["claims"] == ["lem-1", "thm-2"]
+    lemma, theorem = load_suite("s").claims
+    assert (lemma.title, theorem.title, theorem.uses) == ("A step", TITLE.replace(")", ""), ["lem-1"])
+    assert set(verdicts(cli, "s").values()) == {("skipped", "unchecked")}
+    for form in ("md", "html", "latex"):
+        assert "not encoded" in cli("report", "--suite", "s", "--format", form)[1]
+    assert "Theorem 2 is not encoded" in cli("check", "--suite", "s")[1]
+    assert cli("coverage", "--paper", "paper.txt", "--suite", "s", "--strict")[0] == 1
+
+
+def test_the_comments_of_a_placeholder_are_working_code(cli):
+    Path("paper.txt").write_text(PAPER, encoding="utf-8")
+    cli("new", "s", "--paper", "paper.txt")
+    file = Path("s/lem_1.py")
+    file.write_text(re.sub(r"# (from|Probe|Inequality)", r"\1", file.read_text()))
+    assert verdicts(cli, "s")["lem-1"] == ("pass", "holds")
+
+
+def test_a_paper_that_cannot_be_read_leaves_no_folder(cli):
+    Path("paper.txt").write_text("Nothing is claimed.")
+    assert (cli("new", "s", "--paper", "paper.txt")[0], Path("s").exists()) == (2, False)
+
+
+@pytest.mark.parametrize(("constant", "verdict"), [("4 * G2", "pass"), ("G2 / 40", "fail")])
+def test_the_tutorial(cli, capsys, constant, verdict):
+    trainer, claim, program = re.findall(r"```python\n(.*?)```", TUTORIAL, re.DOTALL)
+    assert len(claim.splitlines()) < 30
+    commands = [
+        shlex.split(line, comments=True)[1:] for line in re.findall("^theorycheck .*", TUTORIAL, re.M)
+    ]
+    assert cli(*commands[0])[0] == 0
+    Path("my-paper/sgd.py").write_text(trainer)
+    Path("my-paper/lem_1.py").write_text(claim.replace("4 * G2", constant, 1))
+    assert [cli(*words)[0] for words in commands[1:]] == [0] * 5
+    assert verdicts(cli, "my-paper")["lem-1"] == (verdict, "holds")
+    findings = cli("report", "--findings", "--suite", "my-paper")[1]
+    assert ("Take mu = 0.5, noise = 2." in findings) == (verdict == "fail")
+    exec(program)
+    assert "'lem-1/induction': 'pass'" in capsys.readouterr().out

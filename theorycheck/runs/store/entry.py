@@ -1,0 +1,123 @@
+"""A stored file: gzip of a checksum line, and a line of JSON each for its making and its value."""
+
+import hashlib
+import json
+import re
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from theorycheck.runs.store.fingerprint import Code, digest
+
+LARGEST = 64 * 2**20
+"""Bytes in an entry once unpacked. A small file can unpack to anything."""
+
+HASH = re.compile(r"[0-9a-f]{32}")
+KIND = re.compile(r"[a-z][a-z-]{0,31}")
+NAME = re.compile(rf"{KIND.pattern}(/{HASH.pattern}){{1,4}}\.entry")
+"""An entry's path in the store. Nothing else is ever written by an import, or taken for an entry."""
+
+Reader = Callable[[Any], Any]
+
+_GZIP = 31
+
+
+class Damaged(ValueError):
+    """The bytes are not the entry that their name promises."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a run was made on and with."""
+
+    hardware: str
+    gpu: bool
+    software: Mapping[str, str]
+
+    def __str__(self) -> str:
+        versions = ", ".join(f"{name} {version}" for name, version in sorted(self.software.items()))
+        return f"{self.hardware} with {versions}" if versions else self.hardware
+
+
+@dataclass(frozen=True)
+class Entry:
+    value: Any
+    code: Code | None = None
+    origin: Origin | None = None
+
+
+def stem_of(key: str) -> str:
+    """Whatever follows the kind is hashed, unless it is hashes already, so any text is a safe key."""
+    kind, _, rest = key.partition("/")
+    if not KIND.fullmatch(kind):
+        raise ValueError(f"a key starts with its kind in lower case, unlike {key!r}")
+    return key if NAME.fullmatch(f"{key}.entry") else f"{kind}/{digest(rest)}"
+
+
+def _checksum(name: str, body: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + b"\n" + body).hexdigest().encode()
+
+
+def pack(name: str, entry: Entry) -> bytes:
+    """Raises `OverflowError` for an entry that could not be read back."""
+    made = {"code": entry.code and asdict(entry.code), "origin": entry.origin and asdict(entry.origin)}
+    body = "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in (made, entry.value)).encode()
+    text = _checksum(name, body) + b"\n" + body
+    if len(text) > LARGEST:
+        raise OverflowError(f"a result of {len(text):,} bytes is too large to store")
+    return zlib.compress(text, 1, _GZIP)
+
+
+def inflate(packed: bytes) -> bytes:
+    reader = zlib.decompressobj(_GZIP)
+    try:
+        text = reader.decompress(packed, LARGEST + 1)
+    except zlib.error:
+        raise Damaged("it does not unpack") from None
+    if len(text) > LARGEST:
+        raise Damaged(f"it unpacks to over {LARGEST:,} bytes")
+    if not reader.eof or reader.unused_data:
+        raise Damaged("it is cut short, or has bytes after its end")
+    return text
+
+
+def _text(value: Any) -> str:
+    # These are printed, and may have come in an archive.
+    if not (isinstance(value, str) and value.isprintable() and len(value) < 500):
+        raise TypeError
+    return value
+
+
+def _versions(found: Any) -> dict[str, str]:
+    return {_text(name): _text(version) for name, version in found.items()}
+
+
+def parse(name: str, text: bytes) -> Entry:
+    checksum, _, body = text.partition(b"\n")
+    if checksum != _checksum(name, body):
+        raise Damaged("its checksum is wrong")
+    try:
+        made, value = map(json.loads, body.splitlines())
+        code, origin = made["code"], made["origin"]
+        if code is not None:
+            code = Code(
+                tuple(map(_text, code["modules"])), _text(code["source"]), _versions(code["libraries"])
+            )
+        if origin is not None:
+            origin = Origin(_text(origin["hardware"]), origin["gpu"] is True, _versions(origin["software"]))
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise Damaged("it is not in the form of an entry") from None
+    return Entry(value, code, origin)
+
+
+def unpack(name: str, packed: bytes) -> Entry:
+    return parse(name, inflate(packed))
+
+
+def checked(read: Reader, entry: Entry) -> Any:
+    """What `read` makes of the value. It refuses one of the wrong shape by failing in any ordinary way."""
+    try:
+        return read(entry.value)
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        raise Damaged("its value has the wrong shape") from None

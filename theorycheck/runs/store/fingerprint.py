@@ -1,0 +1,76 @@
+"""Hashes of source code, so that an edit to a trainer, or to anything it imports, retires its stored runs."""
+
+import hashlib
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from theorycheck.runs.store.identity import identity, modules_of
+from theorycheck.runs.store.libraries import library
+from theorycheck.runs.store.sources import closure, standard
+
+_STARTED = time.time()
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+def versions_digest(versions: Mapping[str, str]) -> str:
+    return digest(*(f"{name}={versions[name]}" for name in sorted(versions)))
+
+
+@dataclass(frozen=True)
+class Code:
+    """What an entry records of the code that made it, so that `cache prune` can tell when that has gone."""
+
+    modules: tuple[str, ...]
+    source: str
+    """A hash of those modules and of all that they import, other than libraries."""
+    libraries: Mapping[str, str]
+    """The exact version of each."""
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    digest: str
+    files: tuple[Path, ...]
+    code: Code
+
+    def edited(self) -> Path | None:
+        """A file that changed while this process ran. The code in memory may then not be what was hashed."""
+        return next(filter(was_edited, self.files), None)
+
+
+def was_edited(path: Path) -> bool:
+    return _STARTED < _modified(path) <= time.time()
+
+
+def _modified(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return time.time()
+
+
+def code_fingerprint(*modules: str) -> Fingerprint:
+    """Covers the modules and all that they import, even in functions; other installed packages by version."""
+    sources, packages = closure(modules)
+    source = digest(*(f"{name}={hashlib.sha256(sources[name][1]).hexdigest()}" for name in sorted(sources)))
+    libraries = dict(sorted(library(*each) for each in packages.items()))
+    return Fingerprint(
+        digest(source, versions_digest(libraries)),
+        tuple(path for path, _ in sources.values()),
+        Code(
+            tuple(sorted({each for each in modules if not standard(each.partition(".")[0])})),
+            source,
+            libraries,
+        ),
+    )
+
+
+def trainer_fingerprint(trainer: object) -> Fingerprint:
+    """Its fields, its code, and the code that measures it."""
+    code = code_fingerprint(type(trainer).__module__, *modules_of(trainer), "theorycheck.runs.record")
+    return replace(code, digest=digest(identity(trainer), code.digest))

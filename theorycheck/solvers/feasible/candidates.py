@@ -1,0 +1,136 @@
+"""Readable values to try for one variable, best first."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil, floor, lcm
+
+import sympy
+
+from theorycheck.solvers.feasible.fixedpoint import HUGE, ONE, POINT, exp, log
+from theorycheck.solvers.feasible.monomial import Monomial
+
+CLOSE = Fraction(1012, 1000)
+"""A factor that always holds a number of three significant digits."""
+_HAIR = 1 + Fraction(1, 1 << 380)
+_RETREATS = (Fraction(102, 100), Fraction(105, 100), Fraction(12, 10), 2, 10, 1000, 10**6, 10**12)
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """The values `core * k**power`, at which equations leave the other variables rational."""
+
+    core: int = 1
+    power: int = 1
+
+
+def lattice(
+    symbol: sympy.Symbol, equations: Sequence[Monomial], values: Mapping[sympy.Symbol, Fraction]
+) -> Lattice:
+    """For `x * sqrt(n * d) = 1` at n = 3, d must be 3 times a square."""
+    rows = [equation.at(values) for equation in equations]
+    solved: list[Monomial] = []
+    while rows:
+        row = rows.pop()
+        others = {base: power for base, power in row.unknowns.items() if base != symbol}
+        if others:
+            pivot = min(others, key=lambda base: abs(others[base]))
+            row **= 1 / others[pivot]
+            rows, solved = ([r / row ** r.unknowns.get(pivot, 0) for r in rs] for rs in (rows, solved))
+            solved.append(row)
+    # A variable that is still to come with a fractional power can take up part of the root itself.
+    solved = [r ** lcm(*(p.denominator for b, p in r.unknowns.items() if b != symbol)) for r in solved]
+    needs = [(r.unknowns[symbol], _prime_powers(r.constant)) for r in solved if symbol in r.unknowns]
+    power, core = lcm(*(own.denominator for own, _ in needs)), 1
+    for prime in sorted({prime for _, primes in needs for prime in primes}):
+        for count in range(min(power, 64)):
+            if all((own * count + primes.get(prime, 0)).denominator == 1 for own, primes in needs):
+                core *= prime**count
+                break
+    return Lattice(core, power)
+
+
+def candidates(
+    low: Fraction | None, high: Fraction | None, lean: int, *, integer: bool, on: Lattice, tidy: bool
+) -> Iterator[Fraction]:
+    """Values whose logarithms lie in [low, high]: from the low end, the high end, or (`lean` 0) near 1.
+
+    With `tidy`, a value has three significant digits at most, unless it is an integer or the only one.
+    """
+    if (low is not None and low > HUGE) or (high is not None and high < -HUGE):
+        return
+    if low is not None and high is not None and high - low < POINT:
+        if (only := _recognise(exp(low))) is not None and (only.denominator == 1 or not integer):
+            yield only
+        return
+    shift = log(on.core)
+    least = None if low is None or low < -HUGE else exp((low - shift) / on.power) / _HAIR
+    most = None if high is None or high > HUGE else exp((high - shift) / on.power) * _HAIR
+    seen = set()
+    for k in _walk(least, most, lean, integer, tidy):
+        if k > 0 and k not in seen and (least is None or least <= k) and (most is None or k <= most):
+            seen.add(k)
+            yield on.core * k**on.power
+
+
+def _walk(
+    least: Fraction | None, most: Fraction | None, lean: int, integer: bool, tidy: bool
+) -> Iterator[Fraction]:
+    start = {-1: least, 0: None, 1: most}[lean]
+    if start is not None:
+        yield from _away_from(start, -lean, integer, tidy)
+    elif least is not None and least > 1:
+        yield from _away_from(least, 1, integer, tidy)
+    elif most is not None and most < 1:
+        yield from _away_from(most, -1, integer, tidy)
+    else:
+        for pair in zip(*(_away_from(Fraction(1), way, integer, tidy) for way in (1, -1)), strict=False):
+            yield from pair
+    if least is not None and most is not None and not integer:
+        middle = (least + most) / 2
+        fits = (k for digits in range(1, 4 if tidy else 100) for k in _roundings(middle, digits))
+        if (short := next((k for k in fits if least < k < most), None)) is not None:
+            yield short
+        # Two bounds that differ only by rounding, as a log factor leaves them, may still meet at a fraction.
+        if not tidy:
+            yield from filter(None, map(_recognise, (least, most)))
+
+
+def _away_from(start: Fraction, way: int, integer: bool, tidy: bool) -> Iterator[Fraction]:
+    def rounded(value: Fraction, digits: int) -> Fraction:
+        result = _roundings(value, digits)[way > 0]
+        return Fraction(ceil(result) if way > 0 else floor(result)) if integer else result
+
+    if integer:
+        first = ceil(start) if way > 0 else floor(start)
+        yield from (Fraction(first + way * step) for step in range(4 if first < 1000 or not tidy else 1))
+    elif (rounded(start, 2) / start) ** way < Fraction(1005, 1000):
+        yield rounded(start, 2)
+    yield rounded(start, 3)
+    for factor in _RETREATS:
+        yield rounded(start * Fraction(factor) ** way, 3 if factor < 1.1 else 2)
+
+
+@lru_cache(maxsize=1024)
+def _roundings(value: Fraction, digits: int) -> tuple[Fraction, Fraction]:
+    unit = Fraction(10) ** ((log(value) + (ONE >> 300)) // log(10) + 1 - digits)
+    return floor(value / unit) * unit, ceil(value / unit) * unit
+
+
+def _recognise(value: Fraction) -> Fraction | None:
+    """The fraction of modest height that `value` approximates, if there is one."""
+    if value > 1:
+        inverse = _recognise(1 / value)
+        return None if inverse is None else 1 / inverse
+    guess = value.limit_denominator(max(1 << 160, int((1 << 80) / value)))
+    return guess if abs(guess / value - 1) < Fraction(1, 1 << 370) else None
+
+
+def _prime_powers(constant: Monomial) -> dict[int, Fraction]:
+    primes: dict[int, Fraction] = {}
+    for base, power in constant.powers:
+        if base.is_Integer and power.denominator > 1:
+            for prime, count in sympy.factorint(int(base), limit=10_000).items():
+                primes[int(prime)] = primes.get(int(prime), 0) + power * int(count)
+    return primes

@@ -1,0 +1,172 @@
+"""A polyhedron, in the logarithms of the variables, that contains every solution."""
+
+import copy
+from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
+from math import ceil, floor, lcm
+from typing import NamedTuple
+
+import sympy
+
+from theorycheck.solvers.feasible.fixedpoint import HUGE, ONE, POINT, ROUNDING, STRICT, exp, log
+from theorycheck.solvers.feasible.monomial import Bound, Monomial, monomial, variable
+from theorycheck.solvers.feasible.simplex import Polyhedron
+
+_MOST_ROUNDS = 30
+_WORTHWHILE = ONE >> 20
+_LARGE_INTEGER = log(10**6)
+_HAIR = Fraction(1, 1 << 300)
+
+Form = tuple[list[Fraction | int], int]
+"""The logarithm of a monomial: a coefficient for each column, and a constant."""
+
+
+class _Extreme(NamedTuple):
+    """The end of a range, a vertex that reaches it, and how many rows there were when that was known."""
+
+    end: Fraction
+    vertex: list[int]
+    denominator: int
+    rows: int
+
+
+class Region:
+    """Each factor log(u) is a column of its own, tied to u only through the ends of their two ranges.
+
+    `tighten` passes those ends back and forth, and rounds the ranges of integers, until little moves. A
+    bound with a logarithm in it waits until that is known to be positive. With `strict` off every step
+    rounds outwards, so an empty region proves that there is no solution.
+    """
+
+    def __init__(
+        self,
+        bounds: Sequence[Bound],
+        symbols: Sequence[sympy.Symbol],
+        integers: Collection[sympy.Symbol],
+        *,
+        strict: bool,
+    ) -> None:
+        logs = list(dict.fromkeys(base for bound in bounds for base in bound.logs))
+        self._columns = [*symbols, *logs]
+        self._strict = strict
+        self._polyhedron = Polyhedron(len(self._columns))
+        self._rows: list[tuple[list[tuple[int, int]], int]] = []
+        self._extremes: dict[tuple[int, tuple[Fraction | int, ...]], _Extreme] = {}
+        self._logs = {base: (self._form(variable(base)), self._form(monomial(base.args[0]))) for base in logs}
+        self._integers = {s: self._form(variable(s)) for s in symbols if s in integers}
+        self._waiting = [bound for bound in bounds if bound.logs]
+        self._positive: frozenset[sympy.Expr] = frozenset()
+        for form in self._integers.values():
+            self._impose(form, -1, 0)
+        for bound in bounds:
+            if not bound.logs:
+                self._admit(bound)
+
+    @property
+    def empty(self) -> bool:
+        return self._polyhedron.conflict is not None
+
+    def range(self, of: Monomial) -> tuple[Fraction | None, Fraction | None]:
+        """The ends of the logarithm of a monomial; None where there is none."""
+        form = self._form(of)
+        return self._end(form, -1), self._end(form, 1)
+
+    def capped(self, of: Monomial, logarithm: Fraction | int) -> "Region":
+        region = self._copy()
+        region._impose(self._form(of), 1, logarithm)
+        return region.tighten()
+
+    def fixed(self, symbol: sympy.Symbol, value: Fraction) -> "Region":
+        region, form = self._copy(), self._form(variable(symbol))
+        region._integers = {s: f for s, f in self._integers.items() if s != symbol}
+        for side in (-1, 1):
+            region._impose(form, side, log(value))
+        return region.tighten()
+
+    def tighten(self) -> "Region":
+        for _ in range(_MOST_ROUNDS):
+            moved = False
+            if not self.empty:
+                for form, side, end in self._cuts():
+                    self._impose(form, side, end)
+                    moved = True
+                    if self.empty:
+                        return self
+            ready = [bound for bound in self._waiting if self._applies(bound)]
+            self._waiting = [bound for bound in self._waiting if not self._applies(bound)]
+            for bound in ready:
+                self._admit(bound)
+            if not moved and not ready:
+                break
+        return self
+
+    def _applies(self, bound: Bound) -> bool:
+        return self._positive.issuperset(bound.logs)
+
+    def _cuts(self) -> Iterator[tuple[Form, int, Fraction | int]]:
+        for side in (-1, 1):
+            for form in self._integers.values():
+                end = self._end(form, side)
+                if end is not None and end < _LARGE_INTEGER:
+                    value = exp(end)
+                    whole = log(floor(value + _HAIR) if side > 0 else ceil(value - _HAIR))
+                    if abs(whole - end) > POINT:
+                        yield form, side, whole
+            for base, (outer, inner) in self._logs.items():
+                end = self._end(inner, side)
+                # Near zero the logarithm would magnify rounding errors beyond what bounds allow for.
+                if end is not None and end > _WORTHWHILE:
+                    if side < 0:
+                        self._positive |= {base}
+                    if base in self._positive:
+                        yield from self._if_better(outer, side, log(Fraction(int(end), ONE)))
+                end = self._end(outer, side) if base in self._positive else None
+                if end is not None and abs(end) < log(HUGE // ONE):
+                    yield from self._if_better(inner, side, int(exp(end) * ONE))
+
+    def _if_better(self, form: Form, side: int, end: int) -> Iterator[tuple[Form, int, int]]:
+        known = self._end(form, side)
+        if known is None or side * (known - end) > _WORTHWHILE:
+            yield form, side, end
+
+    def _admit(self, bound: Bound) -> None:
+        self._impose(self._form(bound.monomial), 1, -STRICT if bound.strict and self._strict else 0)
+
+    def _impose(self, form: Form, side: int, end: Fraction | int) -> None:
+        vector, constant = form
+        scale = lcm(*(entry.denominator for entry in vector))
+        row = [side * entry.numerator * (scale // entry.denominator) for entry in vector]
+        bound = (side * (int(end) - constant) + ROUNDING) * scale
+        self._polyhedron.add(row, bound)
+        self._rows.append(([(column, weight) for column, weight in enumerate(row) if weight], bound))
+
+    def _end(self, form: Form, side: int) -> Fraction | None:
+        vector, constant = form
+        key = side, tuple(vector)
+        known = self._extremes.get(key)
+        if known is not None and self._still_inside(known):
+            end, vertex = known.end, (known.vertex, known.denominator)
+        else:
+            found = self._polyhedron.maximum(vector) if side > 0 else self._polyhedron.minimum(vector)
+            if found is None:
+                return None
+            end, vertex = found, self._polyhedron.vertex()
+        self._extremes[key] = _Extreme(end, *vertex, len(self._rows))
+        return end + constant if constant else end
+
+    def _still_inside(self, extreme: _Extreme) -> bool:
+        """A region only shrinks, so an end stands for as long as its vertex does."""
+        return all(
+            sum(weight * extreme.vertex[column] for column, weight in row) <= bound * extreme.denominator
+            for row, bound in self._rows[extreme.rows :]
+        )
+
+    def _form(self, of: Monomial) -> Form:
+        powers = {b: int(p) if p.denominator == 1 else p for b, p in of.unknowns.items()}
+        return [powers.get(column, 0) for column in self._columns], of.log_constant()
+
+    def _copy(self) -> "Region":
+        twin = copy.copy(self)
+        twin._polyhedron = self._polyhedron.copy()
+        twin._rows, twin._extremes = self._rows[:], dict(self._extremes)
+        return twin

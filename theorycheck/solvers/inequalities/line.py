@@ -1,0 +1,131 @@
+"""A formula in one variable, decided on each cell of the line on which none of its terms changes sign."""
+
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+
+from theorycheck.solvers.inequalities.algebra import closed_sign, quotient
+from theorycheck.solvers.inequalities.budget import Budget, TooLarge
+from theorycheck.solvers.inequalities.factoring import factored
+from theorycheck.solvers.inequalities.formulas import (
+    NONNEGATIVE,
+    POSITIVE,
+    Constraint,
+    Formula,
+    conjuncts,
+    constraints_in,
+    truth,
+)
+from theorycheck.solvers.inequalities.printing import brief
+from theorycheck.solvers.inequalities.proof import Proof
+from theorycheck.solvers.inequalities.signchart import (
+    Argument,
+    Cut,
+    SignChart,
+    Unresolved,
+    compare,
+    cut_at,
+    inside,
+)
+from theorycheck.solvers.inequalities.solving import linear_in
+from theorycheck.solvers.inequalities.terms import ONE, Atom, Term, Undefined, constant
+
+_WORDS = {1: "positive", 0: "zero", -1: "negative", None: "undefined"}
+
+
+@dataclass(frozen=True)
+class Survey:
+    """`points` has one point of each cell where the formula is true; `complete` says that none is missed."""
+
+    chart: SignChart | None
+    points: tuple[Cut, ...]
+    complete: bool
+
+
+def survey(formula: Formula, variable: Atom, budget: Budget) -> Survey:
+    try:
+        start, stop = _range(formula, variable)
+        chart = SignChart(variable, start, stop, budget)
+        if start is not None and stop is not None and compare(start, stop) >= 0:
+            samples = [start]
+        else:
+            samples = _samples(chart, chart.cuts(c.term for c in constraints_in(formula)))
+    except (Unresolved, Undefined, TooLarge):
+        return Survey(None, (), False)
+    truths = [truth(formula, partial(_holds, chart, sample)) for sample in samples]
+    return Survey(chart, tuple(s for s, t in zip(samples, truths, strict=True) if t), None not in truths)
+
+
+def _range(formula: Formula, variable: Atom) -> tuple[Cut | None, Cut | None]:
+    ends: dict[int, Cut] = {}
+    for part in conjuncts(formula):
+        if isinstance(part, Constraint) and part.signs in (POSITIVE, NONNEGATIVE):
+            line = linear_in(part.term, variable)
+            if line is not None and (side := closed_sign(line[0])):
+                edge = cut_at(quotient(-line[1], line[0]))
+                if side not in ends or compare(edge, ends[side]) == side:
+                    ends[side] = edge
+    return ends.get(1), ends.get(-1)
+
+
+def _samples(chart: SignChart, cuts: list[Cut]) -> list[Cut]:
+    ends = [chart.start, *cuts, chart.stop]
+    between = [cut_at(constant(inside(left, right))) for left, right in pairwise(ends)]
+    return between + [end for end in ends if end is not None]
+
+
+def _holds(chart: SignChart, at: Cut, constraint: Constraint) -> bool | None:
+    try:
+        return chart.sign(constraint.term, at) in constraint.signs
+    except (Unresolved, Undefined, TooLarge):
+        return None
+
+
+def explained(chart: SignChart, terms: list[Term]) -> tuple[Proof, ...]:
+    """The chart as a reader would draw it: the last derivative first, the signs of `terms` last."""
+    moves = [_argument(chart, argument) for argument in chart.arguments]
+    if chart.start is None or chart.stop is None or compare(chart.start, chart.stop) < 0:
+        moves += [f"So {brief(term)} is {_signs(chart, term)}." for term in terms]
+    return tuple(Proof(move) for move in moves)
+
+
+def _argument(chart: SignChart, argument: Argument) -> str:
+    name = chart.variable.name
+    scaled = "It" if argument.divisor == ONE else f"Divided by {brief(argument.divisor)}, it"
+    turns = f"between the points {_listed(argument.turns)}" if argument.turns else "throughout"
+    found = (
+        f"vanishes only at {name} = {_listed(argument.zeros)}" if argument.zeros else "has no isolated zero"
+    )
+    slope = argument.slope if factored(argument.slope).coefficient else constant(0)
+    return (
+        f"Take {brief(argument.factor)}. {scaled} has derivative {brief(slope)}, so is monotone {turns}; "
+        f"by the values and limits at the ends, it {found} inside the range."
+    )
+
+
+def _signs(chart: SignChart, term: Term) -> str:
+    ends = [chart.start, *chart.cuts([term]), chart.stop]
+    cells = []
+    for left, right in pairwise(ends):
+        if left is not None:
+            cells.append(f"{_word(chart, term, left)} at {_place(left)}")
+        span = f"({'-inf' if left is None else _place(left)}, {'inf' if right is None else _place(right)})"
+        cells.append(f"{_word(chart, term, cut_at(constant(inside(left, right))))} on {span}")
+    if chart.stop is not None:
+        cells.append(f"{_word(chart, term, chart.stop)} at {_place(chart.stop)}")
+    return ", ".join(cells)
+
+
+def _word(chart: SignChart, term: Term, at: Cut) -> str:
+    try:
+        return _WORDS[chart.sign(term, at)]
+    except (Unresolved, Undefined, TooLarge):
+        return "of unknown sign"
+
+
+def _listed(cuts: tuple[Cut, ...]) -> str:
+    return ", ".join(_place(cut) for cut in cuts)
+
+
+def _place(cut: Cut) -> str:
+    return brief(cut.exact) if cut.exact is not None else f"about {cut.ball.str(6, radius=False)}"

@@ -1,0 +1,142 @@
+"""One problem, read once, with the questions that can be asked of it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import sympy
+
+from theorycheck.solvers.inequalities.abstraction import with_lemmas
+from theorycheck.solvers.inequalities.balls import PRECISION, precision
+from theorycheck.solvers.inequalities.budget import Budget, OutOfSteps, TooLarge
+from theorycheck.solvers.inequalities.entailment import entailed
+from theorycheck.solvers.inequalities.formulas import FALSE, Formula, all_of, negation, variables_in
+from theorycheck.solvers.inequalities.lemmas import lemma_sets
+from theorycheck.solvers.inequalities.line import survey
+from theorycheck.solvers.inequalities.polynomial import Polynomials
+from theorycheck.solvers.inequalities.printing import as_sympy
+from theorycheck.solvers.inequalities.proof import Proof
+from theorycheck.solvers.inequalities.prover import DrawsByFacts
+from theorycheck.solvers.inequalities.reading import read, variables_for
+from theorycheck.solvers.inequalities.sampling import FEW_TRIES, Draws
+from theorycheck.solvers.inequalities.search import Point, Search
+from theorycheck.solvers.inequalities.witness import truth_at, undefined_at
+
+_GLANCE = 10
+_QUICK_SEARCH = 40_000
+_MODEL_SEARCH = 150_000
+_LONG_SEARCH = 250_000
+
+
+class Problem:
+    def __init__(self, goal: Any, given: Mapping[str, Any]) -> None:
+        self.goal, self.given = goal, given
+        self.symbols = variables_for({s for r in (goal, *given.values()) for s in r.atoms(sympy.Symbol)})
+        self.polynomials = Polynomials()
+        self._draws: DrawsByFacts = {}
+        self.hypotheses = {name: read(relation, self.symbols) for name, relation in given.items()}
+        self.reading = read(goal, self.symbols)
+        self.region = all_of(hypothesis.holds for hypothesis in self.hypotheses.values())
+
+    def values(self, point: Point) -> dict[sympy.Symbol, sympy.Expr]:
+        return {symbol: as_sympy(point[variable]) for symbol, variable in self.symbols.items()}
+
+    def assumed(self, names: Sequence[str]) -> Formula:
+        return all_of(self.hypotheses[name].may_hold for name in names)
+
+    def proof(self, names: Sequence[str], budget: Budget, *, hasty: bool = False) -> Proof | None:
+        """That the named hypotheses make the goal defined and true."""
+        known, parts = self.assumed(names), []
+        for goal in (*self.reading.guards, self.reading.claim):
+            proof = entailed(known, goal, self.polynomials, self._draws, budget, hasty=hasty)
+            if proof is None:
+                return None
+            parts.append(proof)
+            known = all_of([known, goal])
+        defined = [Proof("The goal is defined:", tuple(parts[:-1]))] if len(parts) > 1 else []
+        return Proof("", (*defined, parts[-1]))
+
+    def contradiction(self, names: Sequence[str], budget: Budget) -> Proof | None:
+        known = self.assumed(names)
+        with suppress(OutOfSteps, TooLarge):
+            if not self.polynomials.check(known, _QUICK_SEARCH // 10, budget).exact:
+                return entailed(known, FALSE, self.polynomials, self._draws, budget)
+        return None
+
+    @cached_property
+    def plain_point(self) -> Point | None:
+        """A point that the hypotheses allow, if a short search finds one."""
+        return self.allowed_point(thorough=False)
+
+    def allowed_point(self, *, thorough: bool) -> Point | None:
+        return self._find(self.region, lambda _: True, thorough)
+
+    @cached_property
+    def _failing(self) -> Formula:
+        return all_of([self.region, read(self.goal, self.symbols, negated=True).holds])
+
+    def looks_false(self) -> bool:
+        """Whether the goal seems to fail at one of the first few samples."""
+        if self._failing != FALSE:
+            with suppress(OutOfSteps):
+                draws = Draws(self._failing, list(self.symbols.values()), tries=FEW_TRIES)
+                return any(draws.first(_GLANCE, Budget(_QUICK_SEARCH // 8)))
+        return False
+
+    def counterexample(self, *, thorough: bool) -> Point | None:
+        return self._find(self._failing, lambda at: truth_at(self.goal, at) is False, thorough)
+
+    def undefined_point(self) -> tuple[Point, Formula] | None:
+        """A point that the hypotheses allow and at which a guard of the goal fails, with that guard."""
+        passed = self.region
+        for guard in self.reading.guards:
+            formula = all_of([passed, negation(guard)])
+            point = self._find(formula, lambda at: undefined_at(self.goal, at), thorough=False)
+            if point is not None:
+                return point, guard
+            passed = all_of([passed, guard])
+        return None
+
+    def has_unnamed_point(self, formula: Formula) -> bool:
+        """Whether a point exists although it has no closed form, such as the root of x + exp(x) = 2."""
+        with suppress(OutOfSteps, TooLarge):
+            budget = Budget(_MODEL_SEARCH)
+            variables = variables_in(formula)
+            if len(variables) == 1 and survey(formula, variables[0], budget).points:
+                return True
+            return self.polynomials.check(formula, _MODEL_SEARCH, budget).exact
+        return False
+
+    def _find(
+        self, formula: Formula, wanted: Callable[[Mapping[Any, Any]], bool], thorough: bool
+    ) -> Point | None:
+        def accept(point: Point) -> bool:
+            at = self.values(point)
+            return all(truth_at(relation, at) for relation in self.given.values()) and wanted(at)
+
+        def search(steps: int) -> Search:
+            return Search(formula, list(self.symbols.values()), accept, Budget(steps))
+
+        if formula == FALSE:
+            return None
+        free = len(variables_in(formula))
+        if not thorough:
+            point = search(_QUICK_SEARCH).by_sampling(60 if free else 1)
+            if point is None and free == 1:
+                point = search(_LONG_SEARCH).along_lines(self.region, 1)
+            return point
+        if not free:
+            return None
+        point = search(_MODEL_SEARCH).from_models(
+            self.polynomials, with_lemmas(formula, next(lemma_sets(formula)))
+        )
+        if point is None:
+            point = search(_LONG_SEARCH).by_sampling(1_000)
+        if point is None and free > 1:
+            point = search(_LONG_SEARCH).along_lines(self.region, 200)
+        if point is None:
+            # Far out in a tail, as in 1 - erf(30), the difference is below the usual precision.
+            with precision(8 * PRECISION):
+                point = search(_QUICK_SEARCH).by_sampling(200)
+        return point

@@ -1,0 +1,195 @@
+"""Propose families along which the hypotheses hold, and the goal fails if a refutation is wanted."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+
+import sympy
+from sympy.logic.boolalg import Boolean
+
+from theorycheck.solvers.feasible.monomial import NotMonomialError, bounds
+from theorycheck.solvers.orders.exponents import Exponents, exponent_guesses
+from theorycheck.solvers.orders.reading import Reader, UnsupportedError
+from theorycheck.solvers.orders.recheck.series import T
+from theorycheck.solvers.orders.sampling import Sampler
+from theorycheck.solvers.orders.statements import read_relation
+from theorycheck.terms.asymptotic import OrderRelation
+from theorycheck.terms.exact import rational, undecimal
+
+Family = dict[str, sympy.Expr]
+Demand = tuple[Boolean, bool | None]
+"""A relation, and whether it should hold, fail, or (None) just be defined."""
+
+_FACTORS = tuple(map(sympy.Rational, ("1", "2", "1/2", "3", "1/3", "4", "1/4", "10", "1/10", "100", "1/100")))
+_FACTOR_STEPS = 600
+_SHAPE_STEPS = 6000
+_PER_GUESS = 3
+_MOST_SHAPED = 25
+_MOST_TIGHTENED = 4
+
+
+def families(goal: Boolean, given: Sequence[Boolean], *, refute: bool, beyond_logs: bool) -> Iterator[Family]:
+    """Candidates, the plainest first. They are likely to be right, and no more than that."""
+    yield from _solved_families(goal, given, refute, beyond_logs)
+    # In an exponent constant factors matter, and the worst case is where a hypothesis is only just met.
+    if refute and any(map(_is_exponential, sympy.preorder_traversal(goal))):
+        loose = [r for r in given if isinstance(r, sympy.Le | sympy.Ge) and len(r.free_symbols) > 1]
+        for bound in loose[:_MOST_TIGHTENED]:
+            tight = [sympy.Eq(*r.args, evaluate=False) if r is bound else r for r in given]
+            yield from _solved_families(goal, tight, refute, beyond_logs)
+
+
+def _is_exponential(part: sympy.Basic) -> bool:
+    return isinstance(part, sympy.exp) or (part.is_Pow and bool(part.exp.free_symbols))
+
+
+def _solved_families(
+    goal: Boolean, given: Sequence[Boolean], refute: bool, beyond_logs: bool
+) -> Iterator[Family]:
+    """Each equation that can be solved for a variable removes it from the search."""
+    solved: Family = {}
+    while (found := next(filter(None, map(_solved, given)), None)) is not None:
+        equation, name, value = found
+        given = [_replaced(relation, {name: value}) for relation in given if relation is not equation]
+        given.append(sympy.Gt(value, 0, evaluate=False))
+        goal = _replaced(goal, {name: value})
+        solved = {other: _substituted(old, {name: value}) for other, old in solved.items()} | {name: value}
+    for family in _free_families(goal, given, refute, beyond_logs):
+        yield family | {name: _substituted(value, family) for name, value in solved.items()}
+
+
+def _free_families(
+    goal: Boolean, given: Sequence[Boolean], refute: bool, beyond_logs: bool
+) -> Iterator[Family]:
+    reader, sampler = Reader(), Sampler()
+    try:
+        wanted, *assumed = (read_relation(relation, reader) for relation in (goal, *given))
+    except UnsupportedError:
+        return
+    names = sorted({symbol.name for relation in (goal, *given) for symbol in relation.free_symbols})
+    demands: list[Demand] = [*((relation, True) for relation in given), (goal, False if refute else None)]
+    numbers = _numbers(given)
+    explicit = [loose for demand in demands for loose in _explicit(demand)]
+    factors = list(dict.fromkeys([*_FACTORS, *numbers, *(c * k for c in numbers for k in _FACTORS[1:3])]))
+    for guess in exponent_guesses(wanted, assumed, refute=refute, beyond_logs=beyond_logs):
+        shapes = {name: _shape(guess.get(name, ())) for name in names}
+        choices = {name: [factor * shapes[name] for factor in factors] for name in names}
+        found = list(islice(_choose(choices, explicit, sampler, _FACTOR_STEPS), _PER_GUESS))
+        if not found and (seed := _tied_factors(explicit, guess)):
+            choices = {n: [seed.get(n, 1) * choice for choice in choices[n]] for n in names}
+            found = list(islice(_choose(choices, explicit, sampler, _FACTOR_STEPS), _PER_GUESS))
+        yield from found
+    catalogue = dict.fromkeys(names, _catalogue(numbers))
+    yield from islice(_choose(catalogue, demands, sampler, _SHAPE_STEPS), _MOST_SHAPED)
+
+
+def _explicit(demand: Demand) -> Iterator[Demand]:
+    """What is left for constant factors to get right once the exponents are chosen."""
+    relation = demand[0]
+    if not isinstance(relation, OrderRelation):
+        yield demand
+        return
+    yield relation, None
+    for side in (relation.lhs, relation.rhs):
+        if side.free_symbols:
+            yield sympy.Ne(side, 0, evaluate=False), True
+
+
+@lru_cache(maxsize=256)
+def _shape(exponents: tuple[object, ...]) -> sympy.Expr:
+    scales = (sympy.exp(T), T, sympy.log(T), sympy.log(sympy.log(T)))
+    return sympy.Mul(
+        *(scale ** sympy.Rational(power) for scale, power in zip(scales, exponents, strict=False))
+    )
+
+
+def _catalogue(numbers: Sequence[sympy.Expr]) -> list[sympy.Expr]:
+    """Shapes for what exponents cannot say: zeros, cancellation, and the approach to a finite end."""
+    log, ends = sympy.log(T), list(dict.fromkeys([sympy.S.One, *numbers[:4]]))
+    shapes = [T, 1 / T, *_FACTORS[:3], *ends, T + 1, *(end + way / T for end in ends for way in (1, -1))]
+    shapes += [2 * T, T**2, T**-2, log, 1 / log, T + 1 / T, T * log, sympy.exp(T), sympy.exp(-T), T**2 + T]
+    return list(
+        dict.fromkeys([*shapes, 1 / (2 * T), T**3, sympy.E, 2 * log, sympy.sqrt(log), *_FACTORS[3:9]])
+    )
+
+
+def _numbers(given: Sequence[Boolean]) -> list[sympy.Expr]:
+    sides = (
+        undecimal(s) for r in given if not isinstance(r, OrderRelation) for s in r.args if not s.free_symbols
+    )
+    return list(dict.fromkeys(value for side in sides if (value := side.doit()).is_positive))[:8]
+
+
+def _choose(
+    choices: Mapping[str, Sequence[sympy.Expr]], demands: Sequence[Demand], sampler: Sampler, steps: int
+) -> Iterator[Family]:
+    """Backtrack over the choices, testing each demand as soon as its variables are chosen."""
+    needs = [{symbol.name for symbol in relation.free_symbols} for relation, _ in demands]
+    order = list(
+        dict.fromkeys([*(name for need in sorted(needs, key=len) for name in sorted(need)), *choices])
+    )
+    last = [max(map(order.index, need), default=-1) for need in needs]
+
+    def extend(family: Family) -> Iterator[Family]:
+        nonlocal steps
+        due = (demand for demand, at in zip(demands, last, strict=True) if at == len(family) - 1)
+        steps -= 1
+        if not all(sampler.plausible(relation, family, wanted) for relation, wanted in due):
+            return
+        if len(family) == len(order):
+            yield family
+            return
+        for choice in choices[order[len(family)]]:
+            if steps > 0:
+                yield from extend(family | {order[len(family)]: choice})
+
+    return extend({})
+
+
+def _tied_factors(demands: Sequence[Demand], guess: Exponents) -> Family:
+    """Constant factors that meet the products of powers whose two sides grow alike."""
+    # Most searches never get here, and the point solver is slow to import.
+    from theorycheck.solvers.feasible.solve import Point, find_point
+
+    tied = []
+    for relation, wanted in demands:
+        if wanted is None or isinstance(relation, OrderRelation):
+            continue
+        with suppress(NotMonomialError):
+            for bound in bounds("", relation if wanted else relation.negated):
+                powers = bound.monomial.unknowns
+                if not bound.monomial.logs and not any(
+                    sum(power * guess[s.name][level] for s, power in powers.items() if s.name in guess)
+                    for level in range(4)
+                ):
+                    kind = sympy.Lt if bound.strict else sympy.Le
+                    tied.append(kind(bound.monomial.expression(), 1, evaluate=False))
+    point = find_point({str(index): relation for index, relation in enumerate(tied)})
+    return {s.name: rational(value) for s, value in point.values.items()} if isinstance(point, Point) else {}
+
+
+def _solved(relation: Boolean) -> tuple[Boolean, str, sympy.Expr] | None:
+    """The equation, one of its variables, and that variable in terms of the others."""
+    if not isinstance(relation, sympy.Eq):
+        return None
+    gap = undecimal(relation.lhs - relation.rhs).doit()
+    for symbol in sorted(gap.free_symbols, key=lambda s: (s not in relation.args, s.name)):
+        rest, part = gap.as_independent(symbol, as_Add=True)
+        factor, core = part.as_independent(symbol, as_Add=False)
+        base, power = core.as_base_exp()
+        if base == symbol and power.is_Rational and rest != 0:
+            return relation, symbol.name, (-rest / factor) ** (1 / power)
+    return None
+
+
+def _substituted(expression: sympy.Expr, values: Family) -> sympy.Expr:
+    return expression.xreplace({s: values.get(s.name, s) for s in expression.free_symbols})
+
+
+def _replaced(relation: Boolean, values: Family) -> Boolean:
+    with sympy.evaluate(False):
+        sides = [_substituted(side, values) for side in relation.args[:2]]
+    if isinstance(relation, OrderRelation):
+        return OrderRelation(sides[0], sides[1], relation.kind, relation.tilde)
+    return relation.func(*sides, evaluate=False)

@@ -1,0 +1,269 @@
+"""Quantifiers, reductions and times.
+
+Each operator binds axes (`max_over(gamma, j, r)`), a window of time (`during=(T1, T2)`, both ends included),
+or both. Sympy only carries them; `theorycheck.runs` gives them values.
+"""
+
+from functools import lru_cache
+from typing import Any, ClassVar
+
+import sympy
+from sympy.core.symbol import Str
+from sympy.logic.boolalg import Boolean
+
+from theorycheck.errors import InputError
+from theorycheck.terms.symbols import Axis, Observable, t
+
+Window = tuple[Any, Any]
+_SNAPSHOTS = Str("snapshots")
+
+
+class snapshots(tuple[Any, Any]):
+    """A window of only the times start, start + 1, start + 2, start + 4, ... and end.
+
+    It is for arrays that are too large to follow at every step, and says nothing of the times between.
+    """
+
+    def __new__(cls, start: Any, end: Any) -> "snapshots":
+        return super().__new__(cls, (start, end))
+
+
+class Operator(sympy.Expr):
+    is_commutative = True
+    is_number = False
+
+
+class Binder:
+    """Shared by reductions and quantifiers. Arguments: body, axes, window (empty, or its ends and kind)."""
+
+    word: ClassVar[str]
+    args: tuple[Any, ...]
+
+    @property
+    def body(self) -> Any:
+        return self.args[0]
+
+    @property
+    def axes(self) -> tuple[Axis, ...]:
+        return tuple(self.args[1])
+
+    @property
+    def window(self) -> tuple[sympy.Expr, ...]:
+        return tuple(self.args[2])[:2]
+
+    @property
+    def snapshots_only(self) -> bool:
+        return _SNAPSHOTS in self.args[2].args
+
+    def _range(self, printer: Any) -> str:
+        if self.window:
+            form = "t in snapshots({}, {})" if self.snapshots_only else "t in [{}, {}]"
+            return form.format(*map(printer._print, self.window))
+        return ",".join(axis.name for axis in self.axes)
+
+
+class Reduction(Binder, Operator):
+    def _sympystr(self, printer: Any) -> str:
+        return f"{self.word}_{{{self._range(printer)}}}({printer._print(self.body)})"
+
+
+class MaxOver(Reduction):
+    word = "max"
+
+
+class MinOver(Reduction):
+    word = "min"
+
+
+class SumOver(Reduction):
+    word = "sum"
+
+
+class MeanOver(Reduction):
+    word = "mean"
+
+
+class Binned(Binder, Operator):
+    """Counts, and sums of some terms, over a window and every axis, by the bin that another term is in.
+
+    The body is `(by, edges, terms)`. It can only be measured whole, not used inside a formula.
+    """
+
+
+class Tabled(Binder, Operator):
+    """A row (time, left side, right side, rounding) for each time of a window and each element of the axes.
+
+    The body is `(lhs, rhs)`. It can only be measured whole.
+    """
+
+
+class Quantifier(Binder, Boolean):
+    def _sympystr(self, printer: Any) -> str:
+        return f"{self.word} {self._range(printer)}: {printer._print(self.body)}"
+
+
+class ForAll(Quantifier):
+    word = "for all"
+
+
+class Exists(Quantifier):
+    word = "there is"
+
+
+class At(Operator):
+    """Arguments: body, time."""
+
+    def _sympystr(self, printer: Any) -> str:
+        return "({} at t = {})".format(*map(printer._print, self.args))
+
+
+class First(Operator):
+    """Arguments: a relation."""
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"first(t: {printer._print(self.args[0])})"
+
+
+class RoundedUp(Operator):
+    """Arguments: a time. One that is within rounding of a whole step is that step."""
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(printer._print(self.args[0]))
+
+
+class Where(Operator):
+    """Arguments: a relation, the value where it holds, the value elsewhere."""
+
+    def _sympystr(self, printer: Any) -> str:
+        relation, then, otherwise = map(printer._print, self.args)
+        return f"1({relation})" if self.args[1:] == (1, 0) else f"({then} if {relation} else {otherwise})"
+
+
+class Definition(Operator):
+    """Arguments: a name, the expression that it stands for."""
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(self.args[0].name)
+
+
+def term(value: Any) -> Any:
+    """`value` as a sympy object. A float or a ready-made truth value is refused: it was not printed."""
+    try:
+        converted = sympy.sympify(value, strict=True)
+    except sympy.SympifyError:
+        raise InputError(f"{value!r} is not a formula") from None
+    if converted in (sympy.true, sympy.false):
+        raise InputError(
+            f"a relation was already {converted} when it was built; use Eq() for ==, and exact() for numbers"
+        )
+    if floats := sorted(converted.atoms(sympy.Float)):
+        raise InputError(
+            f'{float(floats[0])} in {converted} is a float; write exact("0.5") or Rational(1, 3)'
+        )
+    return converted
+
+
+def free_axes(formula: sympy.Basic) -> frozenset[Axis]:
+    """The axes, time among them, that no operator binds."""
+    if isinstance(formula, Observable):
+        return frozenset(formula.axes if formula.fixed else (t, *formula.axes))
+    if isinstance(formula, Axis):
+        return frozenset([formula])
+    if isinstance(formula, Binder):
+        return free_axes(formula.body) - {*formula.axes, *([t] if formula.window else [])}
+    if isinstance(formula, At | First):
+        return free_axes(formula.args[0]) - {t}
+    return frozenset().union(*map(free_axes, formula.args))
+
+
+def is_trained(formula: sympy.Basic) -> bool:
+    """Whether its value depends on training, and not only on a run's data and its start."""
+    if isinstance(formula, Observable):
+        return not formula.fixed
+    if isinstance(formula, At) and formula.args[1] == 0:
+        return False
+    return any(map(is_trained, formula.args))
+
+
+def closed(formula: Any, what: str) -> Any:
+    """`formula`, if it has one value for a whole run."""
+    formula = term(formula)
+    if free := sorted(axis.name for axis in free_axes(formula)):
+        raise InputError(f"{what} leaves {', '.join(free)} unbound: {formula}")
+    return formula
+
+
+def _bind(kind: Any, body: Any, axes: tuple[Axis, ...], during: Window | None) -> Any:
+    body = term(body)
+    if isinstance(body, sympy.Expr) == issubclass(kind, Quantifier):
+        wanted = "a relation" if issubclass(kind, Quantifier) else "a quantity"
+        raise InputError(f"'{kind.word}' takes {wanted}, not {body}")
+    if t in axes or not (axes or during):
+        raise InputError(f"'{kind.word}' needs axes, or a window of time as during=(start, end)")
+    for axis in (*axes, *([t] if during else [])):
+        if axis not in free_axes(body):
+            raise InputError(f"'{kind.word}' ranges over {axis}, on which {body} does not depend")
+    if axes:
+        body = kind(body, sympy.Tuple(*axes), sympy.Tuple())
+    if during:
+        ends = [closed(end, "a time") for end in during]
+        body = kind(body, sympy.Tuple(), sympy.Tuple(*ends, *[_SNAPSHOTS] * isinstance(during, snapshots)))
+    return body
+
+
+def max_over(body: Any, *axes: Axis, during: Window | None = None) -> sympy.Expr:
+    """The largest value of `body` over `axes`, the times `during=(start, end)` with both ends, or both."""
+    return _bind(MaxOver, body, axes, during)
+
+
+def min_over(body: Any, *axes: Axis, during: Window | None = None) -> sympy.Expr:
+    """The least value of `body` over `axes`, the times `during=(start, end)` with both ends, or both."""
+    return _bind(MinOver, body, axes, during)
+
+
+def sum_over(body: Any, *axes: Axis, during: Window | None = None) -> sympy.Expr:
+    """The sum of `body` over `axes`, the times `during=(start, end)` with both ends, or both."""
+    return _bind(SumOver, body, axes, during)
+
+
+def mean_over(body: Any, *axes: Axis, during: Window | None = None) -> sympy.Expr:
+    """The mean of `body` over `axes`, the times `during=(start, end)` with both ends, or both."""
+    return _bind(MeanOver, body, axes, during)
+
+
+def for_all(relation: Any, *axes: Axis, during: Window | None = None) -> Boolean:
+    """`relation` holds throughout `axes`, the times `during=(start, end)` with both ends, or both."""
+    return _bind(ForAll, relation, axes, during)
+
+
+def exists(relation: Any, *axes: Axis, during: Window | None = None) -> Boolean:
+    """`relation` holds somewhere in `axes`, the times `during=(start, end)` with both ends, or both."""
+    return _bind(Exists, relation, axes, during)
+
+
+def at(body: Any, time: Any) -> sympy.Expr:
+    """The value of `body` at `time`, which is rounded up to a whole step."""
+    return At(term(body), closed(time, "a time"))
+
+
+def first(relation: Any) -> sympy.Expr:
+    """The first time at which `relation` holds. It is censored if the run ends before that."""
+    if free_axes(term(relation)) != {t}:
+        raise InputError(f"first() needs a relation in t alone, with its other axes bound: {relation}")
+    return First(relation)
+
+
+def indicator(relation: Any) -> sympy.Expr:
+    """1 where `relation` holds, and 0 elsewhere."""
+    return Where(term(relation), sympy.S.One, sympy.S.Zero)
+
+
+def define(name: str, expression: Any) -> sympy.Expr:
+    """`expression`, printed as `name`. A formula that uses it ends with its definition."""
+    return Definition(Str(name), term(expression))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def expanded(formula: Any) -> Any:
+    """`formula` with each definition written out."""
+    return formula.replace(lambda part: isinstance(part, Definition), lambda part: part.args[1])

@@ -1,0 +1,75 @@
+"""Refuse names that the rest of the problem shows to be something other than a real variable."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from theorycheck.terms.reading.tokens import Use
+from theorycheck.terms.reading.vocabulary import FUNCTIONS, OPERATOR_WORDS
+
+
+def review(uses: Sequence[Use]) -> list[str]:
+    """A note for each convention that was relied on."""
+    names = {use.name for use in uses if use.role != "letters"}
+    notes: list[str] = []
+    firsts = {(use.role, use.name, use.norm): use for use in reversed(uses)}
+    for use in (use for use in uses if firsts[use.role, use.name, use.norm] is use):
+        if use.role == "letters":
+            _check_letters(use, names, uses)
+        elif use.role == "norm":
+            notes.append(_norm(use, uses))
+        else:
+            _check_spelling(use, names, uses)
+    return notes
+
+
+def outside(word: str, uses: Sequence[Use]) -> set[str]:
+    """The names that occur other than as letters of a LaTeX word."""
+    inside = {
+        (use.source, use.at + i)
+        for use in uses
+        if (use.name, use.role) == (word, "letters")
+        for i in range(len(word))
+    }
+    return {use.name for use in uses if (use.source, use.at) not in inside}
+
+
+def _check_letters(use: Use, names: Collection[str], uses: Sequence[Use]) -> None:
+    word, elsewhere = use.name, outside(use.name, uses)
+    looks_like_a_word = len(word) > 3 or len(set(word)) < len(word) or word.lower() in OPERATOR_WORDS
+    looks_like_a_word |= len(word) == 3 and (word.isupper() or word.istitle())
+    looks_like_a_word |= any(function in word for function in FUNCTIONS)
+    is_called = re.match(r"\s*(?:\\left|\\[bB]igg?l?)?[(\[]", use.source.text[use.at + len(word) :])
+    looks_like_a_word |= len(word) == 3 and use.source.text[: use.at + 4].endswith(f"^{{{word}}}")
+    is_unknown = (looks_like_a_word and not set(word) <= elsewhere) or (
+        is_called and word[-1] not in elsewhere
+    )
+    is_declared = any(other.name == word and other.role == "declared" for other in uses)
+    if is_declared or is_unknown or (word in names and not set(word) <= elsewhere):
+        raise use.source.error(
+            use.at, f"{word} is ambiguous; write \\mathrm{{{word}}} for a name, or {'*'.join(word)}"
+        )
+
+
+def _norm(use: Use, uses: Sequence[Use]) -> str:
+    for other in uses:
+        if other.name == use.name and (other.role, other.norm) != (use.role, use.norm):
+            raise other.source.error(
+                other.at,
+                f"{use.name} is a vector, and is read only inside one kind of norm; give each a name",
+            )
+    return f"abs({use.name}) stands for the norm of {use.name}"
+
+
+def _check_spelling(use: Use, names: Collection[str], uses: Sequence[Use]) -> None:
+    """One quantity typed in two ways would silently be two variables."""
+    name = use.name
+    twins = [re.sub("(?<=[A-Za-z])(?=[0-9]+$)", "_", name), re.sub("^eps(?![A-Za-z])", "epsilon", name)]
+    twins.append(re.sub(r"\{([0-9]+)\+([A-Za-z]+)\}", r"{\2+\1}", name))
+    for twin in twins:
+        if twin != name and twin in names:
+            raise use.source.error(use.at, f"both {name} and {twin} occur; use one spelling, or rename one")
+    labels = (other.source.label for other in uses if other.name == name)
+    if name.endswith(("_{+}", "_{-}")) and (name[:-4] in names or set(labels) == {"goal"}):
+        raise use.source.error(use.at, f"{name} is ambiguous; write relu({name[:-4]}), or use another name")
+    if "^" in name and name.partition("^")[0] in names:
+        raise use.source.error(use.at, "this may be an iterate or a power; write x_t or x^t")

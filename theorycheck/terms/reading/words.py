@@ -1,0 +1,185 @@
+"""Where one name ends and the next begins: `xy` is a name, but beside x and y it may be their product."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from lark import Token
+
+from theorycheck.terms.reading.brackets import place
+from theorycheck.terms.reading.stream import Spot, Stream, by_name, spots
+from theorycheck.terms.reading.tokens import Use
+from theorycheck.terms.reading.usage import outside
+from theorycheck.terms.reading.vocabulary import FUNCTIONS, LETTERS, stem_of
+
+_CONSTANTS = {"e": "e is Euler's number", "pi": "pi is 3.14159..."}
+_STEP = re.compile(r"\{?[ijkt](?:[-+][0-9])?\}?")
+_POLICY = re.compile(r"\{?pi\w*\}?")
+
+
+def settle_names(streams: Sequence[Stream], uses: Sequence[Use]) -> list[str]:
+    """Respell the tokens for this reading. Return a note for each convention that was relied on."""
+    fixed = {use.name for use in uses if use.role in ("declared", "norm")}
+    notes = _join_letters(streams, uses)
+    _split_words(streams, fixed, joined={use.name for use in uses if use.role == "letters"})
+    _restore_subscripts(streams)
+    _join_iterates(streams)
+    _free_constants(streams)
+    for name in by_name(streams):
+        if name in _CONSTANTS:
+            notes.append(_CONSTANTS[name])
+        elif "^" in name:
+            notes.append(f"{name} is one variable, not a power")
+        elif name not in fixed and len(stem_of(name)) > 1 and stem_of(name) not in LETTERS:
+            notes.append(f"{name} is one variable")
+    return notes
+
+
+def _join_letters(streams: Sequence[Stream], uses: Sequence[Use]) -> list[str]:
+    """In LaTeX lr is l*r. But letters that never part, and are bounded together, may be one name."""
+    notes = []
+    names = by_name(streams)
+    for word, first in {use.name: use for use in reversed(uses) if use.role == "letters"}.items():
+        found = [spot for spot in names.get(word[0], ()) if spot.spelled(0, len(word)) == word]
+        is_raised = any(spot.near(len(word)).type == "POWER" for spot in found)
+        is_bounded = any(spot.stream.is_given and spot.near(len(word)).type != "POWER" for spot in found)
+        is_doubtful = is_raised and (is_bounded or word == "lr") and set(word).isdisjoint(outside(word, uses))
+        advice = f"{word} is ambiguous; write \\mathrm{{{word}}} for a name, or {'*'.join(word)}"
+        if is_doubtful and first.source.choose(word, first.at, advice):
+            for spot in reversed(found):
+                spot.merge(len(word), word)
+            names = by_name(streams)
+        else:
+            notes.append(f"{word} is the product {'*'.join(word)}")
+    return notes[::-1]
+
+
+def _split_words(streams: Sequence[Stream], fixed: Collection[str], joined: Collection[str]) -> None:
+    """All doubtful words are names, or else all are products; and likewise for lost powers."""
+    names = by_name(streams)
+    has_latex = any(stream.source.is_latex for stream in streams)
+    respelled: dict[str, tuple[str, ...]] = {}
+    for name, found in names.items():
+        is_settled = name in fixed or (name in joined and not set(name) <= names.keys())
+        parts = () if is_settled else _lost_power(name, names) or _factors(name, names)
+        if not parts:
+            continue
+        # A statement in LaTeX may have no backslash, as ab > 0 has none.
+        if has_latex and name not in LETTERS and parts == tuple(name) and set(name) <= names.keys():
+            respelled[name] = parts
+            continue
+        kind, written = ("power", "".join(parts)) if "^" in parts else ("product", "*".join(parts))
+        advice = f"{name} is ambiguous; write {written}, or use another name"
+        if found[0].source.choose(kind, found[0].at, advice):
+            respelled[name] = parts
+    for spot in reversed([spot for spot in spots(streams) if spot.name in respelled]):
+        tokens, at = [], spot.at
+        for part in respelled[spot.name]:
+            kind = "POWER" if part == "^" else "NUMBER" if part.isdigit() else "NAME"
+            tokens.append(Token(kind, part, min(at, len(spot.source.text) - 1)))
+            at += len(part) * (part != "^")
+        spot.replace(1, *tokens)
+
+
+def _is_bounded(found: Sequence[Spot]) -> bool:
+    """Whether a hypothesis treats it as one quantity, as 0 < lr does."""
+    return any(spot.stream.is_given and spot.is_side for spot in found)
+
+
+def _lost_power(name: str, names: dict[str, list[Spot]]) -> tuple[str, ...]:
+    """Text copied from a PDF has n4 for n^4."""
+    numbered, source = re.fullmatch("([A-Za-z]+)([2-9][0-9]*)", name), names[name][0].source
+    if not numbered or re.fullmatch("log|ln|sqrt|exp", numbered[1]):
+        return ()
+    stem = numbered[1]
+    words = [other for other in names if other.isalpha() and len(other) < 4 and other not in LETTERS]
+    is_pasted = not source.text.isascii() or any(stem in word for word in words)
+    is_counted = any(f"{stem}{index}" in names for index in (0, 1)) or _is_bounded(names[name])
+    if stem in names or (is_pasted and not is_counted and (len(stem) <= 2 or stem in LETTERS)):
+        return (*([stem] if stem in names or stem in LETTERS else stem), "^", numbered[2])
+    return ()
+
+
+def _factors(name: str, names: dict[str, list[Spot]]) -> tuple[str, ...]:
+    """The factors that a word is likely to stand for, if any."""
+    stem, first = stem_of(name), names[name][0]
+    if len(name) == 1:
+        return ()
+    if name in LETTERS:
+        is_typed_out = any(s.source.is_latex and s.source.text.startswith(name, s.at) for s in names[name])
+        return tuple(name) if is_typed_out and set(name) <= names.keys() else ()
+    parts = _split(name, (names.keys() - {name}) | FUNCTIONS | _CONSTANTS.keys())
+    if any(part in FUNCTIONS for part in parts) or re.fullmatch("(log|ln|sqrt|exp)[0-9]+[A-Za-z]?", name):
+        raise first.source.error(first.at, f"{name} is ambiguous; put the function's argument in brackets")
+    if len(name) == 2 and parts[:1] == ("e",):
+        raise first.source.error(first.at, f"{name} is ambiguous; write e^{name[1]} or e*{name[1]}")
+    if parts or not stem.isalpha() or stem in LETTERS or len(stem) == 1:
+        return parts
+    others = {stem_of(other).rstrip("0123456789") for other in names} - LETTERS - {stem}
+    if len(stem) == 2:
+        is_raised = any(spot.near(1).type == "POWER" for spot in names[name]) and name == stem
+        is_likely = any(len(other) <= 2 and not set(stem).isdisjoint(other) for other in others)
+        is_likely |= is_raised and not _is_bounded(names[name])
+    else:
+        is_likely = any(sorted(stem) == sorted(other) for other in others)
+        is_likely |= len(stem) == 3 and len(set(stem) & others) > 1
+    return (*stem[:-1], name[len(stem) - 1 :]) if is_likely else ()
+
+
+def _split(name: str, known: Collection[str]) -> tuple[str, ...]:
+    """Known names that spell `name` when joined, if there are any."""
+    lengths = sorted({len(part) for part in known}, reverse=True)
+    spelled: dict[int, tuple[str, ...]] = {0: ()}
+    for start in range(len(name)):
+        for length in lengths if start in spelled else ():
+            if start + length <= len(name) and name[start : start + length] in known:
+                spelled.setdefault(start + length, (*spelled[start], name[start : start + length]))
+    return spelled.get(len(name), ())
+
+
+def _restore_subscripts(streams: Sequence[Stream]) -> None:
+    """Text copied from a PDF has σp for σ_p."""
+    names = by_name(streams)
+    for spot in reversed(list(spots(streams))):
+        index = spot.near(1)
+        name = f"{spot.name}_{index}"
+        if index.type == "NAME" and place(index) == spot.at + 1 and name in names:
+            advice = f"this is ambiguous; write {name} or {spot.name}*{index}"
+            if spot.source.choose(name, spot.at, advice):
+                spot.merge(2, name)
+
+
+def _join_iterates(streams: Sequence[Stream]) -> None:
+    """x^k may be an iterate, and V^pi a value, if the name is never seen without such a superscript."""
+    doubtful = set()
+    for name, found in by_name(streams).items():
+        raised = [spot.spelled(2, spot.past(2)) if spot.near(1).type == "POWER" else "" for spot in found]
+        steps = [text for text in raised if text.strip("{}") not in ("0", "1")]
+        label = _POLICY if name[0].isupper() else _STEP
+        if name not in _CONSTANTS and steps and all(_STEP.fullmatch(s) or label.fullmatch(s) for s in steps):
+            doubtful.add(name)
+    found = [spot for spot in spots(streams) if spot.name in doubtful]
+    advice = "this superscript is ambiguous; write x_k for an iterate, or give the range of x for a power"
+    if found and found[0].source.choose("iterates", found[0].at, advice):
+        for spot in reversed(found):
+            spot.merge(spot.past(2), f"{spot.name}^{{({spot.spelled(2, spot.past(2)).strip('{}')})}}")
+
+
+def _free_constants(streams: Sequence[Stream]) -> None:
+    """A hypothesis such as e > 0 or pi = p/q suggests an error or a policy, not the constant."""
+    names = by_name(streams)
+    for name in (name for name in _CONSTANTS if name in names):
+        signs = [spot for spot in names[name] if spot.stream.is_given and _is_constrained(spot)]
+        if name == "e" and set("abcd") <= names.keys():
+            signs += [spot for spot in names[name] if spot.near(1).type != "POWER" or spot.near(2) == "2"]
+        advice = f"{name} may be the constant or a variable; give a variable another name"
+        if signs and signs[0].source.choose(name, signs[0].at, advice):
+            for spot in names[name]:
+                spot.merge(1, f"{name}_var")
+
+
+def _is_constrained(spot: Spot) -> bool:
+    is_defined = spot.is_side and (spot.near(1) == "=" or spot.near(1).type in ("IN", "COMMA"))
+    is_only_name = all(token.type != "NAME" or token == spot.name for token in spot.stream.tokens)
+    is_magnitude = (spot.near(-1).type, spot.near(1).type) == ("OPEN_BAR", "CLOSE_BAR")
+    has_sign = spot.is_side and "0" in (spot.near(-2), spot.near(2))
+    return (is_defined and spot.near(-1).type != "RELATION") or is_only_name or is_magnitude or has_sign

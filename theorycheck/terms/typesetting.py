@@ -1,0 +1,235 @@
+"""Formulas as LaTeX, printed from the very objects that are evaluated."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+import sympy
+from sympy.core.relational import Relational
+from sympy.printing.latex import LatexPrinter
+
+from theorycheck.terms import notation
+from theorycheck.terms import operators as op
+from theorycheck.terms.asymptotic import OrderRelation
+from theorycheck.terms.breaking import BREAK, PIECE_WIDTH, fenced, glued, width
+from theorycheck.terms.exact import Decimal
+from theorycheck.terms.symbols import Observable, t
+from theorycheck.terms.tails import Tail
+
+SIGNS = {"==": "=", "!=": r"\neq", "<": "<", "<=": r"\leq", ">": ">", ">=": r"\geq"}
+COMMA = rf",\,{BREAK}"
+_REDUCTIONS = {"max": r"\max", "min": r"\min", "sum": r"\sum", "mean": r"\operatorname{mean}"}
+_FUNCTIONS = {"log": r"\log", "exp": r"\exp", "Max": r"\max", "Min": r"\min"}
+_FUNCTIONS |= {each: rf"\operatorname{{{each}}}" for each in ("erf", "erfc", "tanh", "sinh", "cosh")}
+_FENCES = {
+    "Abs": (r"\lvert", r"\rvert"),
+    "ceiling": (r"\lceil", r"\rceil"),
+    "floor": (r"\lfloor", r"\rfloor"),
+}
+_LONGEST_TIME = 12
+_PLAIN_NUMBER = re.compile(r"[0-9.]+")
+
+
+class _Printer(LatexPrinter):
+    """Sympy's own rules for sums, products and powers negate and regroup terms, which evaluates those that a
+    claim left unevaluated. These only read the tree. `time` is the superscript of what varies along a run.
+    """
+
+    def __init__(self, time: str) -> None:
+        super().__init__()
+        self.time = time
+
+    def _print(self, part: Any, **options: Any) -> str:
+        return (
+            latex(part, self.time) if isinstance(part, sympy.Basic) else str(super()._print(part, **options))
+        )
+
+    def node(self, part: Any) -> str:
+        match part:
+            case Observable() | op.Definition():
+                return self._varying(part)
+            case sympy.Symbol():
+                return notation.name(part.name)
+            case Decimal() | sympy.Rational():
+                return notation.number(part.text if isinstance(part, Decimal) else str(part))
+            case sympy.Add():
+                return self._sum(part)
+            case sympy.Mul():
+                return self._product(part.args)
+            case sympy.Pow():
+                return self._power(part)
+            case op.Binder() | op.At() | op.First() | op.Where():
+                return self._operator(part)
+            case Relational() | OrderRelation() | sympy.And() | sympy.Or() | sympy.Not():
+                return self._relation(part)
+        return self._function(part)
+
+    def _varying(self, part: Any) -> str:
+        free = op.free_axes(part)
+        if isinstance(part, Observable):
+            written, axes = part.name, [axis.name for axis in part.axes]
+        else:
+            written, axes = part.args[0].name, sorted(axis.name for axis in free - {t})
+        return notation.name(written, axes, self.time if t in free else "")
+
+    def _sum(self, part: sympy.Add) -> str:
+        """What is added comes before what is taken away, as in 1 - p."""
+        terms = [
+            (each, fenced(self._print(each)) if each.is_Add else self._print(each)) for each in part.args
+        ]
+        terms.sort(key=lambda pair: (pair[1].startswith("-"), _is_number(pair[0])))
+        head, *rest = (text for _, text in terms)
+        return head + "".join(
+            f"{BREAK}- {each[1:]}" if each[0] == "-" else f"{BREAK}+ {each}" for each in rest
+        )
+
+    def _product(self, factors: tuple[Any, ...]) -> str:
+        sign, above, below = "", [], []
+        for factor in factors:
+            if factor.is_Rational:
+                sign, top = ("-", -factor.p) if factor.p < 0 and not sign else (sign, factor.p)
+                above += [sympy.Integer(top)] * (top != 1)
+                below += [sympy.Integer(factor.q)] * (factor.q != 1)
+            elif factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
+                below.append(factor.base if factor.exp == -1 else _power(factor.base, -factor.exp))
+            else:
+                above.append(factor)
+        if not below:
+            return sign + self._factors(above)
+        over, under = (
+            self._print(*each) if len(each) == 1 else self._factors(each) for each in (above, below)
+        )
+        if width(over) > PIECE_WIDTH:
+            return rf"{sign}\frac{{1}}{{{glued(under)}}}{BREAK}\cdot {self._factors(above)}"
+        return rf"{sign}\frac{{{glued(over)}}}{{{glued(under)}}}"
+
+    def _factors(self, factors: list[Any]) -> str:
+        """A dot stands wherever a gap could be misread: before a digit, beside a name that is a word, and
+        between a name and a bracket.
+        """
+        ordered, line, before = sorted(factors, key=_rank), "", ""
+        for place, factor in enumerate(ordered, start=1):
+            text = self._print(factor)
+            last_reduction = isinstance(factor, op.Reduction) and place == len(ordered)
+            if text[0] in "+-" or not (factor.is_Pow or last_reduction or _is_closed(factor)):
+                text = fenced(text)
+            wordy = any(each.startswith(r"\mathrm") for each in (before, text))
+            called = text.startswith(("(", r"\left(")) and not before.endswith(")")
+            if not line:
+                line = text
+            elif text[0] in "0123456789." or text.startswith(r"\frac") or width(line + text) > PIECE_WIDTH:
+                line += rf"{BREAK}\cdot {text}"
+            elif wordy or called:
+                line += rf"\,{text}" if _PLAIN_NUMBER.fullmatch(before) else rf" \cdot {text}"
+            else:
+                line += f" {text}"
+            before = text
+        return line or "1"
+
+    def _power(self, part: sympy.Pow) -> str:
+        base, exponent = self._print(part.base), part.exp
+        if exponent == sympy.S.Half:
+            return rf"\sqrt{{{glued(base)}}}"
+        if exponent.is_Rational and exponent < 0 and exponent.q <= 2:
+            return self._product((part,))
+        bare = _is_closed(part.base) and not isinstance(part.base, sympy.Function | op.First | op.Where)
+        bare = bare and not re.search(r"\^|\\frac|^[+-]", base) and not isinstance(part.base, op.At)
+        raised = str(exponent) if exponent.is_Rational else glued(self._print(exponent))
+        return f"{base if bare or isinstance(part.base, sympy.Abs) else fenced(base)}^{{{raised}}}"
+
+    def _range(self, binder: op.Binder) -> str:
+        if not binder.window:
+            return ",".join(notation.name(axis.name) for axis in binder.axes)
+        ends = COMMA.join(map(self._print, binder.window))
+        if binder.snapshots_only:
+            return rf"t \in \operatorname{{snapshots}}{fenced(ends)}"
+        return rf"t \in {fenced(ends, '[', ']')}"
+
+    def _operator(self, part: Any) -> str:
+        if isinstance(part, op.At):
+            body, time = part.args[0], glued(self._print(part.args[1]))
+            if isinstance(body, Observable | op.Definition) and width(time) <= _LONGEST_TIME:
+                return latex(body, time)
+            return f"{fenced(latex(body), '[', ']')}_{{t = {time}}}"
+        if isinstance(part, op.First):
+            return r"\min" + fenced(f"t :{BREAK}{latex(part.args[0])}", r"\{", r"\}")
+        if isinstance(part, op.Where):
+            relation, then, otherwise = map(self._print, part.args)
+            if part.args[1:] == (1, 0):
+                return r"\mathbf{1}" + fenced(relation)
+            return fenced(rf"{then}{BREAK}\text{{ if }} {relation}{BREAK}\text{{ else }} {otherwise}")
+        body = self._print(part.body)
+        if isinstance(part, op.Quantifier):
+            word = r"\forall" if isinstance(part, op.ForAll) else r"\exists"
+            body = fenced(body) if isinstance(part.body, sympy.And | sympy.Or) else body
+            return rf"{word} {self._range(part)} :\;{BREAK}{body}"
+        bare = isinstance(part.body, op.Reduction) or _is_closed(part.body)
+        return f"{_REDUCTIONS[part.word]}_{{{glued(self._range(part))}}} {body if bare else fenced(body)}"
+
+    def _relation(self, part: Any) -> str:
+        if isinstance(part, Relational):
+            return f"{self._print(part.lhs)}{BREAK}{SIGNS[part.rel_op]} {self._print(part.rhs)}"
+        if isinstance(part, OrderRelation):
+            order = rf"\tilde{{{notation.name(part.kind)}}}" if part.tilde else notation.name(part.kind)
+            return f"{self._print(part.lhs)}{BREAK}= {order}{fenced(self._print(part.rhs))}"
+        if isinstance(part, sympy.Not):
+            return r"\neg " + fenced(self._print(part.args[0]))
+        texts = (
+            self._print(each) if isinstance(each, Relational | OrderRelation) else fenced(self._print(each))
+            for each in part.args
+        )
+        word = "and" if isinstance(part, sympy.And) else "or"
+        return rf"{BREAK}\;\text{{ {word} }}\;{BREAK}".join(sorted(texts))
+
+    def _function(self, part: Any) -> str:
+        kind = type(part).__name__
+        if part is sympy.E:
+            return r"\exp(1)"
+        if isinstance(part, Tail):
+            *parameters, threshold = map(self._print, part.args)
+            law, sign = part.latex_law % tuple(map(glued, parameters)), SIGNS[">=" if part.upper else "<="]
+            return r"\mathbb{P}" + fenced(f"{law}{BREAK}{sign} {threshold}")
+        if kind in _FENCES:
+            inside = self._print(part.args[0])
+            # Bars within bars would pair up wrongly to the eye.
+            if r"\lvert" in inside and width(inside) <= PIECE_WIDTH:
+                return rf"\left{_FENCES[kind][0]} {glued(inside)} \right{_FENCES[kind][1]}"
+            return fenced(inside, *_FENCES[kind])
+        if kind in _FUNCTIONS:
+            return _FUNCTIONS[kind] + fenced(COMMA.join(sorted(map(self._print, part.args))))
+        return glued(super()._print(part))
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    return sympy.Pow(base, exponent, evaluate=False)
+
+
+def _is_number(part: Any) -> bool:
+    return isinstance(part, sympy.Rational | Decimal)
+
+
+def _is_closed(part: Any) -> bool:
+    """Whether it needs no brackets as a factor."""
+    named = isinstance(part, sympy.Atom | op.Definition | op.At | op.First | op.Where)
+    return named or type(part).__name__ in _FUNCTIONS | _FENCES or isinstance(part, Tail)
+
+
+def _rank(factor: Any) -> tuple[int, str]:
+    """Numbers, Greek letters, other names, roots, brackets, functions, and last what takes all after it."""
+    base = factor.base if factor.is_Pow else factor
+    if _is_number(factor):
+        return 0, ""
+    if factor.is_Pow and factor.exp == sympy.S.Half:
+        return 5, ""
+    if isinstance(base, sympy.Symbol | op.Definition):
+        written = base.name if base.is_Symbol else base.args[0].name
+        shown = latex(base)
+        kind = 3 if shown.startswith(r"\mathrm") else 1 if shown.startswith("\\") else 2
+        return 4 if isinstance(base, Observable) else kind, written
+    return 8 if isinstance(factor, op.Reduction) else 7 if _is_closed(base) else 6, ""
+
+
+@lru_cache(maxsize=8192)
+def latex(formula: sympy.Basic, time: str = "t") -> str:
+    """For math mode, with `BREAK` wherever it may be cut. Raises `NoNotation`."""
+    return _Printer(time).node(formula)
