@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from sympy.logic.boolalg import Boolean
-
 from theorycheck.errors import InputError
 from theorycheck.solvers.decision import Decision
 from theorycheck.terms.asymptotic import OrderRelation
+from theorycheck.terms.formula import Relation
 from theorycheck.terms.reading.read import Problem
 from theorycheck.terms.reading.write import write
 
-Solver = Callable[[Boolean, Mapping[str, Boolean]], Decision]
+Solver = Callable[[Relation, Mapping[str, Relation]], Decision]
 
 
 def decide_all(problems: Sequence[Problem], solver: Solver) -> list[tuple[Problem, Decision]]:

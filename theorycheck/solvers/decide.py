@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from types import MappingProxyType
-from typing import Any
 
 import sympy
 from sympy.logic.boolalg import Boolean
@@ -12,14 +11,18 @@ from theorycheck.errors import InputError
 from theorycheck.solvers.decision import Decision
 from theorycheck.solvers.interrupts import interruptible
 from theorycheck.terms.asymptotic import OrderRelation
+from theorycheck.terms.formula import Relation
+from theorycheck.terms.operators import Definition
 
 
 @interruptible()
-def decide(goal: Boolean, given: Mapping[str, Boolean] = MappingProxyType({})) -> Decision:
+def decide(goal: Relation, given: Mapping[str, Relation] = MappingProxyType({})) -> Decision:
     """Prove or refute `goal` for all real values that satisfy `given`, or say why neither was done.
 
     A hypothesis holds only where it is defined. A goal is proved only if it is defined wherever the
     hypotheses hold, and they can hold. The same problem always gets the same answer.
+
+    A defined name stands for its definition, and a parameter, an observable or a constant for any number.
     """
     goal = _relation(goal, "the goal")
     given = {name: _relation(relation, f"hypothesis {name}") for name, relation in given.items()}
@@ -36,7 +39,7 @@ def decide(goal: Boolean, given: Mapping[str, Boolean] = MappingProxyType({})) -
     return decide_inequality(goal, given)
 
 
-def _check_symbols(relations: Sequence[Boolean], variable: sympy.Symbol) -> None:
+def _check_symbols(relations: Sequence[Relation], variable: sympy.Symbol) -> None:
     """Refuse what would let a counterexample break a condition that the caller took for granted."""
     symbols = sorted({s for r in relations for s in r.atoms(sympy.Symbol)}, key=lambda symbol: symbol.name)
     for symbol, following in pairwise(symbols):
@@ -50,7 +53,7 @@ def _check_symbols(relations: Sequence[Boolean], variable: sympy.Symbol) -> None
             )
 
 
-def _relation(candidate: Any, role: str) -> Boolean:
+def _relation(candidate: Relation | bool, role: str) -> Relation:
     if isinstance(candidate, bool):
         return sympy.true if candidate else sympy.false
     if not isinstance(candidate, Boolean) or isinstance(candidate, sympy.Symbol):
@@ -60,4 +63,8 @@ def _relation(candidate: Any, role: str) -> Boolean:
         raise InputError(
             f"{role} has the float {number}, which is rounded: use exact('{number}') or a Rational"
         )
-    return candidate
+    if not candidate.has(Definition):
+        return candidate
+    # Unevaluated, or sympy would cancel what a definition divides by.
+    with sympy.evaluate(False):
+        return candidate.replace(Definition, lambda _, meaning: meaning)

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 from theorycheck.solvers.decision import Decision
+from theorycheck.terms.formula import Relation
 from theorycheck.terms.reading.read import Problem
 
 _INDEXED = re.compile(r"([^_^]+)[_^]\W*([a-z])\b.*")
 
 
-def _terms(relations: Iterable[Any]) -> dict[str, tuple[str, str]]:
+def _terms(relations: Iterable[Relation]) -> dict[str, tuple[str, str]]:
     """Each name whose index starts with a letter, with its sequence and that letter."""
     found = (_INDEXED.fullmatch(symbol.name) for each in relations for symbol in each.free_symbols)
     return {each[0]: (each[1], each[2]) for each in found if each}

@@ -10,6 +10,7 @@ from theorycheck.errors import InputError
 from theorycheck.terms.exact import Decimal, rational, undecimal
 from theorycheck.terms.operators import expanded
 from theorycheck.terms.symbols import write_number
+from theorycheck.terms.truth import truth_at
 
 DIGITS = 50
 _TALLEST_EXPONENT = 1000
@@ -57,8 +58,6 @@ def value(expression: Any, point: Point) -> float:
 
 def holds(relation: Any, point: Point) -> bool | None:
     """Decided in exact or ball arithmetic; None where the relation is undefined."""
-    from theorycheck.solvers.inequalities.witness import truth_at
-
     return truth_at(expanded(relation), symbols_at(relation, point))
 
 

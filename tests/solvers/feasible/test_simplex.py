@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 from scipy.optimize import linprog
 
-from theorycheck.solvers.feasible.simplex import Polyhedron
+from theorycheck.solvers.simplex import Polyhedron
 
 
 def test_maxima_match_scipy_and_conflicts_add_up_to_an_absurdity():

@@ -9,8 +9,8 @@ import sympy
 from sympy import Eq, Max, Min, Rational, log, sqrt
 
 from theorycheck.errors import InputError
-from theorycheck.solvers.feasible.conflict import smallest_conflict
-from theorycheck.solvers.feasible.solve import Infeasible, Point, find_point
+from theorycheck.solvers.conflict import smallest_conflict
+from theorycheck.solvers.feasible.solve import Feasible, Infeasible, find_point
 from theorycheck.terms.exact import undecimal
 
 n, m, d, mu, sp, s0, eta, p, x, y = sympy.symbols("n m d mu sigma_p sigma_0 eta p x y")
@@ -18,7 +18,7 @@ CHEAPEST = [n, m, 1 / (eta * sp**2 * d), 1 / (s0 * sp * sqrt(d)), d, 1 / mu]
 
 
 def broken(constraints, point):
-    assert isinstance(point, Point), point
+    assert isinstance(point, Feasible), point
     values = {symbol: Rational(value) for symbol, value in point.values.items()}
     assert all(value > 0 for value in values.values())
     return [
@@ -65,7 +65,7 @@ def test_held_values_are_kept_and_the_rest_adapts(assumption):
 def test_a_region_that_is_one_point_is_found_exactly():
     constraints = {"low": s0 >= n / d ** Rational(3, 4), "high": s0 <= 1 / sqrt(d), "d": d <= 81}
     point = find_point(constraints, integers=[n, d], held={n: 3})
-    assert point == Point({d: 81, n: 3, s0: Fraction(1, 9)})
+    assert point == Feasible({d: 81, n: 3, s0: Fraction(1, 9)})
 
 
 def test_an_equation_with_a_root_gets_a_rational_solution():

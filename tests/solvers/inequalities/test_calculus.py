@@ -6,34 +6,34 @@ from random import Random
 
 import pytest
 import sympy
-from flint import arb
+from flint import arb, ctx
 from solvers.inequalities import oracle
 from solvers.inequalities.problems import formula
 
 from theorycheck.errors import InputError
-from theorycheck.solvers.inequalities.algebra import closed_sign, derivative
-from theorycheck.solvers.inequalities.balls import PRECISION, ball_sign, precision
 from theorycheck.solvers.inequalities.budget import Budget
-from theorycheck.solvers.inequalities.formulas import NULL, Constraint
+from theorycheck.solvers.inequalities.formulas import Constraint
 from theorycheck.solvers.inequalities.intervals import Enclosure, Interval
 from theorycheck.solvers.inequalities.limits import limit
-from theorycheck.solvers.inequalities.printing import show
-from theorycheck.solvers.inequalities.reading import read, variables_for
-from theorycheck.solvers.inequalities.terms import ZERO
+from theorycheck.solvers.inequalities.reading import read
+from theorycheck.terms.normal.algebra import closed_sign, derivative
+from theorycheck.terms.normal.balls import PRECISION, ball_sign
+from theorycheck.terms.normal.printing import show
+from theorycheck.terms.normal.signs import NULL
+from theorycheck.terms.normal.sums import ZERO, Atom
 
-VARIABLES = variables_for(sympy.symbols("x y"))
-X, Y = VARIABLES.values()
+X, Y = (Atom("variable", name=name) for name in "xy")
 
 
 @pytest.fixture(autouse=True)
 def _working_precision():
-    with precision(PRECISION):
+    with ctx.workprec(PRECISION):
         yield
 
 
 def term_of(expression):
     """None where the reading has cases, or needs no term."""
-    claim = read(sympy.Eq(expression, 0, evaluate=False), VARIABLES).claim
+    claim = read(sympy.Eq(expression, 0, evaluate=False)).claim
     return claim.term if isinstance(claim, Constraint) and claim.signs == NULL else None
 
 

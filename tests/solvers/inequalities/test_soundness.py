@@ -4,16 +4,17 @@ from collections import Counter
 from random import Random
 
 import pytest
+from flint import ctx
 from solvers.inequalities import oracle
 from solvers.inequalities.problems import pairs, parsed, random_problem
 
 from theorycheck.solvers.decide import decide
 from theorycheck.solvers.decision import Decision
 from theorycheck.solvers.inequalities import monotone
-from theorycheck.solvers.inequalities.balls import PRECISION, precision
 from theorycheck.solvers.inequalities.budget import Budget
-from theorycheck.solvers.inequalities.problem import Problem
-from theorycheck.solvers.inequalities.prover import Prover
+from theorycheck.solvers.inequalities.problem import InequalityProblem
+from theorycheck.solvers.inequalities.prover import SignProver
+from theorycheck.terms.normal.balls import PRECISION
 
 
 def test_no_answer_to_a_random_problem_is_wrong():
@@ -30,13 +31,16 @@ def test_no_answer_to_a_random_problem_is_wrong():
 
 def test_the_prover_rejects_false_statements_with_no_sample_to_warn_it(monkeypatch):
     """Counterexamples and samples would otherwise hide an unsound rule."""
-    monkeypatch.setattr(Prover, "seen", lambda *_: False)
+    monkeypatch.setattr(SignProver, "seen", lambda *_: False)
     monkeypatch.setattr(monotone, "_screened", lambda *_: 0)
 
     def is_proved(texts):
         problem = parsed(*texts)
-        with precision(PRECISION):
-            return Problem(problem.goal, problem.given).proof([*problem.given], Budget(60_000)) is not None
+        with ctx.workprec(PRECISION):
+            return (
+                InequalityProblem(problem.goal, problem.given).proof([*problem.given], Budget(60_000))
+                is not None
+            )
 
     chosen = Random(0).sample(pairs("toolkit.tsv"), 30)
     assert [name for name, _, false in chosen if is_proved(false)] == []

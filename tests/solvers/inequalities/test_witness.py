@@ -10,22 +10,26 @@ from solvers.inequalities import oracle
 from solvers.inequalities.problems import parsed, random_problem
 
 from theorycheck.solvers.decide import decide
-from theorycheck.solvers.inequalities import search, witness
-from theorycheck.solvers.inequalities.witness import truth_at
+from theorycheck.solvers.inequalities import search
+from theorycheck.terms import truth
+from theorycheck.terms.truth import truth_at
 
 x = sympy.Symbol("x")
 
 
 def test_it_imports_nothing_from_the_search():
-    nodes = list(ast.walk(ast.parse(Path(witness.__file__).read_text("utf-8"))))
+    nodes = list(ast.walk(ast.parse(Path(truth.__file__).read_text("utf-8"))))
     modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     modules |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
-    assert {name for name in modules if name.startswith("theorycheck")} == {"theorycheck.terms.exact"}
+    assert {name for name in modules if name.startswith("theorycheck")} == {
+        "theorycheck.terms.exact",
+        "theorycheck.terms.formula",
+    }
 
 
 def test_a_search_that_offers_wrong_points_refutes_nothing(monkeypatch):
     monkeypatch.setattr(search, "truth", lambda *_: True)
-    monkeypatch.setattr(search.Search, "by_sampling", _offer_small_numbers)
+    monkeypatch.setattr(search.WitnessSearch, "by_sampling", _offer_small_numbers)
     problem = parsed("x^2 >= x", "x >= 1")
     assert decide(problem.goal, problem.given).outcome == "proved"
 

@@ -6,21 +6,19 @@ from pathlib import Path
 import pytest
 import sympy
 
+from theorycheck.solvers import logic
+from theorycheck.solvers.logic import Both, Either, leaves
 from theorycheck.solvers.orders import decide, prove, recheck
-from theorycheck.solvers.orders.prove import Hypothesis, Prover
+from theorycheck.solvers.orders.prove import Hypothesis, OrderProver
 from theorycheck.solvers.orders.recheck.certificate import (
-    Both,
+    CaseSplit,
     Certificate,
     Clash,
-    Either,
     LinearInequality,
     Premise,
-    Split,
-    inequalities,
 )
-from theorycheck.solvers.orders.recheck.family import Along, is_witness
-from theorycheck.solvers.orders.recheck.premises import trial_families
-from theorycheck.solvers.orders.recheck.proof import flaw
+from theorycheck.solvers.orders.recheck.family import AlongFamily, is_witness
+from theorycheck.solvers.orders.recheck.proof import flaw, trial_families
 from theorycheck.solvers.orders.recheck.series import T
 from theorycheck.solvers.orders.vocabulary import Fact, big_o
 
@@ -31,12 +29,12 @@ class Case:
     def __init__(self, goal, given):
         self.goal, self.given = goal, list(given.values())
         hypotheses = [Hypothesis(*item) for item in given.items()]
-        self.certificate = Prover([goal], hypotheses, False).proof(goal, hypotheses).certificate
+        self.certificate = OrderProver([goal], hypotheses, False).proof(goal, hypotheses).certificate
         self.names = sorted({s.name for each in (goal, *self.given) for s in each.free_symbols})
         assert self.flaw() is None
 
     def flaw(self, **changes):
-        trials = [Along(family) for family in trial_families(self.names)]
+        trials = [AlongFamily(family) for family in trial_families(self.names)]
         return flaw(replace(self.certificate, **changes), self.goal, self.given, trials)
 
     def passed_off(self, goal, given):
@@ -79,17 +77,19 @@ def test_a_tie_is_not_absurd(powers):
 
 def test_a_missing_case_is_rejected(cases):
     split = cases.certificate.proof
-    assert "a case is missing" in cases.flaw(proof=Split(split.on, split.cases[:-1]))
+    assert "a case is missing" in cases.flaw(proof=CaseSplit(split.on, split.cases[:-1]))
 
 
 def test_a_split_on_fewer_alternatives_is_rejected(cases):
     split = cases.certificate.proof
-    assert "not among its premises" in cases.flaw(proof=Split(Either(split.on.parts[:1]), split.cases[:1]))
+    assert "not among its premises" in cases.flaw(
+        proof=CaseSplit(Either(split.on.parts[:1]), split.cases[:1])
+    )
 
 
 def test_a_case_cannot_borrow_from_another(cases):
     split = cases.certificate.proof
-    assert "not among its premises" in cases.flaw(proof=Split(split.on, split.cases[::-1]))
+    assert "not among its premises" in cases.flaw(proof=CaseSplit(split.on, split.cases[::-1]))
 
 
 def test_every_premise_is_needed(cases):
@@ -131,7 +131,7 @@ def test_a_certificate_for_a_nearby_problem_is_rejected(read, true, false):
 @pytest.mark.parametrize(("goal", "given"), [("x = O(y)", ""), ("z = O(1)", "y = o(x)")])
 def test_a_false_fact_in_the_search_gives_no_verdict(monkeypatch, decided, goal, given):
     def planted(comparisons, reader):
-        x, y = (reader.read(sympy.Symbol(name), []) for name in "xy")
+        x, y = reader.read(*sympy.symbols("x y"))
         return lambda k: [Fact("x = O(y)", big_o(x, y))]
 
     monkeypatch.setattr(prove, "facts", planted)
@@ -141,7 +141,7 @@ def test_a_false_fact_in_the_search_gives_no_verdict(monkeypatch, decided, goal,
 
 def test_a_wrong_case_analysis_in_the_search_gives_no_verdict(monkeypatch, decided):
     def careless(formulas):
-        return Clash(tuple((row, Fraction(1)) for formula in formulas for row in inequalities(formula)))
+        return Clash(tuple((row, Fraction(1)) for formula in formulas for row in leaves(formula)))
 
     monkeypatch.setattr(prove, "proof_by_cases", careless)
     assert "failed its check" in decided("d = Omega(n^4)", SQUEEZED).summary
@@ -162,12 +162,12 @@ def test_a_wrong_case_analysis_in_the_search_gives_no_verdict(monkeypatch, decid
 def test_a_changed_family_is_rejected(read, change, accepted):
     goal, given = read("d = Omega(n^5)", f"{SQUEEZED}; m >= 2")
     family = {"n": T, "d": T**4, "s": T**-2, "m": sympy.Integer(2)} | change
-    assert is_witness(Along(family), goal, given.values()) is accepted
+    assert is_witness(AlongFamily(family), goal, given.values()) is accepted
 
 
 def test_a_goal_that_is_undefined_along_a_family_is_not_refuted_by_it(read):
     goal, _ = read("sqrt(1 - x) = O(1)")
-    assert not is_witness(Along({"x": T}), goal, [])
+    assert not is_witness(AlongFamily({"x": T}), goal, [])
 
 
 def test_a_wrong_family_from_the_search_gives_no_verdict(monkeypatch, decided):
@@ -184,4 +184,6 @@ def test_the_checks_import_nothing_from_the_search():
     outside = {
         name for name in imported if name.startswith(("theorycheck", "z3")) and ".recheck." not in name
     }
-    assert outside == {"theorycheck.terms.asymptotic", "theorycheck.terms.exact"}
+    allowed = ("solvers.logic", "terms.asymptotic", "terms.exact", "terms.formula", "terms.truth")
+    assert outside == {f"theorycheck.{name}" for name in allowed}
+    assert "theorycheck" not in Path(logic.__file__).read_text()

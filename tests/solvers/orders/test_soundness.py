@@ -14,14 +14,15 @@ from flint import arb, ctx, fmpq
 
 from theorycheck.solvers.decide import decide
 from theorycheck.solvers.orders.facts.collect import facts
-from theorycheck.solvers.orders.reading import Reader, UnsupportedError
 from theorycheck.solvers.orders.recheck.certificate import Premise
-from theorycheck.solvers.orders.recheck.family import Along
-from theorycheck.solvers.orders.recheck.premises import broken_along
+from theorycheck.solvers.orders.recheck.family import AlongFamily
+from theorycheck.solvers.orders.recheck.proof import broken_along
 from theorycheck.solvers.orders.recheck.series import T, UnknownError
 from theorycheck.solvers.orders.statements import conjuncts, read_relation
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import Decimal
+from theorycheck.terms.normal.holding import ProductReader
+from theorycheck.terms.normal.sums import TooLarge, Undefined
 
 # ORDERS_SEEDS=1000:2000 runs a longer soak.
 SEEDS = range(*map(int, os.environ.get("ORDERS_SEEDS", "0:30").split(":")))
@@ -181,7 +182,7 @@ def test_no_family_contradicts_the_answer(answers, seed):
                 assert oracle.holds(goal) is not False, (problem(seed), family)
                 with suppress(UnknownError):
                     # This raises where a side is not defined.
-                    list(map(Along(family).series, goal.args[:2]))
+                    list(map(AlongFamily(family).series, goal.args[:2]))
 
 
 def test_the_random_problems_meet_both_answers(answers):
@@ -193,7 +194,7 @@ def test_the_random_problems_meet_both_answers(answers):
 def test_expansions_agree_with_the_numbers(read, seed):
     goal, given = read(*problem(seed))
     for family in random_families(seed, goal, given.values(), 4):
-        oracle, along = Oracle(family), Along(family)
+        oracle, along = Oracle(family), AlongFamily(family)
         for relation in (goal, *given.values()):
             assert {oracle.holds(relation), along.holds(relation)} != {True, False}, (relation, family)
 
@@ -201,14 +202,14 @@ def test_expansions_agree_with_the_numbers(read, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_every_fact_holds_along_every_family(read, seed):
     goal, given = read(*problem(seed))
-    reader = Reader()
+    reader = ProductReader()
     try:
         parts = [read_relation(part, reader) for each in (goal, *given.values()) for part in conjuncts(each)]
         found = facts(parts, reader)(100)
-    except UnsupportedError:
+    except (TooLarge, Undefined):
         return
     for family in random_families(seed, goal, given.values(), 2):
-        along = Along(family)
+        along = AlongFamily(family)
         for fact in found:
             assert not broken_along(Premise(fact.formula), along), (problem(seed), fact.text, family)
 

@@ -13,7 +13,6 @@ from sympy import Rational, ceiling, exp, floor, log, sqrt
 from theorycheck.errors import InputError
 from theorycheck.solvers.tails import distributions
 from theorycheck.solvers.tails.decide import decide_tail, log_probability
-from theorycheck.solvers.tails.values import Value
 from theorycheck.terms.exact import exact
 from theorycheck.terms.tails import (
     BinomialLowerTail,
@@ -23,6 +22,7 @@ from theorycheck.terms.tails import (
     GaussianTail,
     union_bound,
 )
+from theorycheck.terms.truth import Real
 
 n, d, p, delta = sympy.symbols("n d p delta", positive=True)
 HALF = Rational(1, 2)
@@ -86,7 +86,7 @@ def test_summed_binomial_encloses_the_exact_rational(k, monkeypatch):
     monkeypatch.setattr(distributions, "_EXACT_TRIALS", 0)
     true = fmpq(sum(math.comb(2000, j) * 4 ** (2000 - j) for j in range(k, 2001)), 5**2000)
     with ctx.workprec(256):
-        found = distributions.binomial_tail(2000, Value(fmpq(1, 5)), k)
+        found = distributions.binomial_tail(2000, Real(fmpq(1, 5)), k)
     with ctx.workprec(4096):
         assert arb(true - found.rational) in found.rest
     assert found.rest.rel_accuracy_bits() > 100
@@ -97,8 +97,8 @@ def test_chord_and_tangent_bounds_enclose_the_series(z, monkeypatch):
     def tails():
         with ctx.workprec(256):
             return (
-                distributions.binomial_tail(10**6, Value(fmpq(1, 5)), 200_001 + 400 * z),
-                distributions.chi_square_tail(Value(fmpq(2000)), Value(fmpq(2000 + 6 * z))),
+                distributions.binomial_tail(10**6, Real(fmpq(1, 5)), 200_001 + 400 * z),
+                distributions.chi_square_tail(Real(fmpq(2000)), Real(fmpq(2000 + 6 * z))),
             )
 
     bounded = tails()

@@ -1,6 +1,6 @@
 """Readable values to try for one variable, best first."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -9,7 +9,9 @@ from math import ceil, floor, lcm
 import sympy
 
 from theorycheck.solvers.feasible.fixedpoint import HUGE, ONE, POINT, exp, log
-from theorycheck.solvers.feasible.monomial import Monomial
+from theorycheck.solvers.feasible.monomial import Values, at, unknowns
+from theorycheck.terms.normal.algebra import power
+from theorycheck.terms.normal.sums import Atom, Term, TooLarge
 
 CLOSE = Fraction(1012, 1000)
 """A factor that always holds a number of three significant digits."""
@@ -25,30 +27,33 @@ class Lattice:
     power: int = 1
 
 
-def lattice(
-    symbol: sympy.Symbol, equations: Sequence[Monomial], values: Mapping[sympy.Symbol, Fraction]
-) -> Lattice:
+def lattice(chosen: Atom, equations: Sequence[Term], values: Values) -> Lattice:
     """For `x * sqrt(n * d) = 1` at n = 3, d must be 3 times a square."""
-    rows = [equation.at(values) for equation in equations]
-    solved: list[Monomial] = []
-    while rows:
-        row = rows.pop()
-        others = {base: power for base, power in row.unknowns.items() if base != symbol}
-        if others:
-            pivot = min(others, key=lambda base: abs(others[base]))
-            row **= 1 / others[pivot]
-            rows, solved = ([r / row ** r.unknowns.get(pivot, 0) for r in rs] for rs in (rows, solved))
-            solved.append(row)
-    # A variable that is still to come with a fractional power can take up part of the root itself.
-    solved = [r ** lcm(*(p.denominator for b, p in r.unknowns.items() if b != symbol)) for r in solved]
-    needs = [(r.unknowns[symbol], _prime_powers(r.constant)) for r in solved if symbol in r.unknowns]
-    power, core = lcm(*(own.denominator for own, _ in needs)), 1
+    try:
+        solved = _eliminated([at(equation, values) for equation in equations], chosen)
+    except TooLarge:
+        return Lattice()
+    needs = [(unknowns(row)[chosen], _prime_powers(row)) for row in solved if chosen in unknowns(row)]
+    root, core = lcm(*(own.denominator for own, _ in needs)), 1
     for prime in sorted({prime for _, primes in needs for prime in primes}):
-        for count in range(min(power, 64)):
+        for count in range(min(root, 64)):
             if all((own * count + primes.get(prime, 0)).denominator == 1 for own, primes in needs):
                 core *= prime**count
                 break
-    return Lattice(core, power)
+    return Lattice(core, root)
+
+
+def _eliminated(rows: list[Term], kept: Atom) -> list[Term]:
+    solved: list[Term] = []
+    while rows:
+        row = rows.pop()
+        if others := {atom: exponent for atom, exponent in unknowns(row).items() if atom != kept}:
+            pivot = min(others, key=lambda atom: abs(others[atom]))
+            row = power(row, 1 / others[pivot])
+            rows, solved = ([r * power(row, -unknowns(r).get(pivot, 0)) for r in rs] for rs in (rows, solved))
+            solved.append(row)
+    # A variable that is still to come with a fractional power can take up part of the root itself.
+    return [power(r, lcm(*(p.denominator for a, p in unknowns(r).items() if a != kept))) for r in solved]
 
 
 def candidates(
@@ -127,10 +132,11 @@ def _recognise(value: Fraction) -> Fraction | None:
     return guess if abs(guess / value - 1) < Fraction(1, 1 << 370) else None
 
 
-def _prime_powers(constant: Monomial) -> dict[int, Fraction]:
+def _prime_powers(row: Term) -> dict[int, Fraction]:
+    """Under the roots in its constant factor."""
     primes: dict[int, Fraction] = {}
-    for base, power in constant.powers:
-        if base.is_Integer and power.denominator > 1:
-            for prime, count in sympy.factorint(int(base), limit=10_000).items():
-                primes[int(prime)] = primes.get(int(prime), 0) + power * int(count)
+    for atom, exponent in row.parts[0][0]:
+        if atom.kind == "group" and (whole := atom.argument.rational) is not None:
+            for prime, count in sympy.factorint(int(whole), limit=10_000).items():
+                primes[int(prime)] = primes.get(int(prime), 0) + Fraction(exponent) * int(count)
     return primes

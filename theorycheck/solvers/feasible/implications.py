@@ -1,6 +1,6 @@
 """What constraints between products of powers imply, by Fourier-Motzkin elimination in logarithms."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,9 +10,24 @@ import sympy
 from sympy.core.relational import Relational
 
 from theorycheck.errors import InputError
-from theorycheck.solvers.feasible.fixedpoint import POINT, ROUNDING
-from theorycheck.solvers.feasible.monomial import Monomial, NotMonomialError, bounds, monomial, variable
-from theorycheck.solvers.feasible.simplex import Polyhedron
+from theorycheck.solvers.feasible.fixedpoint import POINT
+from theorycheck.solvers.feasible.monomial import (
+    Bound,
+    NotMonomialError,
+    bounds,
+    clashing_product,
+    log_constant,
+    monomial,
+    polyhedron_of,
+    unknowns,
+    variable,
+)
+from theorycheck.terms.formula import Quantity
+from theorycheck.terms.normal.algebra import quotient
+from theorycheck.terms.normal.printing import as_sympy
+from theorycheck.terms.normal.sums import Atom, Term, TooLarge, product, raised
+
+_Writer = Callable[[Term], Quantity]
 
 
 @dataclass(frozen=True)
@@ -22,137 +37,99 @@ class Implication:
     """The relation is the product of these constraints (of one part, for a Max or Min) to these powers."""
 
 
-@dataclass(frozen=True)
-class _Row:
-    """`monomial <= 1`, and the powers of the constraints that it is the product of."""
-
-    monomial: Monomial
-    strict: bool
-    powers: Mapping[str, Fraction]
-    derived: bool = False
-
-    def __pow__(self, power: Fraction) -> "_Row":
-        powers = {name: own * power for name, own in self.powers.items()}
-        return _Row(self.monomial**power, self.strict, powers, self.derived)
-
-    def __mul__(self, other: "_Row") -> "_Row":
-        names = {**self.powers, **other.powers}
-        powers = {name: self.powers.get(name, Fraction()) + other.powers.get(name, 0) for name in names}
-        return _Row(self.monomial * other.monomial, self.strict or other.strict, powers, True)
-
-    def power_of(self, symbol: sympy.Expr) -> Fraction:
-        return self.monomial.unknowns.get(symbol, Fraction())
-
-
 def implications(
-    constraints: Mapping[str, Relational], *, keep: Sequence[sympy.Expr] = ()
+    constraints: Mapping[str, Relational], *, keep: Sequence[Quantity] = ()
 ) -> list[Implication]:
     """What must hold for each variable that is bounded on both sides to have room; then bounds on `keep`.
 
     Constraints with logs or sums take no part. If the rest are contradictory, the one result says so.
     """
-    rows = []
-    for name, relation in constraints.items():
-        with suppress(NotMonomialError):
-            parts = (part for part in bounds(name, relation) if not part.logs)
-            rows += [_Row(part.monomial, part.strict, {name: Fraction(1)}) for part in parts]
-    if (absurd := _contradiction(rows)) is not None:
-        return [_tidy(absurd)]
-    squeezed = _squeezed(constraints.values(), rows)
-    groups = [*([symbol] for symbol in squeezed), *([squeezed] if len(squeezed) > 1 else [])]
-    found = [row for group in groups for row in _project(rows, group) if row.derived]
-    kept = [bound for expression in keep for bound in _upper_bounds(expression, rows)]
-    return [*map(_tidy, _irredundant(found)), *kept]
+    rows = [row for name, each in constraints.items() for row in bounds(name, each) or () if not row.logs]
+    symbols = {sympy.Symbol(s.name): s for each in (*constraints.values(), *keep) for s in each.free_symbols}
+
+    def written(term: Term) -> Quantity:
+        return as_sympy(term).doit().xreplace(symbols)
+
+    # A bound whose constant is too long to hold would be too long to read.
+    with suppress(TooLarge):
+        if (absurd := clashing_product(rows, _variables(rows))) is not None:
+            return [_tidy(absurd, written)]
+        squeezed = _squeezed(constraints.values(), rows)
+        groups = [*([each] for each in squeezed), *([squeezed] if len(squeezed) > 1 else [])]
+        found = [row for group in groups for row in _project(rows, group) if row not in rows]
+        kept = [bound for expression in keep for bound in _upper_bounds(expression, rows, written)]
+        return [*(_tidy(row, written) for row in _irredundant(found)), *kept]
+    return []
 
 
-def _squeezed(relations: Iterable[Relational], rows: Sequence[_Row]) -> list[sympy.Symbol]:
+def _squeezed(relations: Iterable[Relational], rows: Sequence[Bound]) -> list[Atom]:
     """Variables written with a lower and an upper bound; failing those, the cheapest to eliminate."""
     ordered = [r for r in relations if isinstance(r, sympy.Lt | sympy.Le | sympy.Gt | sympy.Ge)]
-    subjects = {r.lts for r in ordered} & {r.gts for r in ordered}
-    two_sided = [symbol for symbol in _symbols(rows) if _pairs(rows, symbol)]
-    written = [symbol for symbol in two_sided if symbol in subjects]
-    return written or sorted(two_sided, key=lambda symbol: len(_pairs(rows, symbol)))[:1]
+    subjects = {side.name for side in {r.lts for r in ordered} & {r.gts for r in ordered} if side.is_Symbol}
+    two_sided = [each for each in _variables(rows) if _pairs(rows, each)]
+    written = [each for each in two_sided if each.name in subjects]
+    return written or sorted(two_sided, key=lambda each: len(_pairs(rows, each)))[:1]
 
 
-def _upper_bounds(expression: sympy.Expr, rows: Sequence[_Row]) -> list[Implication]:
+def _upper_bounds(expression: Quantity, rows: Sequence[Bound], written: _Writer) -> Iterator[Implication]:
     try:
         of = monomial(expression)
     except NotMonomialError:
         raise InputError(f"cannot bound {expression}: it is not a product of powers") from None
-    value = sympy.Dummy("value")
-    found = []
-    for symbol in _symbols(rows):
-        if set(of.unknowns) == {symbol}:
+    value = variable("")
+    for kept in _variables(rows):
+        if set(unknowns(of)) == {kept}:
             continue
-        others = [other for other in _symbols(rows) if other != symbol]
-        for row in _project([*rows, _Row(variable(value) / of, False, {})], others):
-            if row.power_of(value) > 0 and set(row.monomial.unknowns) == {value, symbol} and row.powers:
+        others = [other for other in _variables(rows) if other != kept]
+        for row in _project([*rows, Bound(quotient(raised(value), of))], others):
+            if row.power_of(value) > 0 and set(unknowns(row.monomial)) == {value, kept} and row.sources:
                 row **= 1 / row.power_of(value)
-                bound = (variable(value) / row.monomial).expression()
+                bound = written(quotient(raised(value), row.monomial))
                 relation = (sympy.Lt if row.strict else sympy.Le)(expression, bound, evaluate=False)
-                found.append(Implication(relation, dict(row.powers)))
-    return found
+                yield Implication(relation, dict(row.sources))
 
 
-def _project(rows: Sequence[_Row], symbols: Sequence[sympy.Symbol]) -> list[_Row]:
-    left, result = list(symbols), list(rows)
+def _project(rows: Sequence[Bound], variables: Sequence[Atom]) -> list[Bound]:
+    left, result = list(variables), list(rows)
     while left:
-        symbol = min(left, key=lambda candidate: len(_pairs(result, candidate)))
-        left.remove(symbol)
-        products = [a ** -b.power_of(symbol) * b ** a.power_of(symbol) for a, b in _pairs(result, symbol)]
-        result = [row for row in result if not row.power_of(symbol)]
+        gone = min(left, key=lambda candidate: len(_pairs(result, candidate)))
+        left.remove(gone)
+        products = [a ** -b.power_of(gone) * b ** a.power_of(gone) for a, b in _pairs(result, gone)]
+        result = [row for row in result if not row.power_of(gone)]
         if products:
             result = _irredundant([*result, *products])
     return result
 
 
-def _pairs(rows: Sequence[_Row], symbol: sympy.Symbol) -> list[tuple[_Row, _Row]]:
-    return [(a, b) for a in rows if a.power_of(symbol) > 0 for b in rows if b.power_of(symbol) < 0]
+def _pairs(rows: Sequence[Bound], atom: Atom) -> list[tuple[Bound, Bound]]:
+    return [(a, b) for a in rows if a.power_of(atom) > 0 for b in rows if b.power_of(atom) < 0]
 
 
-def _irredundant(rows: Sequence[_Row]) -> list[_Row]:
+def _irredundant(rows: Sequence[Bound]) -> list[Bound]:
     """Drop rows that the others imply. Of two alike, the earlier stays, or the strict one."""
-    symbols = _symbols(rows)
-    kept = sorted((row for row in rows if row.monomial.unknowns), key=lambda row: not row.strict)
+    variables = _variables(rows)
+    kept = sorted((row for row in rows if row.monomial.variables), key=lambda row: not row.strict)
     for row in kept[::-1]:
         others = [other for other in kept if other is not row]
-        most = _polyhedron(others, symbols).maximum([row.power_of(symbol) for symbol in symbols])
-        if most is not None and most + row.monomial.log_constant() < POINT:
+        most = polyhedron_of(others, variables).maximum([row.power_of(each) for each in variables])
+        if most is not None and most + log_constant(row.monomial) < POINT:
             kept = others
-    return [row for row in rows if any(row is other for other in kept)]
+    return [row for row in rows if row in kept]
 
 
-def _polyhedron(rows: Sequence[_Row], symbols: Sequence[sympy.Expr]) -> Polyhedron:
-    polyhedron = Polyhedron(len(symbols))
-    for row in rows:
-        polyhedron.add([row.power_of(symbol) for symbol in symbols], ROUNDING - row.monomial.log_constant())
-    return polyhedron
+def _variables(rows: Sequence[Bound]) -> list[Atom]:
+    return sorted({atom for row in rows for atom in unknowns(row.monomial)})
 
 
-def _contradiction(rows: Sequence[_Row]) -> _Row | None:
-    weights = _polyhedron(rows, _symbols(rows)).conflict
-    if weights is None:
-        return None
-    product = _Row(Monomial(), False, {})
-    for index in sorted(weights):
-        product *= rows[index] ** weights[index]
-    return product
-
-
-def _symbols(rows: Sequence[_Row]) -> list[sympy.Expr]:
-    return sorted(dict.fromkeys(base for row in rows for base in row.monomial.unknowns), key=str)
-
-
-def _tidy(row: _Row) -> Implication:
+def _tidy(row: Bound, written: _Writer) -> Implication:
     """In coprime integer powers, with one variable alone on the left where one has power 1."""
-    if powers := list(row.monomial.unknowns.values()):
-        row **= Fraction(lcm(*(p.denominator for p in powers)), gcd(*(p.numerator for p in powers)))
-    unknowns = row.monomial.unknowns
-    alone = sorted((s for s in unknowns if abs(unknowns[s]) == 1), key=lambda s: (unknowns[s], str(s)))
-    if alone and unknowns[alone[0]] < 0:
-        left = variable(alone[0])
-        sides, kind = (left, row.monomial * left), sympy.Gt if row.strict else sympy.Ge
+    if exponents := unknowns(row.monomial).values():
+        row **= Fraction(lcm(*(p.denominator for p in exponents)), gcd(*(p.numerator for p in exponents)))
+    powers = unknowns(row.monomial)
+    alone = sorted((each for each in powers if abs(powers[each]) == 1), key=powers.__getitem__)
+    left = raised(alone[0]) if alone else product(raised(x, p) for x, p in powers.items() if p > 0)
+    if alone and powers[alone[0]] < 0:
+        right, kind = row.monomial * left, sympy.Gt if row.strict else sympy.Ge
     else:
-        left = variable(alone[0]) if alone else Monomial.of((s, p) for s, p in unknowns.items() if p > 0)
-        sides, kind = (left, left / row.monomial), sympy.Lt if row.strict else sympy.Le
-    return Implication(kind(*(side.expression() for side in sides), evaluate=False), dict(row.powers))
+        right, kind = quotient(left, row.monomial), sympy.Lt if row.strict else sympy.Le
+    return Implication(kind(written(left), written(right), evaluate=False), dict(row.sources))

@@ -1,164 +1,180 @@
-"""Relations read as bounds on products of rational powers."""
+"""Relations between positive variables, read as bounds on monomials.
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+A monomial is a `Term`: a positive constant, times rational powers of variables and of logs of monomials.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
-from math import lcm, prod
+from functools import lru_cache, reduce
+from math import lcm
+from operator import mul
 
 import sympy
+from flint import ctx
 from sympy.core.relational import Relational
 
 from theorycheck.solvers.feasible import fixedpoint
-from theorycheck.terms.exact import rational, undecimal
+from theorycheck.solvers.simplex import Polyhedron
+from theorycheck.terms.exact import undecimal
+from theorycheck.terms.formula import Quantity
+from theorycheck.terms.normal import algebra
+from theorycheck.terms.normal.algebra import evidently_positive, power, quotient
+from theorycheck.terms.normal.balls import Balls
+from theorycheck.terms.normal.reading import TermReader, Unreadable
+from theorycheck.terms.normal.sums import ONE, Atom, Term, TooLarge, Undefined, constant, raised
+
+Values = Mapping[Atom, Fraction]
 
 _MOST_TERMS = 256
-_MOST_BITS = 1_000_000
+# Enough for a constant that was only just shown to be positive.
+_CONSTANT_BITS = 8192
+_OF_VARIABLES = sympy.Symbol | sympy.Mul | sympy.Pow | sympy.log
 
 
 class NotMonomialError(Exception):
     """The expression is not a product of powers of variables, positive constants and logs of such."""
 
 
-@dataclass(frozen=True)
-class Monomial:
-    """A product of rational powers. A base is a variable, a positive constant, or the log of a monomial."""
-
-    powers: tuple[tuple[sympy.Expr, Fraction], ...] = ()
-
-    @staticmethod
-    def of(powers: Iterable[tuple[sympy.Expr, Fraction]]) -> "Monomial":
-        total: dict[sympy.Expr, Fraction] = {}
-        for base, power in powers:
-            total[base] = total.get(base, 0) + power
-        return Monomial(tuple((base, power) for base, power in total.items() if power))
-
-    def __mul__(self, other: "Monomial") -> "Monomial":
-        return Monomial.of(self.powers + other.powers)
-
-    def __pow__(self, exponent: Fraction | int) -> "Monomial":
-        return Monomial.of((base, power * exponent) for base, power in self.powers)
-
-    def __truediv__(self, other: "Monomial") -> "Monomial":
-        return self * other**-1
-
-    @property
-    def unknowns(self) -> dict[sympy.Expr, Fraction]:
-        return {base: power for base, power in self.powers if not _is_constant(base)}
-
-    @property
-    def constant(self) -> "Monomial":
-        return Monomial(tuple((base, power) for base, power in self.powers if _is_constant(base)))
-
-    @property
-    def logs(self) -> list[sympy.Expr]:
-        return [base for base in self.unknowns if isinstance(base, sympy.log)]
-
-    def log_constant(self) -> int:
-        """The fixed-point logarithm of the constant factor."""
-        return sum(_log(base) * p.numerator // p.denominator for base, p in self.constant.powers)
-
-    def at(self, values: Mapping[sympy.Symbol, Fraction]) -> "Monomial":
-        """With these variables replaced by their values, outside logarithms."""
-        factors = (number(values[b]) ** p if b in values else Monomial(((b, p),)) for b, p in self.powers)
-        return prod(factors, start=Monomial())
-
-    def compare_with_one(self) -> int | None:
-        """The sign of the logarithm of a constant, exactly; None if that is out of reach."""
-        logarithm = self.log_constant()
-        if abs(logarithm) > fixedpoint.POINT:
-            return 1 if logarithm > 0 else -1
-        if not all(base.is_Integer for base, _ in self.powers):
-            return None
-        scale = lcm(*(power.denominator for _, power in self.powers))
-        if sum(int(base).bit_length() * abs(power) * scale for base, power in self.powers) > _MOST_BITS:
-            return None
-        value = prod(Fraction(int(base)) ** int(power * scale) for base, power in self.powers)
-        return (value > 1) - (value < 1)
-
-    def expression(self) -> sympy.Expr:
-        return sympy.Mul(*(base ** rational(power) for base, power in self.powers))
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Bound:
-    """`monomial <= 1`, or `< 1`: one of the parts of the constraint called `name`."""
+    """`monomial <= 1`, or `< 1`. It is the product of the constraints in `sources`, to those powers."""
 
-    name: str
-    monomial: Monomial
+    monomial: Term
     strict: bool = False
-    logs: tuple[sympy.Expr, ...] = ()
+    sources: Mapping[str, Fraction] = field(default_factory=dict)
+    logs: tuple[Atom, ...] = ()
     """Every log of the constraint, even one that cancels. The bound is valid where they are all positive."""
 
+    def __pow__(self, exponent: Fraction) -> "Bound":
+        sources = {name: own * exponent for name, own in self.sources.items()}
+        return Bound(power(self.monomial, exponent), self.strict, sources, self.logs)
 
-def number(value: Fraction | int) -> Monomial:
-    parts = ((value.numerator, 1), (value.denominator, -1))
-    return Monomial.of((sympy.Integer(part), Fraction(power)) for part, power in parts if part != 1)
+    def __mul__(self, other: "Bound") -> "Bound":
+        shared = {name: self.sources.get(name, 0) + own for name, own in other.sources.items()}
+        strict, sources = self.strict or other.strict, {**self.sources, **shared}
+        return Bound(self.monomial * other.monomial, strict, sources, self.logs + other.logs)
+
+    def power_of(self, atom: Atom) -> Fraction:
+        return unknowns(self.monomial).get(atom, Fraction())
+
+    def holds_at(self, values: Values) -> bool | None:
+        """Exactly, given a value for each of its variables. None if that is out of reach."""
+        with suppress(TooLarge):
+            number = at(self.monomial, values)
+            # Irrational roots that tie are compared by raising them to a power.
+            whole = power(number, lcm(*(exponent.denominator for _, exponent in number.powers)))
+            if (sign := algebra.closed_sign(whole - ONE)) is not None:
+                return sign < 0 or (sign == 0 and not self.strict)
+        return None
 
 
-def variable(symbol: sympy.Expr) -> Monomial:
-    return Monomial(((symbol, Fraction(1)),))
+def polyhedron_of(rows: Sequence[Bound], variables: Sequence[Atom], room: int = 0) -> Polyhedron:
+    """In the logarithms of the variables. Strict bounds are kept by `room`."""
+    polyhedron = Polyhedron(len(variables))
+    for row in rows:
+        bound = fixedpoint.ROUNDING - log_constant(row.monomial) - room * row.strict
+        polyhedron.add([row.power_of(each) for each in variables], bound)
+    return polyhedron
+
+
+def clashing_product(rows: Sequence[Bound], variables: Sequence[Atom], room: int = 0) -> Bound | None:
+    """If their polyhedron is empty, a product of the rows in which every variable cancels."""
+    weights = polyhedron_of(rows, variables, room).conflict
+    return None if weights is None else reduce(mul, (rows[i] ** weights[i] for i in sorted(weights)))
+
+
+def variable(name: str) -> Atom:
+    return Atom("variable", name=name, positive=True)
 
 
 @lru_cache(maxsize=4096)
-def monomial(expression: sympy.Expr) -> Monomial:
-    (only,) = _terms(expression, None)
-    return only
+def unknowns(term: Term) -> Mapping[Atom, Fraction]:
+    return {atom: Fraction(exponent) for atom, exponent in term.parts[0][0] if atom.variables}
+
+
+def has_logs(term: Term) -> bool:
+    return any(atom.kind == "log" for atom in unknowns(term))
+
+
+def at(term: Term, values: Values) -> Term:
+    """It must have no log of a variable."""
+    return algebra.substituted(term, {each: constant(value) for each, value in values.items()})
+
+
+def _constant_factor(term: Term) -> Term:
+    return Term({tuple(each for each in powers if not each[0].variables): c for powers, c in term.parts})
 
 
 @lru_cache(maxsize=4096)
-def bounds(name: str, relation: Relational) -> tuple[Bound, ...]:
-    """Bounds that together say what the relation says, wherever its logarithms are positive."""
-    arguments = [part for log in sympy.ordered(relation.atoms(sympy.log)) for part in log.args]
-    logs = tuple(sympy.log(part, evaluate=False) for part in arguments if not _is_constant(part))
-    if isinstance(relation, sympy.Eq):
-        ratio = monomial(relation.lhs) / monomial(relation.rhs)
-        return Bound(name, ratio, logs=logs), Bound(name, ratio**-1, logs=logs)
-    if not isinstance(relation, sympy.Lt | sympy.Le | sympy.Gt | sympy.Ge):
-        raise NotMonomialError
-    strict = isinstance(relation, sympy.Lt | sympy.Gt)
-    if undecimal(relation.lts) == 0 and not monomial(relation.gts).logs:
-        return ()
-    smalls, larges = _terms(relation.lts, sympy.Max), _terms(relation.gts, sympy.Min)
-    return tuple(Bound(name, small / large, strict, logs) for small in smalls for large in larges)
+def log_constant(term: Term) -> int:
+    """The fixed-point logarithm of the constant factor."""
+    with ctx.workprec(_CONSTANT_BITS):
+        logarithm = Balls({}).of(algebra.log(_constant_factor(term)))
+        return int((logarithm * fixedpoint.ONE).mid().floor().unique_fmpz())
 
 
-def _terms(expression: sympy.Expr, join: type | None) -> list[Monomial]:
-    """Monomials whose `join` (Max or Min; None asks for just one) is the expression."""
-    if isinstance(expression, sympy.Symbol):
-        return [variable(expression)]
-    if isinstance(expression, sympy.Mul):
-        terms = [Monomial()]
-        for factor in expression.args:
-            terms = [a * b for b in _terms(factor, join) for a in terms]
-            if len(terms) > _MOST_TERMS:
-                raise NotMonomialError
-        return terms
-    if isinstance(expression, sympy.Pow) and (power := undecimal(expression.exp).doit()).is_Rational:
-        inner = join if power > 0 or join is None else {sympy.Max: sympy.Min, sympy.Min: sympy.Max}[join]
-        return [term ** Fraction(power.p, power.q) for term in _terms(expression.base, inner)]
-    if join is not None and expression.func is join:
-        return [term for part in sympy.ordered(expression.args) for term in _terms(part, join)]
-    if _is_constant(expression):
-        return [_constant(undecimal(expression).doit())]
-    if isinstance(expression, sympy.log) and not monomial(expression.args[0]).logs:
-        base = variable(sympy.log(expression.args[0], evaluate=False))
-        return [base / monomial(sympy.log(expression.args[1])) if expression.args[1:] else base]
+class _MonomialReader(TermReader):
+    def _leaf(self, node: Quantity) -> Term:
+        return raised(variable(node.name)) if isinstance(node, sympy.Symbol) else super()._leaf(node)
+
+    def log(self, term: Term) -> Term:
+        if term.variables and has_logs(term):
+            raise NotMonomialError
+        return raised(Atom("log", term, positive=True)) if term.variables else super().log(term)
+
+
+@lru_cache(maxsize=4096)
+def monomial(expression: Quantity) -> Term:
+    parts = sympy.preorder_traversal(expression)
+    if all(isinstance(part, _OF_VARIABLES) or not part.free_symbols for part in parts):
+        with suppress(TooLarge, Undefined, Unreadable):
+            reader = _MonomialReader()
+            (term,) = reader.read(expression)
+            positive = [term, *(need.term for need in reader.needs if need.sign != "!=")]
+            if all(evidently_positive(_constant_factor(each)) for each in positive) and all(
+                atom.positive and atom.kind != "exp" for atom, _ in term.powers if atom.variables
+            ):
+                return term
     raise NotMonomialError
 
 
-def _constant(value: sympy.Expr) -> Monomial:
-    if value.has(sympy.Float) or not value.is_positive:
+@lru_cache(maxsize=4096)
+def bounds(name: str, relation: Relational) -> tuple[Bound, ...] | None:
+    """Bounds that together say what the relation says, wherever its logs are positive, if there are any."""
+    with suppress(NotMonomialError, TooLarge):
+        arguments = (monomial(part) for log in sympy.ordered(relation.atoms(sympy.log)) for part in log.args)
+        logs = tuple(Atom("log", argument, positive=True) for argument in arguments if argument.variables)
+        strict = isinstance(relation, sympy.Lt | sympy.Gt)
+        return tuple(Bound(ratio, strict, {name: Fraction(1)}, logs) for ratio in _ratios(relation))
+    return None
+
+
+def _ratios(relation: Relational) -> list[Term]:
+    if isinstance(relation, sympy.Eq):
+        ratio = quotient(monomial(relation.lhs), monomial(relation.rhs))
+        return [ratio, power(ratio, -1)]
+    if not isinstance(relation, sympy.Lt | sympy.Le | sympy.Gt | sympy.Ge):
         raise NotMonomialError
-    return number(Fraction(value.p, value.q)) if value.is_Rational else variable(value)
+    if undecimal(relation.lts) == 0 and not has_logs(monomial(relation.gts)):
+        return []
+    smalls, larges = _options(relation.lts, sympy.Max), _options(relation.gts, sympy.Min)
+    return [quotient(small, large) for small in smalls for large in larges]
 
 
-@lru_cache(maxsize=4096)
-def _is_constant(expression: sympy.Expr) -> bool:
-    return not expression.free_symbols
-
-
-@lru_cache(maxsize=4096)
-def _log(base: sympy.Expr) -> int:
-    value = base if base.is_Rational else sympy.Rational(base.evalf(fixedpoint.BITS // 3))
-    return fixedpoint.log(Fraction(value.p, value.q))
+def _options(expression: Quantity, join: type) -> list[Term]:
+    """Monomials whose `join`, Max or Min, is the expression."""
+    if isinstance(expression, sympy.Mul):
+        terms = [ONE]
+        for factor in expression.args:
+            terms = [a * b for b in _options(factor, join) for a in terms]
+            if len(terms) > _MOST_TERMS:
+                raise NotMonomialError
+        return terms
+    if isinstance(expression, sympy.Pow) and (exponent := undecimal(expression.exp).doit()).is_Rational:
+        inner = join if exponent > 0 else {sympy.Max: sympy.Min, sympy.Min: sympy.Max}[join]
+        return [power(term, Fraction(exponent.p, exponent.q)) for term in _options(expression.base, inner)]
+    if expression.func is join:
+        return [term for part in sympy.ordered(expression.args) for term in _options(part, join)]
+    return [monomial(expression)]

@@ -6,11 +6,10 @@ from fractions import Fraction
 from math import ceil, floor, lcm
 from typing import NamedTuple
 
-import sympy
-
 from theorycheck.solvers.feasible.fixedpoint import HUGE, ONE, POINT, ROUNDING, STRICT, exp, log
-from theorycheck.solvers.feasible.monomial import Bound, Monomial, monomial, variable
-from theorycheck.solvers.feasible.simplex import Polyhedron
+from theorycheck.solvers.feasible.monomial import Bound, log_constant, unknowns
+from theorycheck.solvers.simplex import Polyhedron
+from theorycheck.terms.normal.sums import Atom, Term, raised
 
 _MOST_ROUNDS = 30
 _WORTHWHILE = ONE >> 20
@@ -39,23 +38,18 @@ class Region:
     """
 
     def __init__(
-        self,
-        bounds: Sequence[Bound],
-        symbols: Sequence[sympy.Symbol],
-        integers: Collection[sympy.Symbol],
-        *,
-        strict: bool,
+        self, bounds: Sequence[Bound], variables: Sequence[Atom], integers: Collection[Atom], *, strict: bool
     ) -> None:
         logs = list(dict.fromkeys(base for bound in bounds for base in bound.logs))
-        self._columns = [*symbols, *logs]
+        self._columns = [*variables, *logs]
         self._strict = strict
         self._polyhedron = Polyhedron(len(self._columns))
         self._rows: list[tuple[list[tuple[int, int]], int]] = []
         self._extremes: dict[tuple[int, tuple[Fraction | int, ...]], _Extreme] = {}
-        self._logs = {base: (self._form(variable(base)), self._form(monomial(base.args[0]))) for base in logs}
-        self._integers = {s: self._form(variable(s)) for s in symbols if s in integers}
+        self._logs = {base: (self._form(raised(base)), self._form(base.argument)) for base in logs}
+        self._integers = {s: self._form(raised(s)) for s in variables if s in integers}
         self._waiting = [bound for bound in bounds if bound.logs]
-        self._positive: frozenset[sympy.Expr] = frozenset()
+        self._positive: frozenset[Atom] = frozenset()
         for form in self._integers.values():
             self._impose(form, -1, 0)
         for bound in bounds:
@@ -66,19 +60,19 @@ class Region:
     def empty(self) -> bool:
         return self._polyhedron.conflict is not None
 
-    def range(self, of: Monomial) -> tuple[Fraction | None, Fraction | None]:
+    def range(self, of: Term) -> tuple[Fraction | None, Fraction | None]:
         """The ends of the logarithm of a monomial; None where there is none."""
         form = self._form(of)
         return self._end(form, -1), self._end(form, 1)
 
-    def capped(self, of: Monomial, logarithm: Fraction | int) -> "Region":
+    def capped(self, of: Term, logarithm: Fraction | int) -> "Region":
         region = self._copy()
         region._impose(self._form(of), 1, logarithm)
         return region.tighten()
 
-    def fixed(self, symbol: sympy.Symbol, value: Fraction) -> "Region":
-        region, form = self._copy(), self._form(variable(symbol))
-        region._integers = {s: f for s, f in self._integers.items() if s != symbol}
+    def fixed(self, variable: Atom, value: Fraction) -> "Region":
+        region, form = self._copy(), self._form(raised(variable))
+        region._integers = {s: f for s, f in self._integers.items() if s != variable}
         for side in (-1, 1):
             region._impose(form, side, log(value))
         return region.tighten()
@@ -161,9 +155,9 @@ class Region:
             for row, bound in self._rows[extreme.rows :]
         )
 
-    def _form(self, of: Monomial) -> Form:
-        powers = {b: int(p) if p.denominator == 1 else p for b, p in of.unknowns.items()}
-        return [powers.get(column, 0) for column in self._columns], of.log_constant()
+    def _form(self, of: Term) -> Form:
+        powers = {b: int(p) if p.denominator == 1 else p for b, p in unknowns(of).items()}
+        return [powers.get(column, 0) for column in self._columns], log_constant(of)
 
     def _copy(self) -> "Region":
         twin = copy.copy(self)

@@ -1,18 +1,15 @@
 """Fix one variable at a time, in the order of the objectives, and back up when the rest has no room."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 
-import sympy
-
 from theorycheck.solvers.feasible.candidates import CLOSE, candidates, lattice
 from theorycheck.solvers.feasible.fixedpoint import log
-from theorycheck.solvers.feasible.monomial import Monomial, variable
+from theorycheck.solvers.feasible.monomial import Values, unknowns
 from theorycheck.solvers.feasible.region import Region
-
-Values = Mapping[sympy.Symbol, Fraction]
+from theorycheck.terms.normal.sums import Atom, Term, raised
 
 _CAPS = (CLOSE, Fraction(11, 10), 2, 10, 1000)
 _TIDY_COST = Fraction(106, 100)
@@ -20,12 +17,12 @@ _MOST_BRANCHES = 4
 
 
 @dataclass
-class Search:
-    symbols: Sequence[sympy.Symbol]
+class Backtracking:
+    variables: Sequence[Atom]
     """Those that most constraints mention come first."""
-    integers: Collection[sympy.Symbol]
-    objectives: Sequence[Monomial]
-    equations: Sequence[Monomial]
+    integers: Collection[Atom]
+    objectives: Sequence[Term]
+    equations: Sequence[Term]
     accepts: Callable[[Values], bool]
     """Whether the constraints that the last of these values completes hold exactly."""
     tidy: bool
@@ -34,7 +31,7 @@ class Search:
 
     def run(self, region: Region, values: Values, reached: int = 0) -> Values | None:
         """Complete `values`. The first `reached` objectives are already held near their best."""
-        if len(values) == len(self.symbols):
+        if len(values) == len(self.variables):
             return values
         for child, more, further in islice(self._moves(region, values, reached), _MOST_BRANCHES):
             if (found := self.run(child, more, further)) is not None:
@@ -43,48 +40,46 @@ class Search:
 
     def _moves(self, region: Region, values: Values, reached: int) -> Iterator[tuple[Region, Values, int]]:
         for index, objective in enumerate(self.objectives):
-            open_powers = {s: power for s, power in objective.unknowns.items() if s not in values}
+            open_powers = {s: power for s, power in unknowns(objective).items() if s not in values}
             if not open_powers or (index < reached and len(open_powers) > 1):
                 continue
             best, _ = region.range(objective)
             if best is None and (scale := self._free_scale(region, values)) is not None:
                 return self._fix(region, values, reached, scale, 0)
             if len(open_powers) == 1:
-                ((symbol, power),) = open_powers.items()
-                return self._fix(region, values, reached, symbol, -1 if power > 0 else 1)
+                ((variable, power),) = open_powers.items()
+                return self._fix(region, values, reached, variable, -1 if power > 0 else 1)
             if best is not None:
                 return self._cap(region, values, index, best)
-        rest = [symbol for symbol in self.symbols if symbol not in values]
+        rest = [variable for variable in self.variables if variable not in values]
         return self._fix(region, values, reached, min(rest, key=lambda s: s not in self.integers), 0)
 
-    def _free_scale(self, region: Region, values: Values) -> sympy.Symbol | None:
+    def _free_scale(self, region: Region, values: Values) -> Atom | None:
         """A variable that only sets the units, and so leaves an objective unbounded until it is fixed."""
-        wanted = [set(objective.unknowns) for objective in self.objectives]
-        others = (s for s in self.symbols if s not in values and {s} not in wanted)
-        return next((s for s in others if region.range(variable(s)) == (None, None)), None)
+        wanted = [set(unknowns(objective)) for objective in self.objectives]
+        others = (s for s in self.variables if s not in values and {s} not in wanted)
+        return next((s for s in others if region.range(raised(s)) == (None, None)), None)
 
     def _cap(
         self, region: Region, values: Values, index: int, best: Fraction
     ) -> Iterator[tuple[Region, Values, int]]:
+        objective = self.objectives[index]
         for factor in _CAPS[:1] if self.tidy else _CAPS:
-            if (
-                self._spend()
-                and not (child := region.capped(self.objectives[index], best + log(factor))).empty
-            ):
+            if self._spend() and not (child := region.capped(objective, best + log(factor))).empty:
                 yield child, values, index + 1
 
     def _fix(
-        self, region: Region, values: Values, reached: int, symbol: sympy.Symbol, lean: int
+        self, region: Region, values: Values, reached: int, variable: Atom, lean: int
     ) -> Iterator[tuple[Region, Values, int]]:
-        low, high = region.range(variable(symbol))
-        on, first = lattice(symbol, self.equations, values), None
-        for value in candidates(low, high, lean, integer=symbol in self.integers, on=on, tidy=self.tidy):
+        low, high = region.range(raised(variable))
+        on, first = lattice(variable, self.equations, values), None
+        for value in candidates(low, high, lean, integer=variable in self.integers, on=on, tidy=self.tidy):
             if first and self.tidy and lean and max(value / first, first / value) > _TIDY_COST:
                 return
             if not self._spend():
                 return
-            more = {**values, symbol: value}
-            if not (child := region.fixed(symbol, value)).empty and self.accepts(more):
+            more = {**values, variable: value}
+            if not (child := region.fixed(variable, value)).empty and self.accepts(more):
                 first = first or value
                 yield child, more, reached
 

@@ -1,39 +1,42 @@
 """Find a cheap, readable point that meets constraints on positive variables, or say why there is none."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from math import prod
 from types import MappingProxyType
 
 import sympy
 from sympy.core.relational import Relational
 
 from theorycheck.errors import InputError
-from theorycheck.solvers.feasible.conflict import smallest_conflict
-from theorycheck.solvers.feasible.fixedpoint import POINT, ROUNDING, STRICT
+from theorycheck.solvers.conflict import smallest_conflict
+from theorycheck.solvers.feasible.fixedpoint import POINT, STRICT
 from theorycheck.solvers.feasible.monomial import (
     Bound,
-    Monomial,
     NotMonomialError,
+    Values,
     bounds,
+    clashing_product,
+    has_logs,
     monomial,
-    number,
     variable,
 )
 from theorycheck.solvers.feasible.region import Region
-from theorycheck.solvers.feasible.search import Search, Values
-from theorycheck.solvers.feasible.simplex import Polyhedron
-from theorycheck.solvers.inequalities.witness import truth_at
+from theorycheck.solvers.feasible.search import Backtracking
 from theorycheck.terms.exact import rational
+from theorycheck.terms.formula import Quantity
+from theorycheck.terms.normal.algebra import quotient
+from theorycheck.terms.normal.sums import Atom, Term, TooLarge, constant, raised
+from theorycheck.terms.truth import truth_at
 
 _TIDY_STEPS = 60
 _STEPS = 300
 
 
 @dataclass(frozen=True)
-class Point:
+class Feasible:
     values: dict[sympy.Symbol, Fraction]
 
 
@@ -50,9 +53,9 @@ def find_point(
     constraints: Mapping[str, Relational],
     *,
     integers: Collection[sympy.Symbol] = (),
-    minimise: Sequence[sympy.Expr] = (),
-    held: Values = MappingProxyType({}),
-) -> Point | Infeasible:
+    minimise: Sequence[Quantity] = (),
+    held: Mapping[sympy.Symbol, Fraction] = MappingProxyType({}),
+) -> Feasible | Infeasible:
     """A point at which every constraint holds exactly, with `minimise` small, the first entry first.
 
     Constraints between products of powers and logs guide the search. Any others are only checked.
@@ -63,15 +66,16 @@ def find_point(
         if symbol in integers and value.denominator != 1:
             raise InputError(f"{symbol} is an integer and cannot be held at {_text(value)}")
     objectives = [_objective(expression) for expression in minimise]
-    held = {symbol: Fraction(held[symbol]) for symbol in sorted(held, key=_name)}
+    fixed = {variable(s.name): Fraction(held[s]) for s in sorted(held, key=lambda s: s.name)}
     mentions = [s for item in (*constraints.values(), *minimise) for s in item.free_symbols]
-    symbols = sorted({*mentions, *held, *integers}, key=lambda s: (-mentions.count(s), _name(s)))
-    problem = _Problem(constraints, held, symbols, integers)
-    everything = (*constraints, *(_label(symbol, value) for symbol, value in held.items()))
+    symbols = sorted({*mentions, *held, *integers}, key=lambda symbol: symbol.name)
+    variables = dict.fromkeys(variable(s.name) for s in sorted(symbols, key=lambda s: -mentions.count(s)))
+    problem = _System(constraints, fixed, list(variables), {variable(s.name) for s in integers})
+    everything = (*constraints, *(_label(*each) for each in fixed.items()))
     if (values := problem.search(objectives)) is not None:
-        return Point({symbol: values[symbol] for symbol in sorted(symbols, key=_name)})
+        return Feasible({symbol: values[variable(symbol.name)] for symbol in symbols})
     if not problem.impossible(everything):
-        unread = [name for name in constraints if _bounds(name, constraints[name]) is None]
+        unread = [name for name in constraints if bounds(name, constraints[name]) is None]
         hint = f" ({', '.join(unread)} could only be checked, not solved for)" if unread else ""
         return Infeasible(everything, f"the search found no exact point, but there may be one{hint}", False)
     conflict = smallest_conflict(everything, problem.impossible)
@@ -80,28 +84,27 @@ def find_point(
 
 
 @dataclass(frozen=True)
-class _Problem:
+class _System:
     constraints: Mapping[str, Relational]
     held: Values
-    symbols: Sequence[sympy.Symbol]
-    integers: Collection[sympy.Symbol]
+    variables: Sequence[Atom]
+    integers: Collection[Atom]
 
-    def search(self, objectives: Sequence[Monomial]) -> Values | None:
+    def search(self, objectives: Sequence[Term]) -> Values | None:
         if not all(_truth(relation, self.held) for relation in self._within(self.held)):
             return None
-        rows = self._rows(None)
-        arguments = dict.fromkeys(monomial(base.args[0]) for row in rows for base in row.logs)
+        rows = self._rows(self.constraints, self.held)
+        logs = dict.fromkeys(log for row in rows for log in row.logs)
         # A logarithm that may be zero or negative hides its constraint from the region until late.
-        large_logs = [Bound("", number(3) / argument) for argument in arguments]
+        large_logs = [Bound(quotient(constant(3), log.argument)) for log in logs]
         for extra in ([], large_logs) if large_logs else ([],):
-            region = Region([*rows, *extra], self.symbols, self.integers, strict=True).tighten()
-            if region.empty:
+            if (region := self._region([*rows, *extra], strict=True)).empty:
                 return None
             equations = [r.monomial for r in rows if not r.logs and _pinned(region, r.monomial)]
             for tidy, steps in ((True, _TIDY_STEPS), (False, _STEPS)):
-                steps += len(self.symbols)
-                search = Search(
-                    self.symbols, self.integers, objectives, equations, self._accepts, tidy, steps
+                steps += len(self.variables)
+                search = Backtracking(
+                    self.variables, self.integers, objectives, equations, self._accepts, tidy, steps
                 )
                 if (values := search.run(region, self.held)) is not None:
                     return values
@@ -109,91 +112,72 @@ class _Problem:
 
     def impossible(self, names: Collection[str]) -> bool:
         """True only if these constraints and held values are proved to have no solution."""
-        held = {s: value for s, value in self.held.items() if _label(s, value) in names}
-        chosen = (self.constraints[name] for name in names if name in self.constraints)
-        if any(r.free_symbols <= held.keys() and _truth(r, held) is False for r in chosen):
+        held = {each: value for each, value in self.held.items() if _label(each, value) in names}
+        chosen = {name: relation for name, relation in self.constraints.items() if name in names}
+        if any(_variables(r) <= held.keys() and _truth(r, held) is False for r in chosen.values()):
             return True
-        rows = self._rows(names)
-        if not Region(rows, self.symbols, self.integers, strict=True).tighten().empty:
+        rows = self._rows(chosen, held)
+        if not self._region(rows, strict=True).empty:
             return False
-        return Region(rows, self.symbols, self.integers, strict=False).tighten().empty or self._tied(rows)
+        return self._region(rows, strict=False).empty or self._tied(rows)
 
     def _tied(self, rows: Sequence[Bound]) -> bool:
         """Whether a product of bounds reads 1 < 1, which no finite precision can show."""
         rows = [row for row in rows if not row.logs]
-        rows += [Bound("", variable(s) ** -1) for s in self.symbols if s in self.integers]
-        polyhedron = Polyhedron(len(self.symbols))
-        for row in rows:
-            vector = [row.monomial.unknowns.get(symbol, 0) for symbol in self.symbols]
-            polyhedron.add(vector, ROUNDING - row.monomial.log_constant() - STRICT * row.strict)
-        weights = polyhedron.conflict or {}
-        product = prod((rows[i].monomial ** weight for i, weight in weights.items()), start=Monomial())
-        sign = product.compare_with_one()
-        return sign == 1 or (sign == 0 and any(rows[i].strict for i in weights))
+        rows += [Bound(raised(each, -1)) for each in self.variables if each in self.integers]
+        with suppress(TooLarge):
+            product = clashing_product(rows, self.variables, STRICT)
+            return product is not None and product.holds_at({}) is False
+        return False
 
-    def _rows(self, names: Collection[str] | None) -> list[Bound]:
-        rows = []
-        for symbol, value in self.held.items():
-            ratio = variable(symbol) / number(value)
-            rows += [Bound(_label(symbol, value), ratio**way) for way in (1, -1)]
-        rows += [row for name, relation in self.constraints.items() for row in _bounds(name, relation) or ()]
-        return [row for row in rows if names is None or row.name in names]
+    def _region(self, rows: Sequence[Bound], *, strict: bool) -> Region:
+        return Region(rows, self.variables, self.integers, strict=strict).tighten()
+
+    @staticmethod
+    def _rows(constraints: Mapping[str, Relational], held: Values) -> list[Bound]:
+        rows = [Bound(raised(x, way).scaled(value**-way)) for x, value in held.items() for way in (1, -1)]
+        return rows + [row for name, relation in constraints.items() for row in bounds(name, relation) or ()]
 
     def _within(self, values: Values) -> list[Relational]:
-        return [r for r in self.constraints.values() if _symbols(r) <= values.keys()]
+        return [r for r in self.constraints.values() if _variables(r) <= values.keys()]
 
     def _accepts(self, values: Values) -> bool:
         last = next(reversed(list(values)))
-        return all(_truth(r, values) for r in self._within(values) if last in _symbols(r))
+        return all(_truth(r, values) for r in self._within(values) if last in _variables(r))
 
 
-def _pinned(region: Region, of: Monomial) -> bool:
+def _pinned(region: Region, of: Term) -> bool:
     low, _ = region.range(of)
     return low is not None and low > -POINT
 
 
-def _bounds(name: str, relation: Relational) -> tuple[Bound, ...] | None:
-    try:
-        return bounds(name, relation)
-    except NotMonomialError:
-        return None
-
-
-def _objective(expression: sympy.Expr) -> Monomial:
-    try:
-        if not (objective := monomial(expression)).logs:
+def _objective(expression: Quantity) -> Term:
+    with suppress(NotMonomialError):
+        if not has_logs(objective := monomial(expression)):
             return objective
-    except NotMonomialError:
-        pass
     raise InputError(f"cannot minimise {expression}: it is not a product of powers of variables")
 
 
 @lru_cache(maxsize=1024)
-def _symbols(relation: Relational) -> frozenset[sympy.Symbol]:
-    return frozenset(relation.free_symbols)
+def _variables(relation: Relational) -> frozenset[Atom]:
+    return frozenset(variable(symbol.name) for symbol in relation.free_symbols)
 
 
 def _truth(relation: Relational, values: Values) -> bool | None:
-    return _truth_at(relation, frozenset((symbol, values[symbol]) for symbol in _symbols(relation)))
+    return _truth_at(relation, frozenset((each, values[each]) for each in _variables(relation)))
 
 
 @lru_cache(maxsize=4096)
-def _truth_at(relation: Relational, point: frozenset[tuple[sympy.Symbol, Fraction]]) -> bool | None:
+def _truth_at(relation: Relational, point: frozenset[tuple[Atom, Fraction]]) -> bool | None:
     values = dict(point)
-    truth = truth_at(relation, {symbol: rational(value) for symbol, value in values.items()})
-    if truth is None and (parts := _bounds("", relation)) and not any(p.logs for p in parts):
-        # Two irrational roots that tie are compared by raising both to a power.
-        signs = [(part.monomial.at(values).compare_with_one(), part.strict) for part in parts]
-        return all(sign == -1 or (sign == 0 and not strict) for sign, strict in signs) or None
+    truth = truth_at(relation, {s: rational(values[variable(s.name)]) for s in relation.free_symbols})
+    if truth is None and (parts := bounds("", relation)) and not any(part.logs for part in parts):
+        return all(part.holds_at(values) for part in parts) or None
     return truth
 
 
-def _name(symbol: sympy.Symbol) -> str:
-    return str(symbol.name)
-
-
-def _label(symbol: sympy.Symbol, value: Fraction) -> str:
-    return f"{symbol.name}={_text(value)}"
+def _label(held: Atom, value: Fraction) -> str:
+    return f"{held.name}={_text(value)}"
 
 
 def _text(value: Fraction | int) -> str:

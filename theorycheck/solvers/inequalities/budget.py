@@ -7,10 +7,6 @@ class OutOfSteps(Exception):
     """A budget is spent."""
 
 
-class TooLarge(Exception):
-    """An expression or a number has outgrown what the solver will work with."""
-
-
 @dataclass
 class Budget:
     """Steps left. One step is about the work of evaluating one monomial."""

@@ -1,46 +1,15 @@
 """Constraints that are defined and true at a point, and the signs that follow at sight."""
 
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property
 
-from theorycheck.solvers.inequalities.algebra import (
-    closed_sign,
-    evidently_nonnegative,
-    evidently_positive,
-    held,
-)
-from theorycheck.solvers.inequalities.boxes import bounding_box
-from theorycheck.solvers.inequalities.factoring import factored
-from theorycheck.solvers.inequalities.formulas import (
-    ANY_SIGN,
-    NONNEGATIVE,
-    NONZERO,
-    POSITIVE,
-    Constraint,
-    Formula,
-    Signs,
-    all_of,
-    domain,
-)
-from theorycheck.solvers.inequalities.intervals import Enclosure, rounded_end
-from theorycheck.solvers.inequalities.terms import Atom, Exponent, Term, product, raised
-
-
-@cache
-def _times(left: Signs, right: Signs) -> Signs:
-    return frozenset(a * b for a in left for b in right)
-
-
-@cache
-def _plus(left: Signs, right: Signs) -> Signs:
-    return frozenset(s for a in left for b in right for s in (ANY_SIGN if a * b < 0 else {a or b}))
-
-
-def _raised(signs: Signs, exponent: Exponent) -> Signs:
-    signs = signs & NONZERO if exponent < 0 else signs
-    if not isinstance(exponent, int):
-        return signs & NONNEGATIVE
-    return signs if exponent % 2 else frozenset(abs(sign) for sign in signs)
+from theorycheck.solvers.inequalities.formulas import Condition, Constraint, domain
+from theorycheck.solvers.inequalities.intervals import Enclosure, bounding_box, rounded_end
+from theorycheck.solvers.logic import both
+from theorycheck.terms.normal.algebra import closed_sign, evidently_nonnegative, evidently_positive, held
+from theorycheck.terms.normal.factoring import factored
+from theorycheck.terms.normal.signs import ANY_SIGN, NONNEGATIVE, POSITIVE, Signs, plus, powered, times
+from theorycheck.terms.normal.sums import Atom, Term, product, raised
 
 
 class Facts:
@@ -61,8 +30,8 @@ class Facts:
         return Facts((*self.constraints, *new)) if new else self
 
     @cached_property
-    def formula(self) -> Formula:
-        return all_of(self.constraints)
+    def formula(self) -> Condition:
+        return both(*self.constraints)
 
     @cached_property
     def variables(self) -> list[Atom]:
@@ -102,9 +71,9 @@ class Facts:
                 rest = frozenset({1 if form.coefficient > 0 else -1})
                 for other, e in form.powers:
                     if other is not base:
-                        rest = _times(rest, _raised(self._of_factor(other, known), e))
+                        rest = times(rest, powered(self._of_factor(other, known), e))
                 possible = (
-                    s for s in ANY_SIGN if _times(rest, _raised(frozenset({s}), exponent)) & constraint.signs
+                    s for s in ANY_SIGN if times(rest, powered(frozenset({s}), exponent)) & constraint.signs
                 )
                 known[base] = known.get(base, ANY_SIGN).intersection(possible)
         return known
@@ -125,23 +94,23 @@ class Facts:
         for monomial, c in term.parts:
             signs = frozenset({1 if c > 0 else -1})
             for atom, exponent in monomial:
-                signs = _times(signs, _raised(self._of_atom(atom, known), exponent))
-            result = _plus(result, signs)
+                signs = times(signs, powered(self._of_atom(atom, known), exponent))
+            result = plus(result, signs)
         return result & NONNEGATIVE if evidently_nonnegative(term) else result
 
     def _of_atom(self, atom: Atom, known: dict[Term, Signs]) -> Signs:
-        if atom.kind in ("exp", "pi"):
+        if atom.positive:
             return POSITIVE
         if atom.kind in ("group", "abs", "erf"):
             inner = self._of_term(atom.argument, known)
-            return _raised(inner, 2) if atom.kind == "abs" else inner
+            return powered(inner, 2) if atom.kind == "abs" else inner
         return known.get(raised(atom), ANY_SIGN) & self.enclosure.of_power(atom, 1).signs
 
     def _of_term(self, term: Term, known: dict[Term, Signs]) -> Signs:
         form = factored(term)
-        signs = frozenset({(form.coefficient > 0) - (form.coefficient < 0)})
+        signs = frozenset({form.sign})
         for base, exponent in form.powers:
-            signs = _times(signs, _raised(self._of_factor(base, known), exponent))
+            signs = times(signs, powered(self._of_factor(base, known), exponent))
         return signs
 
     def signs(self, term: Term) -> Signs:
@@ -165,9 +134,9 @@ class Facts:
     def reduced(self, term: Term) -> Term:
         """A term of the same sign, without the factors whose sign is known and not zero."""
         form = factored(term)
-        sign, kept = (form.coefficient > 0) - (form.coefficient < 0), []
+        sign, kept = form.sign, []
         for base, exponent in form.powers:
-            signs = _raised(self._of_factor(base, self._known), exponent)
+            signs = powered(self._of_factor(base, self._known), exponent)
             if len(signs) == 1 and 0 not in signs:
                 sign *= next(iter(signs))
             else:

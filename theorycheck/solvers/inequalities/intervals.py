@@ -1,18 +1,25 @@
-"""Enclosures of a term over a box that may be unbounded. Ends are floats, always rounded outwards."""
+"""Boxes, which may be unbounded: the one that constraints allow, and the range of a term over one.
 
-from collections.abc import Callable, Mapping
+Ends are floats, always rounded outwards. Most questions repeat, so answers are kept.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from itertools import compress, product
 from math import inf, isfinite, nextafter
 from typing import NamedTuple
 
-from flint import arb
+from flint import arb, ctx
 
-from theorycheck.solvers.inequalities.balls import PRECISION, Balls, dyadic, precision
-from theorycheck.solvers.inequalities.formulas import Signs
+from theorycheck.solvers.inequalities.formulas import Constraint
 from theorycheck.solvers.inequalities.numbers import magnitude, rounded
-from theorycheck.solvers.inequalities.terms import Atom, Exponent, Term, as_fmpq, constant, label, raised
+from theorycheck.terms.normal.balls import PRECISION, Balls, dyadic
+from theorycheck.terms.normal.signs import NONZERO, NULL, Signs
+from theorycheck.terms.normal.sums import Atom, Exponent, Term, as_fmpq, constant, label, raised
 
+_ROUNDS = 3
 _MAX_MAGNITUDE = 60
 _SIGNS = {flags: frozenset(compress((-1, 0, 1), flags)) for flags in product((False, True), repeat=3)}
 
@@ -86,14 +93,14 @@ def _product(a: float, b: float, towards: float) -> float:
 @lru_cache(maxsize=8192)
 def _power(size: Interval, exponent: Exponent) -> Interval:
     ends = (0.0, inf) if exponent > 0 else (inf, 0.0)
-    with precision(PRECISION):
+    with ctx.workprec(PRECISION):
         lo, hi = _image(size, lambda ball: ball ** as_fmpq(exponent), {0.0: ends[0], inf: ends[1]})
     return Interval(max(lo, 0.0), hi)
 
 
 @lru_cache(maxsize=8192)
 def _coefficients(term: Term) -> tuple[Interval, ...]:
-    with precision(PRECISION):
+    with ctx.workprec(PRECISION):
         return tuple(around(arb(c)) for _, c in term.parts)
 
 
@@ -178,3 +185,73 @@ class Enclosure:
 def _exp(ball: arb) -> arb:
     """Past the range of floats the result rounds to the same end, so the argument can be cut short."""
     return ball.max(arb(-800)).min(arb(800)).exp()
+
+
+def bounding_box(constraints: Iterable[Constraint]) -> Box:
+    """A box that holds every point that satisfies the constraints."""
+    return _bounding_box(tuple(row for constraint in constraints for row in _rows(constraint)))
+
+
+@dataclass(frozen=True, eq=False)
+class _Edge:
+    """slope * x^exponent + offset >= 0. The inputs are x, then the variables of the slope and the offset."""
+
+    inputs: tuple[Atom, ...]
+    exponent: Exponent
+    slope: Term
+    offset: Term
+
+
+@lru_cache(maxsize=8192)
+def _rows(constraint: Constraint) -> tuple[_Edge, ...]:
+    if constraint.signs == NONZERO:
+        return ()
+    rows = []
+    for term in (constraint.term, -constraint.term)[: 2 if constraint.signs == NULL else 1]:
+        for variable in sorted(term.variables):
+            groups = term.collected(variable)
+            offset = groups.pop((), Term({}))
+            if len(groups) == 1 and len(monomial := next(iter(groups))) == 1:
+                atom, exponent = monomial[0]
+                if atom == variable and exponent > 0:
+                    inputs = variable, *sorted(term.variables - {variable})
+                    rows.append(_Edge(inputs, exponent, groups[monomial], offset))
+    return tuple(rows)
+
+
+@lru_cache(maxsize=1024)
+def _bounding_box(rows: tuple[_Edge, ...]) -> Box:
+    box: dict[Atom, Interval] = {}
+    for _ in range(_ROUNDS):
+        before = dict(box)
+        for row in rows:
+            if (side := _narrowed(row, tuple(map(box.get, row.inputs)))) is not None:
+                box[row.inputs[0]] = side
+        if box == before:
+            break
+    return box
+
+
+@lru_cache(maxsize=16384)
+def _narrowed(row: _Edge, sides: tuple[Interval | None, ...]) -> Interval | None:
+    over = Enclosure({variable: side for variable, side in zip(row.inputs, sides, strict=True) if side})
+    old = sides[0] or EVERYTHING
+    with ctx.workprec(PRECISION):
+        new = _solved(old, row.exponent, over.of(row.slope), over.of(row.offset))
+    lo, hi = max(old.lo, new.lo), min(old.hi, new.hi)
+    # An empty box would show a contradiction, but that is for a method that can explain it.
+    return Interval(lo, hi) if lo <= hi else None
+
+
+def _solved(old: Interval, exponent: Exponent, slope: Interval, offset: Interval) -> Interval:
+    """Where slope * x^exponent + offset can be at least zero."""
+    if 0 in slope.signs:
+        return EVERYTHING
+    edge = offset.negated().times(slope.power(-1))
+    allowed = Interval(edge.lo, inf) if slope.lo > 0 else Interval(-inf, edge.hi)
+    if exponent == 1:
+        return allowed
+    size = Interval(max(allowed.lo, 0.0), max(allowed.hi, 0.0)).power(Fraction(1) / exponent)
+    if old.lo >= 0 or not isinstance(exponent, int):
+        return size
+    return Interval(-size.hi if exponent % 2 == 0 else -inf, size.hi)

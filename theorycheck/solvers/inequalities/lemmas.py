@@ -1,4 +1,4 @@
-"""True facts about the exp, log and erf terms of a formula, for a solver that sees them as unknowns."""
+"""Proofs by z3, which sees exp, log and erf as unknowns, from true lemmas about them. A proof cites few."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -8,55 +8,45 @@ from itertools import combinations
 
 from flint import fmpq
 
-from theorycheck.solvers.inequalities.algebra import evidently_positive, exp, log
-from theorycheck.solvers.inequalities.boxes import bounding_box
-from theorycheck.solvers.inequalities.budget import TooLarge
-from theorycheck.solvers.inequalities.factoring import factored
-from theorycheck.solvers.inequalities.formulas import (
-    NONNEGATIVE,
-    NULL,
-    POSITIVE,
-    TRUE,
-    Constraint,
-    Formula,
-    all_of,
-    any_of,
-    conjuncts,
-    constraints_in,
-    domain,
-    having,
-    negation,
-)
-from theorycheck.solvers.inequalities.intervals import Enclosure, rounded_end
-from theorycheck.solvers.inequalities.polynomial import MAX_POWER
+from theorycheck.solvers.inequalities.budget import Budget, OutOfSteps
+from theorycheck.solvers.inequalities.formulas import Condition, constraints_of, domain, having
+from theorycheck.solvers.inequalities.intervals import Enclosure, bounding_box, rounded_end
+from theorycheck.solvers.inequalities.polynomial import MAX_POWER, Polynomials
 from theorycheck.solvers.inequalities.printing import brief
-from theorycheck.solvers.inequalities.terms import (
+from theorycheck.solvers.inequalities.proof import ProofTree
+from theorycheck.solvers.logic import TRUE, both, either, leaves, negated
+from theorycheck.terms.normal.algebra import evidently_positive, exp, log
+from theorycheck.terms.normal.factoring import factored
+from theorycheck.terms.normal.signs import NONNEGATIVE, NULL, POSITIVE
+from theorycheck.terms.normal.sums import (
     ONE,
     Atom,
     Exponent,
     Term,
+    TooLarge,
     Undefined,
     from_monomial,
     raised,
     total,
 )
 
+_STEPS_TO_TRIM = 40_000
 _MAX_PAIRS = 10
 _MAX_SIZE = 40
 
 
 @dataclass(frozen=True)
 class Lemma:
-    formula: Formula
+    formula: Condition
     text: str
 
 
-def lemma_sets(formula: Formula) -> Iterator[list[Lemma]]:
+def lemma_sets(formula: Condition) -> Iterator[list[Lemma]]:
     """Ever larger sets, since the solver is fast only with few: bounds, then order, then tangents."""
-    bases = [base for c in constraints_in(formula) for base, _ in factored(c.term).powers]
+    bases = [base for c in leaves(formula) for base, _ in factored(c.term).powers]
     bases = list(dict.fromkeys(bases))
     powers = list(dict.fromkeys(power for base in bases for power in _visible_powers(base)))
-    box = Enclosure(bounding_box(part for part in conjuncts(formula) if isinstance(part, Constraint)))
+    box = Enclosure(bounding_box(constraints_of(formula)))
     lemmas = [lemma for power in powers for lemma in _bounds(*power, box)]
     yield lemmas
     atoms = list(dict.fromkeys(atom for atom, _ in powers))
@@ -85,8 +75,8 @@ def _visible_powers(term: Term) -> Iterator[tuple[Atom, Exponent]]:
                 yield from _visible_powers(atom.argument)
 
 
-def _where_defined(terms: list[Term], fact: Formula) -> Formula:
-    return any_of([*(negation(guard) for term in terms for guard in domain(term)), fact])
+def _where_defined(terms: list[Term], fact: Condition) -> Condition:
+    return either(*(negated(guard) for term in terms for guard in domain(term)), fact)
 
 
 def _bounds(atom: Atom, exponent: Exponent, box: Enclosure) -> Iterator[Lemma]:
@@ -100,7 +90,7 @@ def _bounds(atom: Atom, exponent: Exponent, box: Enclosure) -> Iterator[Lemma]:
         return
     term = raised(atom, exponent)
     if atom.kind == "erf":
-        fact = all_of([having(ONE - term, POSITIVE), having(ONE + term, POSITIVE)])
+        fact = both(having(ONE - term, POSITIVE), having(ONE + term, POSITIVE))
         yield Lemma(_where_defined([term], fact), f"-1 < {brief(term)} < 1")
     for end, side in zip(box.of_power(atom, exponent), (1, -1), strict=True):
         if (edge := rounded_end(end, 6 if atom.variables else 10, up=side < 0)) is None:
@@ -139,8 +129,8 @@ def _about(u: Term, make: Callable[[Term, Term], Iterator[Lemma]]) -> tuple[Lemm
     return tuple(lemmas)
 
 
-def _signs_agree(left: Term, right: Term) -> Formula:
-    return any_of(all_of([having(left, {sign}), having(right, {sign})]) for sign in (-1, 0, 1))
+def _signs_agree(left: Term, right: Term) -> Condition:
+    return either(*(both(having(left, {sign}), having(right, {sign})) for sign in (-1, 0, 1)))
 
 
 def _same_sign(u: Term, grown: Term) -> Iterator[Lemma]:
@@ -151,7 +141,7 @@ def _same_sign(u: Term, grown: Term) -> Iterator[Lemma]:
 def _tangents(u: Term, grown: Term) -> Iterator[Lemma]:
     for v, image in ((u, grown), (-u, exp(-u))):
         gap = image - ONE - v
-        fact = any_of([having(gap, POSITIVE), all_of([having(gap, NULL), having(v, NULL)])])
+        fact = either(having(gap, POSITIVE), both(having(gap, NULL), having(v, NULL)))
         yield Lemma(_where_defined([v], fact), f"{brief(ONE + v)} <= {brief(image)}, as 1 + t <= exp(t)")
 
 
@@ -178,7 +168,7 @@ def _logs_of_sides(base: Term) -> Iterator[Lemma]:
         gap = log(left) - log(right)
     except (TooLarge, Undefined):
         return
-    fact = any_of([having(left, {-1, 0}), having(right, {-1, 0}), _signs_agree(base, gap)])
+    fact = either(having(left, {-1, 0}), having(right, {-1, 0}), _signs_agree(base, gap))
     text = f"{brief(base)} has the sign of {brief(gap)} when both sides are positive, by taking logs"
     yield Lemma(_where_defined([base], fact), text)
 
@@ -190,3 +180,37 @@ def _erf_order(atoms: list[Atom]) -> list[Lemma]:
         Lemma(_where_defined([f], _signs_agree(f, u)), f"{brief(f)} has the sign of {brief(u)}")
         for f, u in values + gaps[:_MAX_PAIRS]
     ]
+
+
+def with_lemmas(formula: Condition, lemmas: list[Lemma]) -> Condition:
+    return both(formula, *(lemma.formula for lemma in lemmas))
+
+
+def by_arithmetic(
+    polynomials: Polynomials, formula: Condition, claim: str, rlimit: int, budget: Budget
+) -> ProofTree | None:
+    """A proof of `claim`, which `formula` denies."""
+    for lemmas in lemma_sets(formula):
+        budget.spend(100 * len(lemmas))
+        answer = polynomials.check(with_lemmas(formula, lemmas), rlimit, budget)
+        if answer.status == "unsat":
+            return _proof(polynomials, formula, lemmas, claim, rlimit)
+        if answer.exact or answer.status == "unknown":
+            return None
+    return None
+
+
+def _proof(
+    polynomials: Polynomials, formula: Condition, lemmas: list[Lemma], claim: str, rlimit: int
+) -> ProofTree:
+    def cited() -> tuple[ProofTree, ...]:
+        needed, budget = lemmas, Budget(_STEPS_TO_TRIM)
+        with suppress(OutOfSteps):
+            for lemma in reversed(lemmas):
+                fewer = [other for other in needed if other is not lemma]
+                if polynomials.check(with_lemmas(formula, fewer), rlimit, budget).status == "unsat":
+                    needed = fewer
+        return tuple(ProofTree(f"Using: {lemma.text}.") for lemma in needed)
+
+    text = f"{claim}, by exact polynomial arithmetic (z3)."
+    return ProofTree(text, method="exact polynomial arithmetic", later=cited if lemmas else None)

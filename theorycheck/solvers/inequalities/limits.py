@@ -7,7 +7,8 @@ A scale is a product of powers of t, its iterated logs and exponentials. "c time
 from collections.abc import Callable
 from fractions import Fraction
 
-from theorycheck.solvers.inequalities.algebra import (
+from theorycheck.solvers.inequalities.budget import Budget
+from theorycheck.terms.normal.algebra import (
     absolute,
     derivative,
     erf,
@@ -18,8 +19,7 @@ from theorycheck.solvers.inequalities.algebra import (
     quotient,
     substituted,
 )
-from theorycheck.solvers.inequalities.budget import Budget, TooLarge
-from theorycheck.solvers.inequalities.terms import (
+from theorycheck.terms.normal.sums import (
     ONE,
     PI,
     ZERO,
@@ -27,6 +27,7 @@ from theorycheck.solvers.inequalities.terms import (
     Exponent,
     Monomial,
     Term,
+    TooLarge,
     Undefined,
     raised,
     total,

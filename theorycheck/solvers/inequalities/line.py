@@ -4,23 +4,13 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from theorycheck.solvers.inequalities.algebra import closed_sign, quotient
-from theorycheck.solvers.inequalities.budget import Budget, TooLarge
-from theorycheck.solvers.inequalities.factoring import factored
-from theorycheck.solvers.inequalities.formulas import (
-    NONNEGATIVE,
-    POSITIVE,
-    Constraint,
-    Formula,
-    conjuncts,
-    constraints_in,
-    truth,
-)
+from theorycheck.solvers.inequalities.budget import Budget
+from theorycheck.solvers.inequalities.formulas import Condition, Constraint, constraints_of
 from theorycheck.solvers.inequalities.printing import brief
-from theorycheck.solvers.inequalities.proof import Proof
+from theorycheck.solvers.inequalities.proof import ProofTree
 from theorycheck.solvers.inequalities.signchart import (
-    Argument,
     Cut,
+    Isolation,
     SignChart,
     Unresolved,
     compare,
@@ -28,13 +18,17 @@ from theorycheck.solvers.inequalities.signchart import (
     inside,
 )
 from theorycheck.solvers.inequalities.solving import linear_in
-from theorycheck.solvers.inequalities.terms import ONE, Atom, Term, Undefined, constant
+from theorycheck.solvers.logic import leaves, truth
+from theorycheck.terms.normal.algebra import closed_sign, quotient
+from theorycheck.terms.normal.factoring import factored
+from theorycheck.terms.normal.signs import NONNEGATIVE, POSITIVE
+from theorycheck.terms.normal.sums import ONE, Atom, Term, TooLarge, Undefined, constant
 
 _WORDS = {1: "positive", 0: "zero", -1: "negative", None: "undefined"}
 
 
 @dataclass(frozen=True)
-class Survey:
+class LineSurvey:
     """`points` has one point of each cell where the formula is true; `complete` says that none is missed."""
 
     chart: SignChart | None
@@ -42,29 +36,28 @@ class Survey:
     complete: bool
 
 
-def survey(formula: Formula, variable: Atom, budget: Budget) -> Survey:
+def survey(formula: Condition, variable: Atom, budget: Budget) -> LineSurvey:
     try:
         start, stop = _range(formula, variable)
         chart = SignChart(variable, start, stop, budget)
         if start is not None and stop is not None and compare(start, stop) >= 0:
             samples = [start]
         else:
-            samples = _samples(chart, chart.cuts(c.term for c in constraints_in(formula)))
+            samples = _samples(chart, chart.cuts(c.term for c in leaves(formula)))
     except (Unresolved, Undefined, TooLarge):
-        return Survey(None, (), False)
+        return LineSurvey(None, (), False)
     truths = [truth(formula, partial(_holds, chart, sample)) for sample in samples]
-    return Survey(chart, tuple(s for s, t in zip(samples, truths, strict=True) if t), None not in truths)
+    return LineSurvey(chart, tuple(s for s, t in zip(samples, truths, strict=True) if t), None not in truths)
 
 
-def _range(formula: Formula, variable: Atom) -> tuple[Cut | None, Cut | None]:
+def _range(formula: Condition, variable: Atom) -> tuple[Cut | None, Cut | None]:
     ends: dict[int, Cut] = {}
-    for part in conjuncts(formula):
-        if isinstance(part, Constraint) and part.signs in (POSITIVE, NONNEGATIVE):
-            line = linear_in(part.term, variable)
-            if line is not None and (side := closed_sign(line[0])):
-                edge = cut_at(quotient(-line[1], line[0]))
-                if side not in ends or compare(edge, ends[side]) == side:
-                    ends[side] = edge
+    for part in constraints_of(formula):
+        line = linear_in(part.term, variable) if part.signs in (POSITIVE, NONNEGATIVE) else None
+        if line is not None and (side := closed_sign(line[0])):
+            edge = cut_at(quotient(-line[1], line[0]))
+            if side not in ends or compare(edge, ends[side]) == side:
+                ends[side] = edge
     return ends.get(1), ends.get(-1)
 
 
@@ -81,15 +74,15 @@ def _holds(chart: SignChart, at: Cut, constraint: Constraint) -> bool | None:
         return None
 
 
-def explained(chart: SignChart, terms: list[Term]) -> tuple[Proof, ...]:
+def explained(chart: SignChart, terms: list[Term]) -> tuple[ProofTree, ...]:
     """The chart as a reader would draw it: the last derivative first, the signs of `terms` last."""
     moves = [_argument(chart, argument) for argument in chart.arguments]
     if chart.start is None or chart.stop is None or compare(chart.start, chart.stop) < 0:
         moves += [f"So {brief(term)} is {_signs(chart, term)}." for term in terms]
-    return tuple(Proof(move) for move in moves)
+    return tuple(ProofTree(move) for move in moves)
 
 
-def _argument(chart: SignChart, argument: Argument) -> str:
+def _argument(chart: SignChart, argument: Isolation) -> str:
     name = chart.variable.name
     scaled = "It" if argument.divisor == ONE else f"Divided by {brief(argument.divisor)}, it"
     turns = f"between the points {_listed(argument.turns)}" if argument.turns else "throughout"

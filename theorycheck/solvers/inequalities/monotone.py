@@ -7,30 +7,28 @@ at the anchor are goals of their own, so repeating the argument gives convexity 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from theorycheck.solvers.inequalities.algebra import derivative, log, quotient, substituted
-from theorycheck.solvers.inequalities.balls import Balls
-from theorycheck.solvers.inequalities.budget import TooLarge
 from theorycheck.solvers.inequalities.facts import Facts
-from theorycheck.solvers.inequalities.formulas import NONNEGATIVE, NONZERO, POSITIVE, Constraint, domain
+from theorycheck.solvers.inequalities.formulas import Constraint, domain
 from theorycheck.solvers.inequalities.lemmas import sides
 from theorycheck.solvers.inequalities.limits import limit
 from theorycheck.solvers.inequalities.printing import brief, stated
-from theorycheck.solvers.inequalities.proof import Proof
-from theorycheck.solvers.inequalities.sampling import Sample, apparent_sign
+from theorycheck.solvers.inequalities.proof import ProofTree
+from theorycheck.solvers.inequalities.prover import SignProver, Subgoal
+from theorycheck.solvers.inequalities.sampling import Draw, apparent_sign
 from theorycheck.solvers.inequalities.signchart import divisor_for, outermost_atoms
 from theorycheck.solvers.inequalities.solving import linear_in, zeros
-from theorycheck.solvers.inequalities.terms import ONE, ZERO, Atom, Term, Undefined, raised
-
-if TYPE_CHECKING:
-    from theorycheck.solvers.inequalities.prover import Prover
+from theorycheck.terms.normal.algebra import derivative, log, quotient, substituted
+from theorycheck.terms.normal.balls import Balls
+from theorycheck.terms.normal.signs import NONNEGATIVE, NONZERO, POSITIVE
+from theorycheck.terms.normal.sums import ONE, ZERO, Atom, Term, TooLarge, Undefined, raised
 
 _MAX_SIZE = 150
+_MAX_ROUTES = 4
 
 
 @dataclass(frozen=True)
-class Plan:
+class Route:
     term: Term
     """Has the sign of the goal's term, for `reason`, once each of `positive` is shown to be."""
     reason: str
@@ -40,10 +38,19 @@ class Plan:
     """A term without the variable, or 1 or -1 for an infinity."""
 
 
-def plans(prover: "Prover", facts: Facts, goal: Constraint, written: Term) -> list[Plan]:
+def by_derivative(prover: SignProver, subgoal: Subgoal) -> ProofTree | None:
+    facts, goal, written, depth = subgoal
+    for route in _routes(prover, facts, goal, written.term)[:_MAX_ROUTES] if subgoal.suits_calculus else ():
+        with prover.limited(prover.budget.steps * 2 // 3):
+            if (proof := _carry_out(prover, facts, goal, route, depth)) is not None:
+                return proof
+    return None
+
+
+def _routes(prover: SignProver, facts: Facts, goal: Constraint, written: Term) -> list[Route]:
     """Those that no sample contradicts, the one with the simplest slope first."""
     points = list(prover.points(facts, written))
-    ranked: list[tuple[int, int, Plan]] = []
+    ranked: list[tuple[int, Route]] = []
     for variable in sorted(goal.term.variables):
         for term, reason, positive in dict.fromkeys(_equivalents(goal.term, written, variable, points)):
             prover.budget.spend(60 * term.size)
@@ -57,16 +64,13 @@ def plans(prover: "Prover", facts: Facts, goal: Constraint, written: Term) -> li
             slopes = [apparent_sign(point.at.of(slope)) for point in points]
             for anchor in anchors if core.size <= _MAX_SIZE else ():
                 prover.budget.spend(len(points) * term.size)
-                penalty = _screened(term, variable, anchor, points, slopes)
-                if penalty is not None:
-                    ranked.append(
-                        (effort + penalty, len(ranked), Plan(term, reason, positive, variable, anchor))
-                    )
-    return [plan for *_, plan in sorted(ranked)]
+                if (penalty := _screened(term, variable, anchor, points, slopes)) is not None:
+                    ranked.append((effort + penalty, Route(term, reason, positive, variable, anchor)))
+    return [route for _, route in sorted(ranked, key=lambda entry: entry[0])]
 
 
 def _equivalents(
-    term: Term, written: Term, variable: Atom, points: list[Sample]
+    term: Term, written: Term, variable: Atom, points: list[Draw]
 ) -> Iterator[tuple[Term, str, tuple[Term, ...]]]:
     def usual_sign(other: Term) -> int:
         signs = {apparent_sign(point.at.of(other)) for point in points} - {None}
@@ -99,7 +103,7 @@ def _anchors(facts: Facts, term: Term, slope: Term, variable: Atom) -> list[Term
 
 
 def _screened(
-    term: Term, variable: Atom, anchor: Term | int, points: list[Sample], slopes: list[int | None]
+    term: Term, variable: Atom, anchor: Term | int, points: list[Draw], slopes: list[int | None]
 ) -> int | None:
     """A penalty for the work that the anchor leaves, or None if a sample speaks against it."""
     arrivals, guards = set(), [guard.term for guard in domain(term, variable)]
@@ -121,14 +125,16 @@ def _screened(
     return 12 if isinstance(anchor, int) else anchor.size + 6 * (arrivals != {0})
 
 
-def carry_out(prover: "Prover", facts: Facts, goal: Constraint, plan: Plan, depth: int) -> Proof | None:
-    variable, anchor = plan.variable, plan.anchor
-    needs = [Constraint(term, POSITIVE) for term in plan.positive]
+def _carry_out(
+    prover: SignProver, facts: Facts, goal: Constraint, route: Route, depth: int
+) -> ProofTree | None:
+    variable, anchor = route.variable, route.anchor
+    needs = [Constraint(term, POSITIVE) for term in route.positive]
     needs += domain(anchor) if isinstance(anchor, Term) else []
     parts = prover.each(facts, needs, 0)
     if parts is None:
         return None
-    facts = facts.plus(*needs, *domain(plan.term))
+    facts = facts.plus(*needs, *domain(route.term))
     directions = [-anchor] if isinstance(anchor, int) else [1, -1]
     if isinstance(anchor, Term):
         for away in (1, -1):
@@ -137,23 +143,23 @@ def carry_out(prover: "Prover", facts: Facts, goal: Constraint, plan: Plan, dept
                 parts, directions = [*parts, placed], [away]
                 break
     for away in directions:
-        proof = _one_side(prover, facts, goal, plan, away, depth)
+        proof = _one_side(prover, facts, goal, route, away, depth)
         if proof is None:
             return None
         parts.append(proof)
     target = brief(anchor) if isinstance(anchor, Term) else "infinity" if anchor > 0 else "-infinity"
-    reason = f" ({plan.reason})" if plan.reason else ""
+    reason = f" ({route.reason})" if route.reason else ""
     move = f"does not grow as {variable.name} moves to {target}"
-    text = f"{stated(goal)}, because h = {brief(plan.term)}{reason} {move}:"
-    return Proof(text, tuple(parts), "a derivative argument")
+    text = f"{stated(goal)}, because h = {brief(route.term)}{reason} {move}:"
+    return ProofTree(text, tuple(parts), "a derivative argument")
 
 
 def _one_side(
-    prover: "Prover", facts: Facts, goal: Constraint, plan: Plan, away: int, depth: int
-) -> Proof | None:
+    prover: SignProver, facts: Facts, goal: Constraint, route: Route, away: int, depth: int
+) -> ProofTree | None:
     """The case in which the variable lies at the anchor, or from it in the direction `away`."""
-    variable, term = plan.variable, plan.term
-    anchor = plan.anchor if isinstance(plan.anchor, Term) else None
+    variable, term = route.variable, route.term
+    anchor = route.anchor if isinstance(route.anchor, Term) else None
     distance = ONE if anchor is None else (raised(variable) - anchor).scaled(away)
     region = facts.plus(Constraint(distance, NONNEGATIVE))
     others, path = _path(prover, region, variable, anchor, away)
@@ -182,12 +188,12 @@ def _one_side(
                 f"{where}h {'is' if reached else 'tends to'} {brief(value)} there, "
                 f"and on the way dh/d{variable.name} = {brief(slope.scaled(away))} {sign} 0."
             )
-            return Proof(text, (*off, *smooth, *defined, arrival, descent))
+            return ProofTree(text, (*off, *smooth, *defined, arrival, descent))
     return None
 
 
 def _path(
-    prover: "Prover", region: Facts, variable: Atom, anchor: Term | None, away: int
+    prover: SignProver, region: Facts, variable: Atom, anchor: Term | None, away: int
 ) -> tuple[Facts, Facts]:
     """What is known of the other variables, and what holds strictly between the point and the anchor.
 
@@ -222,8 +228,8 @@ def _path(
 
 
 def _arrival(
-    prover: "Prover", others: Facts, term: Term, variable: Atom, anchor: Term | None, away: int
-) -> tuple[Term | int | None, bool, list[Proof]]:
+    prover: SignProver, others: Facts, term: Term, variable: Atom, anchor: Term | None, away: int
+) -> tuple[Term | int | None, bool, list[ProofTree]]:
     """The value at the anchor or the limit there, which of the two it is, and why it is defined."""
     if anchor is not None:
         try:
@@ -233,8 +239,5 @@ def _arrival(
                 return substituted(term, {variable: anchor}), True, defined
         except Undefined:
             pass
-    return (
-        limit(term, variable, anchor, -away, lambda c: prover.strict_sign(others, c), prover.budget),
-        False,
-        [],
-    )
+    value = limit(term, variable, anchor, -away, lambda c: prover.strict_sign(others, c), prover.budget)
+    return value, False, []

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import z3
 from flint import fmpq
 
 from theorycheck.solvers.inequalities.stalling import watched
-from theorycheck.solvers.inequalities.terms import Atom
+from theorycheck.terms.normal.sums import Atom
 
 Status = Literal["sat", "unsat", "unknown"]
 
@@ -20,7 +20,7 @@ _STEPS = ("simplify", "propagate-values", "solve-eqs", "elim-term-ite", "simplif
 class Call:
     status: Status
     work: int
-    solver: Any
+    solver: z3.Solver
 
     def values(self, variables: Mapping[Atom, tuple[str, int]]) -> dict[Atom, fmpq]:
         """Of variables that are each a power of a named unknown, rounded where that is irrational."""
@@ -53,7 +53,7 @@ class Nlsat:
         return Call(status, min(_resources(solver) - before, rlimit), solver)
 
 
-def _resources(solver: Any) -> int:
+def _resources(solver: z3.Solver) -> int:
     try:
         return int(solver.statistics().get_key_value("rlimit count"))
     except z3.Z3Exception:

@@ -12,22 +12,14 @@ from typing import TYPE_CHECKING, Literal
 
 from flint import fmpq
 
-from theorycheck.solvers.inequalities.algebra import evidently_positive
-from theorycheck.solvers.inequalities.boxes import bounding_box
 from theorycheck.solvers.inequalities.budget import Budget
-from theorycheck.solvers.inequalities.factoring import factored
-from theorycheck.solvers.inequalities.formulas import (
-    NONNEGATIVE,
-    NONZERO,
-    NULL,
-    POSITIVE,
-    AllOf,
-    Constraint,
-    Formula,
-    conjuncts,
-    constraints_in,
-)
-from theorycheck.solvers.inequalities.terms import Atom, Exponent, Term
+from theorycheck.solvers.inequalities.formulas import Condition, Constraint, constraints_of
+from theorycheck.solvers.inequalities.intervals import bounding_box
+from theorycheck.solvers.logic import Both, leaves
+from theorycheck.terms.normal.algebra import evidently_positive
+from theorycheck.terms.normal.factoring import factored
+from theorycheck.terms.normal.signs import NONNEGATIVE, NONZERO, NULL, POSITIVE
+from theorycheck.terms.normal.sums import Atom, Exponent, Term
 
 if TYPE_CHECKING:
     from theorycheck.solvers.inequalities.nlsat import Nlsat
@@ -55,7 +47,7 @@ class Polynomials:
     """One z3 context for one problem, so that no answer depends on what was decided before."""
 
     def __init__(self) -> None:
-        self._answers: dict[tuple[Formula, int], tuple[Answer, int]] = {}
+        self._answers: dict[tuple[Condition, int], tuple[Answer, int]] = {}
 
     @cached_property
     def _nlsat(self) -> "Nlsat":
@@ -64,8 +56,8 @@ class Polynomials:
 
         return Nlsat()
 
-    def check(self, formula: Formula, rlimit: int, budget: Budget) -> Answer:
-        constraints = list(constraints_in(formula))
+    def check(self, formula: Condition, rlimit: int, budget: Budget) -> Answer:
+        constraints = list(leaves(formula))
         size = sum(constraint.term.size for constraint in constraints)
         budget.spend(_STEPS_PER_CALL + 10 * min(size, _MAX_SIZE))
         if size > _MAX_SIZE:
@@ -100,17 +92,17 @@ def _times(text: str, count: int) -> str:
 
 
 class _Encoding:
-    def __init__(self, formula: Formula) -> None:
+    def __init__(self, formula: Condition) -> None:
         self.exact, self.bits = True, 0
         self.variables: dict[Atom, tuple[str, int]] = {}
         self._lines: list[str] = []
         self._names: dict[tuple[Atom, Exponent], str] = {}
         self._powers: dict[tuple[Atom, Exponent], str] = {}
         self._exponents: dict[Atom, set[Exponent]] = {}
-        for constraint in constraints_in(formula):
+        for constraint in leaves(formula):
             for base, _ in factored(constraint.term).powers:
                 self._note_exponents(base)
-        box = bounding_box(part for part in conjuncts(formula) if isinstance(part, Constraint))
+        box = bounding_box(constraints_of(formula))
         self._nonnegative = {variable for variable, interval in box.items() if interval.lo >= 0}
         claim = self._formula(formula)
         self.script = "\n".join([*self._lines, f"(assert {claim})"])
@@ -122,15 +114,15 @@ class _Encoding:
                     self._note_exponents(atom.argument)
                 self._exponents.setdefault(atom, set()).add(exponent)
 
-    def _formula(self, formula: Formula) -> str:
+    def _formula(self, formula: Condition) -> str:
         if not isinstance(formula, Constraint):
             parts = (self._formula(part) for part in formula.parts)
             return (
-                _joined("and", parts, "true") if isinstance(formula, AllOf) else _joined("or", parts, "false")
+                _joined("and", parts, "true") if isinstance(formula, Both) else _joined("or", parts, "false")
             )
         form = factored(formula.term)
         # Where the term is defined it has the sign of this product.
-        factors = [_number(fmpq((form.coefficient > 0) - (form.coefficient < 0)))]
+        factors = [_number(fmpq(form.sign))]
         for base, exponent in form.powers:
             if not evidently_positive(base):
                 factors.append(_times(self._polynomial(base), 2 if exponent % 2 == 0 else 1))
@@ -160,14 +152,13 @@ class _Encoding:
     def _new_power(self, atom: Atom, exponent: Exponent) -> str:
         exponents = self._exponents[atom]
         order = lcm(*(e.denominator for e in exponents))
-        positive = atom.kind in ("exp", "pi")
-        unit = Fraction(gcd(*(int(e * order) for e in exponents)) if positive else 1, order)
-        if order > (MAX_POWER if atom.variables else _MAX_ROOT_OF_NUMBER) and not positive:
+        unit = Fraction(gcd(*(int(e * order) for e in exponents)) if atom.positive else 1, order)
+        if order > (MAX_POWER if atom.variables else _MAX_ROOT_OF_NUMBER) and not atom.positive:
             order, unit = 1, Fraction(1)
         count = Fraction(exponent) / unit
         if count.denominator != 1 or not 0 < count <= MAX_POWER:
             return self._opaque(atom, exponent)
-        if positive:
+        if atom.positive:
             return _times(self._opaque(atom, unit), int(count))
         if order == 1:
             return _times(self._value(atom), int(count))
@@ -188,11 +179,11 @@ class _Encoding:
 
     def _opaque(self, atom: Atom, exponent: Exponent) -> str:
         self.exact = False
-        if exponent == 1 and atom.kind not in ("exp", "pi"):
+        if exponent == 1 and not atom.positive:
             return self._value(atom)
         name, new = self._unknown(atom, exponent)
-        if new and (atom.kind in ("exp", "pi", "abs") or exponent % 2 != 1):
-            self._lines.append(f"(assert ({'>' if atom.kind in ('exp', 'pi') else '>='} {name} 0.0))")
+        if new and (atom.positive or atom.kind == "abs" or exponent % 2 != 1):
+            self._lines.append(f"(assert ({'>' if atom.positive else '>='} {name} 0.0))")
         return name
 
     def _value(self, atom: Atom) -> str:

@@ -3,25 +3,27 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
 
 import sympy
+from flint import ctx
 
-from theorycheck.solvers.inequalities.abstraction import with_lemmas
-from theorycheck.solvers.inequalities.balls import PRECISION, precision
-from theorycheck.solvers.inequalities.budget import Budget, OutOfSteps, TooLarge
+from theorycheck.solvers.inequalities.budget import Budget, OutOfSteps
 from theorycheck.solvers.inequalities.entailment import entailed
-from theorycheck.solvers.inequalities.formulas import FALSE, Formula, all_of, negation, variables_in
-from theorycheck.solvers.inequalities.lemmas import lemma_sets
+from theorycheck.solvers.inequalities.formulas import Condition, variables_in
+from theorycheck.solvers.inequalities.lemmas import lemma_sets, with_lemmas
 from theorycheck.solvers.inequalities.line import survey
 from theorycheck.solvers.inequalities.polynomial import Polynomials
-from theorycheck.solvers.inequalities.printing import as_sympy
-from theorycheck.solvers.inequalities.proof import Proof
+from theorycheck.solvers.inequalities.proof import ProofTree
 from theorycheck.solvers.inequalities.prover import DrawsByFacts
-from theorycheck.solvers.inequalities.reading import read, variables_for
+from theorycheck.solvers.inequalities.reading import read
 from theorycheck.solvers.inequalities.sampling import FEW_TRIES, Draws
-from theorycheck.solvers.inequalities.search import Point, Search
-from theorycheck.solvers.inequalities.witness import truth_at, undefined_at
+from theorycheck.solvers.inequalities.search import Point, WitnessSearch
+from theorycheck.solvers.logic import FALSE, both, negated
+from theorycheck.terms.formula import Relation
+from theorycheck.terms.normal.balls import PRECISION
+from theorycheck.terms.normal.printing import as_sympy
+from theorycheck.terms.normal.sums import Atom, TooLarge
+from theorycheck.terms.truth import Values, truth_at, undefined_at
 
 _GLANCE = 10
 _QUICK_SEARCH = 40_000
@@ -29,23 +31,24 @@ _MODEL_SEARCH = 150_000
 _LONG_SEARCH = 250_000
 
 
-class Problem:
-    def __init__(self, goal: Any, given: Mapping[str, Any]) -> None:
+class InequalityProblem:
+    def __init__(self, goal: Relation, given: Mapping[str, Relation]) -> None:
         self.goal, self.given = goal, given
-        self.symbols = variables_for({s for r in (goal, *given.values()) for s in r.atoms(sympy.Symbol)})
+        symbols = {symbol for relation in (goal, *given.values()) for symbol in relation.atoms(sympy.Symbol)}
+        self.symbols = {s: Atom("variable", name=s.name) for s in sorted(symbols, key=lambda s: s.name)}
         self.polynomials = Polynomials()
         self._draws: DrawsByFacts = {}
-        self.hypotheses = {name: read(relation, self.symbols) for name, relation in given.items()}
-        self.reading = read(goal, self.symbols)
-        self.region = all_of(hypothesis.holds for hypothesis in self.hypotheses.values())
+        self.hypotheses = {name: read(relation) for name, relation in given.items()}
+        self.reading = read(goal)
+        self.region = both(*(hypothesis.holds for hypothesis in self.hypotheses.values()))
 
-    def values(self, point: Point) -> dict[sympy.Symbol, sympy.Expr]:
+    def values(self, point: Point) -> Values:
         return {symbol: as_sympy(point[variable]) for symbol, variable in self.symbols.items()}
 
-    def assumed(self, names: Sequence[str]) -> Formula:
-        return all_of(self.hypotheses[name].may_hold for name in names)
+    def assumed(self, names: Sequence[str]) -> Condition:
+        return both(*(self.hypotheses[name].may_hold for name in names))
 
-    def proof(self, names: Sequence[str], budget: Budget, *, hasty: bool = False) -> Proof | None:
+    def proof(self, names: Sequence[str], budget: Budget, *, hasty: bool = False) -> ProofTree | None:
         """That the named hypotheses make the goal defined and true."""
         known, parts = self.assumed(names), []
         for goal in (*self.reading.guards, self.reading.claim):
@@ -53,11 +56,11 @@ class Problem:
             if proof is None:
                 return None
             parts.append(proof)
-            known = all_of([known, goal])
-        defined = [Proof("The goal is defined:", tuple(parts[:-1]))] if len(parts) > 1 else []
-        return Proof("", (*defined, parts[-1]))
+            known = both(known, goal)
+        defined = [ProofTree("The goal is defined:", tuple(parts[:-1]))] if len(parts) > 1 else []
+        return ProofTree("", (*defined, parts[-1]))
 
-    def contradiction(self, names: Sequence[str], budget: Budget) -> Proof | None:
+    def contradiction(self, names: Sequence[str], budget: Budget) -> ProofTree | None:
         known = self.assumed(names)
         with suppress(OutOfSteps, TooLarge):
             if not self.polynomials.check(known, _QUICK_SEARCH // 10, budget).exact:
@@ -73,8 +76,8 @@ class Problem:
         return self._find(self.region, lambda _: True, thorough)
 
     @cached_property
-    def _failing(self) -> Formula:
-        return all_of([self.region, read(self.goal, self.symbols, negated=True).holds])
+    def _failing(self) -> Condition:
+        return both(self.region, read(self.goal, denied=True).holds)
 
     def looks_false(self) -> bool:
         """Whether the goal seems to fail at one of the first few samples."""
@@ -87,18 +90,18 @@ class Problem:
     def counterexample(self, *, thorough: bool) -> Point | None:
         return self._find(self._failing, lambda at: truth_at(self.goal, at) is False, thorough)
 
-    def undefined_point(self) -> tuple[Point, Formula] | None:
+    def undefined_point(self) -> tuple[Point, Condition] | None:
         """A point that the hypotheses allow and at which a guard of the goal fails, with that guard."""
         passed = self.region
         for guard in self.reading.guards:
-            formula = all_of([passed, negation(guard)])
+            formula = both(passed, negated(guard))
             point = self._find(formula, lambda at: undefined_at(self.goal, at), thorough=False)
             if point is not None:
                 return point, guard
-            passed = all_of([passed, guard])
+            passed = both(passed, guard)
         return None
 
-    def has_unnamed_point(self, formula: Formula) -> bool:
+    def has_unnamed_point(self, formula: Condition) -> bool:
         """Whether a point exists although it has no closed form, such as the root of x + exp(x) = 2."""
         with suppress(OutOfSteps, TooLarge):
             budget = Budget(_MODEL_SEARCH)
@@ -108,15 +111,13 @@ class Problem:
             return self.polynomials.check(formula, _MODEL_SEARCH, budget).exact
         return False
 
-    def _find(
-        self, formula: Formula, wanted: Callable[[Mapping[Any, Any]], bool], thorough: bool
-    ) -> Point | None:
+    def _find(self, formula: Condition, wanted: Callable[[Values], bool], thorough: bool) -> Point | None:
         def accept(point: Point) -> bool:
             at = self.values(point)
             return all(truth_at(relation, at) for relation in self.given.values()) and wanted(at)
 
-        def search(steps: int) -> Search:
-            return Search(formula, list(self.symbols.values()), accept, Budget(steps))
+        def search(steps: int) -> WitnessSearch:
+            return WitnessSearch(formula, list(self.symbols.values()), accept, Budget(steps))
 
         if formula == FALSE:
             return None
@@ -137,6 +138,6 @@ class Problem:
             point = search(_LONG_SEARCH).along_lines(self.region, 200)
         if point is None:
             # Far out in a tail, as in 1 - erf(30), the difference is below the usual precision.
-            with precision(8 * PRECISION):
+            with ctx.workprec(8 * PRECISION):
                 point = search(_QUICK_SEARCH).by_sampling(200)
         return point

@@ -8,12 +8,14 @@ from random import Random
 
 from flint import arb, fmpq
 
-from theorycheck.solvers.inequalities.balls import Balls, ball_sign, dyadic
 from theorycheck.solvers.inequalities.budget import Budget
-from theorycheck.solvers.inequalities.formulas import NULL, AllOf, Constraint, Formula
+from theorycheck.solvers.inequalities.formulas import Condition, Constraint
 from theorycheck.solvers.inequalities.numbers import simplest_between
 from theorycheck.solvers.inequalities.solving import zeros
-from theorycheck.solvers.inequalities.terms import Atom, Term, constant
+from theorycheck.solvers.logic import Both
+from theorycheck.terms.normal.balls import Balls, ball_sign, dyadic
+from theorycheck.terms.normal.signs import NULL
+from theorycheck.terms.normal.sums import Atom, Term, constant
 
 SIMPLE = tuple(
     map(fmpq, ("1", "0", "2", "1/2", "-1", "3", "1/4", "-2", "4", "-1/2", "10", "1/10", "1/3", "3/2"))
@@ -25,7 +27,7 @@ _HAIR = fmpq(1, 2**100)
 
 
 @dataclass(frozen=True)
-class Sample:
+class Draw:
     values: tuple[tuple[Atom, Term | fmpq], ...]
     """Each variable as a number, or as a term in those before it, which keeps it on a boundary."""
     balls: dict[Atom, arb]
@@ -49,13 +51,13 @@ class Draws:
     """
 
     def __init__(
-        self, formula: Formula, variables: Sequence[Atom], seed: int = 0, tries: int = _TRIES
+        self, formula: Condition, variables: Sequence[Atom], seed: int = 0, tries: int = _TRIES
     ) -> None:
         self._formula, self._variables, self._random = formula, variables, Random(seed)
         self._tries = tries
-        self._drawn: list[Sample | None] = []
+        self._drawn: list[Draw | None] = []
 
-    def first(self, attempts: int, budget: Budget) -> Iterator[Sample]:
+    def first(self, attempts: int, budget: Budget) -> Iterator[Draw]:
         """What the first so many attempts give."""
         for attempt in range(attempts):
             if attempt == len(self._drawn):
@@ -67,10 +69,10 @@ class Draws:
                 yield sample
 
 
-def _branch(formula: Formula, random: Random) -> Iterator[Constraint]:
+def _branch(formula: Condition, random: Random) -> Iterator[Constraint]:
     if isinstance(formula, Constraint):
         yield formula
-    elif isinstance(formula, AllOf):
+    elif isinstance(formula, Both):
         for part in formula.parts:
             yield from _branch(part, random)
     elif formula.parts:
@@ -81,7 +83,7 @@ def _branch(formula: Formula, random: Random) -> Iterator[Constraint]:
 
 def _draw(
     waiting: list[Constraint], order: list[Atom], random: Random, attempt: int, tries: int, budget: Budget
-) -> Sample | None:
+) -> Draw | None:
     values: list[tuple[Atom, Term | fmpq]] = []
     balls: dict[Atom, arb] = {}
     at, placed = Balls({}), set()
@@ -99,7 +101,7 @@ def _draw(
                 break
         else:
             return None
-    return Sample(tuple(values), balls, at) if _satisfied(waiting, at, budget) else None
+    return Draw(tuple(values), balls, at) if _satisfied(waiting, at, budget) else None
 
 
 def _satisfied(constraints: list[Constraint], at: Balls, budget: Budget) -> bool:

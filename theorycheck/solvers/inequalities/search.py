@@ -4,26 +4,18 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from flint import fmpq
+from flint import ctx, fmpq
 
-from theorycheck.solvers.inequalities.algebra import substituted
-from theorycheck.solvers.inequalities.balls import PRECISION, Balls, dyadic, precision
-from theorycheck.solvers.inequalities.budget import Budget, OutOfSteps, TooLarge
-from theorycheck.solvers.inequalities.formulas import (
-    FALSE,
-    Constraint,
-    Formula,
-    constraints_in,
-    having,
-    mapped,
-    truth,
-    variables_in,
-)
+from theorycheck.solvers.inequalities.budget import Budget, OutOfSteps
+from theorycheck.solvers.inequalities.formulas import Condition, Constraint, having, mapped, variables_in
 from theorycheck.solvers.inequalities.line import survey
 from theorycheck.solvers.inequalities.numbers import height, rounded
 from theorycheck.solvers.inequalities.polynomial import Polynomials
-from theorycheck.solvers.inequalities.sampling import SIMPLE, Draws, Sample, apparent_sign
-from theorycheck.solvers.inequalities.terms import ONE, Atom, Term, Undefined, constant
+from theorycheck.solvers.inequalities.sampling import SIMPLE, Draw, Draws, apparent_sign
+from theorycheck.solvers.logic import FALSE, leaves, truth
+from theorycheck.terms.normal.algebra import substituted
+from theorycheck.terms.normal.balls import PRECISION, Balls, dyadic
+from theorycheck.terms.normal.sums import ONE, Atom, Term, TooLarge, Undefined, constant
 
 Point = dict[Atom, Term]
 Recipe = Sequence[tuple[Atom, Term]]
@@ -34,8 +26,8 @@ _STEPS_PER_SLICE = 25_000
 _RLIMIT = 40_000
 
 
-def restricted(formula: Formula, values: Mapping[Atom, Term]) -> Formula:
-    def change(constraint: Constraint) -> Formula:
+def restricted(formula: Condition, values: Mapping[Atom, Term]) -> Condition:
+    def change(constraint: Constraint) -> Condition:
         try:
             return having(substituted(constraint.term, values), constraint.signs)
         except Undefined:
@@ -44,12 +36,12 @@ def restricted(formula: Formula, values: Mapping[Atom, Term]) -> Formula:
     return mapped(formula, change)
 
 
-class Search:
+class WitnessSearch:
     def __init__(
-        self, formula: Formula, variables: Sequence[Atom], accept: Callable[[Point], bool], budget: Budget
+        self, formula: Condition, variables: Sequence[Atom], accept: Callable[[Point], bool], budget: Budget
     ) -> None:
         self._formula, self._variables, self._accept, self._budget = formula, variables, accept, budget
-        self._size = sum(constraint.term.size for constraint in constraints_in(formula))
+        self._size = sum(constraint.term.size for constraint in leaves(formula))
         self._rejected: set[tuple[Term, ...]] = set()
 
     def by_sampling(self, attempts: int) -> Point | None:
@@ -62,7 +54,7 @@ class Search:
                     break
         return self._first(sorted(found, key=_cost))
 
-    def along_lines(self, region: Formula, attempts: int) -> Point | None:
+    def along_lines(self, region: Condition, attempts: int) -> Point | None:
         """Hold all variables but one at a point of `region`, and decide the formula on that whole line."""
         free = variables_in(self._formula)
         if len(free) == 1:
@@ -70,18 +62,18 @@ class Search:
         starts = Draws(region, self._variables, seed=1).first(attempts, self._budget)
         return self._first(self._on_lines(starts, free))
 
-    def from_models(self, polynomials: Polynomials, relaxed: Formula) -> Point | None:
+    def from_models(self, polynomials: Polynomials, relaxed: Condition) -> Point | None:
         """Start from a model of `relaxed`, in which z3 was free to get exp and log wrong."""
         return self._first(self._near_model(polynomials, relaxed))
 
-    def _near_model(self, polynomials: Polynomials, relaxed: Formula) -> Iterator[Recipe]:
+    def _near_model(self, polynomials: Polynomials, relaxed: Condition) -> Iterator[Recipe]:
         answer = polynomials.check(relaxed, 10 * _RLIMIT, self._budget)
         if answer.status != "sat":
             return
         model = answer.model()
         recipe = [(variable, constant(model.get(variable, 1))) for variable in self._variables]
         yield recipe
-        powers = (power for c in constraints_in(self._formula) for power in c.term.powers)
+        powers = (power for c in leaves(self._formula) for power in c.term.powers)
         hard = {v for atom, _ in powers if atom.kind in ("exp", "log", "erf") for v in atom.variables}
         if hard and len(hard) < len(recipe):
             held = {variable: value for variable, value in recipe if variable in hard}
@@ -90,7 +82,7 @@ class Search:
         for variable in variables_in(self._formula):
             yield from self._on_line(recipe, variable, self._budget.share(_STEPS_PER_SLICE))
 
-    def _on_lines(self, starts: Iterable[Sample], free: list[Atom]) -> Iterator[Recipe]:
+    def _on_lines(self, starts: Iterable[Draw], free: list[Atom]) -> Iterator[Recipe]:
         seen = set()
         for number, start in enumerate(starts):
             for variable in free[number % len(free) :][:1] if len(free) > 3 else free:
@@ -176,7 +168,7 @@ def _shorter(value: Term) -> tuple[fmpq, ...]:
     number = value.rational
     limit = 10**9 if number is None else height(number)
     if number is None:
-        with precision(PRECISION):
+        with ctx.workprec(PRECISION):
             number = dyadic(Balls({}).of(value))
     near = [] if number is None else [rounded(number, n, up=up) for n in range(13) for up in (False, True)]
     far = [fmpq(10) ** n for n in (2, -2, 3, -3, 6, -6)]

@@ -13,21 +13,21 @@ from itertools import pairwise
 
 from flint import arb, fmpq
 
-from theorycheck.solvers.inequalities.algebra import (
+from theorycheck.solvers.inequalities.budget import Budget
+from theorycheck.solvers.inequalities.formulas import domain
+from theorycheck.solvers.inequalities.limits import limit
+from theorycheck.solvers.inequalities.numbers import magnitude, simplest_between
+from theorycheck.solvers.inequalities.solving import linear_in, zeros
+from theorycheck.terms.normal.algebra import (
     closed_sign,
     derivative,
     evidently_positive,
     quotient,
     substituted,
 )
-from theorycheck.solvers.inequalities.balls import Balls, ball_sign, dyadic
-from theorycheck.solvers.inequalities.budget import Budget
-from theorycheck.solvers.inequalities.factoring import factored
-from theorycheck.solvers.inequalities.formulas import domain
-from theorycheck.solvers.inequalities.limits import limit
-from theorycheck.solvers.inequalities.numbers import magnitude, simplest_between
-from theorycheck.solvers.inequalities.solving import linear_in, zeros
-from theorycheck.solvers.inequalities.terms import ONE, ZERO, Atom, Term, Undefined, as_fmpq, constant
+from theorycheck.terms.normal.balls import Balls, ball_sign, dyadic
+from theorycheck.terms.normal.factoring import factored
+from theorycheck.terms.normal.sums import ONE, ZERO, Atom, Term, Undefined, as_fmpq, constant
 
 _ROOT_BITS = 80
 _MAX_DERIVATIVES = 40
@@ -53,7 +53,7 @@ class Cut:
 
 
 @dataclass(frozen=True)
-class Argument:
+class Isolation:
     """How the zeros of `factor` were found: divided by `divisor`, it is monotone between `turns`."""
 
     factor: Term
@@ -107,7 +107,7 @@ class SignChart:
 
     def __init__(self, variable: Atom, start: Cut | None, stop: Cut | None, budget: Budget) -> None:
         self.variable, self.start, self.stop = variable, start, stop
-        self.arguments: list[Argument] = []
+        self.arguments: list[Isolation] = []
         self._budget = budget
         self._cuts: dict[Term, list[Cut]] = {}
         self._nesting = 0
@@ -127,7 +127,7 @@ class SignChart:
     def sign(self, term: Term, at: Cut) -> int | None:
         """None where the term is undefined."""
         form = factored(term)
-        result = (form.coefficient > 0) - (form.coefficient < 0)
+        result = form.sign
         for base, exponent in form.powers:
             sign = self._sign_of_factor(base, at)
             if sign is None or (sign == 0 and exponent < 0) or (sign < 0 and not isinstance(exponent, int)):
@@ -175,7 +175,7 @@ class SignChart:
         for left, right in pairwise([self.start, *turns, self.stop]):
             found += self._zero_between(left, right, base, divisor, scaled, slope)
         found = _merged(found)
-        self.arguments.append(Argument(base, divisor, slope, tuple(turns), tuple(found)))
+        self.arguments.append(Isolation(base, divisor, slope, tuple(turns), tuple(found)))
         return _merged(corners + found)
 
     def _vanishes(self, base: Term, turn: Cut, corners: list[Cut]) -> bool:

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
-from theorycheck.solvers.inequalities.algebra import closed_sign, exp, log, power, quotient
-from theorycheck.solvers.inequalities.budget import TooLarge
-from theorycheck.solvers.inequalities.factoring import factored
-from theorycheck.solvers.inequalities.terms import ZERO, Atom, Term, Undefined, from_monomial
+from theorycheck.terms.normal.algebra import closed_sign, exp, log, power, quotient
+from theorycheck.terms.normal.factoring import factored
+from theorycheck.terms.normal.sums import ZERO, Atom, Term, TooLarge, Undefined, from_monomial
 
 _MAX_SIZE = 60
 

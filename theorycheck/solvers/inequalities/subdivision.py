@@ -2,17 +2,33 @@
 
 from math import inf, isfinite
 
-from theorycheck.solvers.inequalities.algebra import derivative
 from theorycheck.solvers.inequalities.budget import Budget
 from theorycheck.solvers.inequalities.facts import Facts
 from theorycheck.solvers.inequalities.formulas import Constraint, domain
 from theorycheck.solvers.inequalities.intervals import EVERYTHING, Box, Enclosure, Interval
-from theorycheck.solvers.inequalities.terms import Atom, Term
+from theorycheck.solvers.inequalities.printing import stated
+from theorycheck.solvers.inequalities.proof import ProofTree
+from theorycheck.solvers.inequalities.prover import SignProver, Subgoal
+from theorycheck.terms.normal.algebra import derivative
+from theorycheck.terms.normal.signs import NULL
+from theorycheck.terms.normal.sums import Atom, Term
 
 _MAX_SPLITS = 60
+_MAX_NESTING = 6
 
 
-def boxes_needed(facts: Facts, goal: Constraint, budget: Budget) -> int | None:
+def by_subdivision(prover: SignProver, subgoal: Subgoal) -> ProofTree | None:
+    facts, goal, written, _ = subgoal
+    suited = subgoal.suits_calculus and goal.term.variables and prover.nesting <= _MAX_NESTING
+    if suited and not prover.seen(facts, goal.term, NULL):
+        with prover.limited(prover.budget.steps // 2):
+            if (count := _boxes_needed(facts, written, prover.budget)) is not None:
+                text = f"{stated(goal)}, by interval arithmetic on {count} boxes that cover the range."
+                return ProofTree(text, method="interval subdivision")
+    return None
+
+
+def _boxes_needed(facts: Facts, goal: Constraint, budget: Budget) -> int | None:
     """How many boxes cover the facts, if on each the goal holds or a fact fails."""
     variables = sorted({*facts.variables, *goal.term.variables})
     slopes = {v: derivative(goal.term, v) for v in variables if v in goal.term.variables}

@@ -2,45 +2,48 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
 
 import sympy
+from flint import ctx
 
+from theorycheck.solvers.conflict import smallest_conflict
 from theorycheck.solvers.decision import STALLED, Decision
-from theorycheck.solvers.inequalities.balls import PRECISION, precision
-from theorycheck.solvers.inequalities.budget import Budget, TooLarge
-from theorycheck.solvers.inequalities.formulas import FALSE, TRUE, all_of, negation
+from theorycheck.solvers.inequalities.budget import Budget
 from theorycheck.solvers.inequalities.printing import show_number, stated
-from theorycheck.solvers.inequalities.problem import Problem
-from theorycheck.solvers.inequalities.proof import Proof, lines, methods
-from theorycheck.solvers.inequalities.reading import Unsupported
+from theorycheck.solvers.inequalities.problem import InequalityProblem
+from theorycheck.solvers.inequalities.proof import ProofTree, lines, methods
 from theorycheck.solvers.inequalities.search import Point
 from theorycheck.solvers.inequalities.stalling import Stalled
-from theorycheck.solvers.inequalities.witness import truth_at, value_at
+from theorycheck.solvers.logic import FALSE, TRUE, both, negated
+from theorycheck.terms.formula import Relation
+from theorycheck.terms.normal.balls import PRECISION
+from theorycheck.terms.normal.reading import Unreadable
+from theorycheck.terms.normal.sums import TooLarge
+from theorycheck.terms.truth import Values, truth_at, value_at
 
 _EASY_PROOF = 60_000
 _FIRST_PROOF = 250_000
 _PROOF = 1_000_000
 _CONTRADICTION = 300_000
 _TRIMMING = 250_000
-_STEPS_PER_OMISSION = 1_000
 
-Attempt = Callable[[Sequence[str], Budget], Proof | None]
+Attempt = Callable[[Sequence[str], Budget], ProofTree | None]
 
 
-def decide_inequality(goal: Any, given: Mapping[str, Any]) -> Decision:
+def decide_inequality(goal: Relation, given: Mapping[str, Relation]) -> Decision:
     try:
-        with precision(PRECISION):
-            return _decided(Problem(goal, given))
-    except Unsupported as error:
-        return Decision("undecided", f"The solver does not handle {error}.")
+        with ctx.workprec(PRECISION):
+            return _decided(InequalityProblem(goal, given))
+    except Unreadable as error:
+        name = type(error.part).__name__ if error.part.args else error.part
+        return Decision("undecided", f"The solver does not handle {name}.")
     except Stalled:
         return STALLED
     except (TooLarge, RecursionError):
         return Decision("undecided", "An expression or a number is too large for the solver.")
 
 
-def _decided(problem: Problem) -> Decision:
+def _decided(problem: InequalityProblem) -> Decision:
     names = list(problem.given)
     # A search for what is not there runs to its end, and costs more than most proofs.
     if not problem.looks_false() and problem.plain_point is not None:
@@ -78,27 +81,20 @@ def _decided(problem: Problem) -> Decision:
     return _proved(problem, allowed, *found)
 
 
-def _attempted(attempt: Attempt, names: Sequence[str], steps: int) -> tuple[Proof, int] | None:
+def _attempted(attempt: Attempt, names: Sequence[str], steps: int) -> tuple[ProofTree, int] | None:
     """A proof and what it cost."""
     budget = Budget(steps)
     proof = attempt(names, budget)
     return None if proof is None else (proof, steps - budget.steps)
 
 
-def _trimmed(
-    attempt: Attempt, names: list[str], proof: Proof, cost: int, budget: Budget
-) -> tuple[list[str], Proof]:
-    """Drop each hypothesis without which the proof can be had for about the same work."""
+def _proved(problem: InequalityProblem, allowed: Point | None, proof: ProofTree, cost: int) -> Decision:
+    names, budget = list(problem.given), Budget(_TRIMMING)
+    # Drop each hypothesis without which the proof can be had for about the same work.
     for name in reversed(names):
-        fewer = [other for other in names if other != name]
-        if budget.steps > cost and (shorter := attempt(fewer, budget.share(2 * cost + 10_000))) is not None:
+        fewer, share = [other for other in names if other != name], budget.share(2 * cost + 10_000)
+        if budget.steps > cost and (shorter := problem.proof(fewer, share, hasty=True)) is not None:
             names, proof = fewer, shorter
-    return names, proof
-
-
-def _proved(problem: Problem, allowed: Point | None, proof: Proof, cost: int) -> Decision:
-    attempt = partial(problem.proof, hasty=True)
-    names, proof = _trimmed(attempt, list(problem.given), proof, cost, Budget(_TRIMMING))
     certificate = [*_assumptions(problem, names), *lines([proof])]
     if problem.reading.claim == TRUE:
         certificate.append(_by_form(problem))
@@ -111,49 +107,32 @@ def _proved(problem: Problem, allowed: Point | None, proof: Proof, cost: int) ->
     return Decision("proved", summary, tuple(certificate), hypotheses=tuple(names))
 
 
-def _by_form(problem: Problem) -> str:
+def _by_form(problem: InequalityProblem) -> str:
     if not problem.goal.atoms(sympy.Symbol):
         return _compared(problem.goal, {}) or "The goal is true as it stands."
     return "Over a common denominator, the two sides are equal or differ by a term of evident sign."
 
 
-def _smallest_conflict(problem: Problem, proof: Proof, cost: int) -> tuple[list[str], Proof]:
-    """A conflict from which no member can go need not be smallest, but any other one omits a member of it."""
-    budget = Budget(4 * _TRIMMING)
-    conflicts = [_trimmed(problem.contradiction, list(problem.given), proof, cost, budget)]
-    omissions: list[frozenset[str]] = [frozenset()]
-    for omitted in omissions:
-        if budget.steps <= cost or len(conflicts[-1][0]) == 1:
-            break
-        budget.steps -= _STEPS_PER_OMISSION
-        conflict = next((names for names, _ in conflicts if omitted.isdisjoint(names)), None)
-        if conflict is None:
-            rest = [name for name in problem.given if name not in omitted]
-            if (other := problem.contradiction(rest, budget.share(2 * cost + 10_000))) is None:
-                continue
-            conflicts.append(_trimmed(problem.contradiction, rest, other, cost, budget))
-            conflict = conflicts[-1][0]
-        omissions += [more for name in conflict if (more := omitted | {name}) not in omissions]
-    return min(conflicts, key=lambda conflict: len(conflict[0]))
+def _contradictory(problem: InequalityProblem, proof: ProofTree, cost: int) -> Decision:
+    budget, proofs = Budget(4 * _TRIMMING), {tuple(problem.given): proof}
 
+    def conflicts(names: tuple[str, ...]) -> bool:
+        if budget.steps > cost and (found := problem.contradiction(names, budget.share(2 * cost + 10_000))):
+            proofs[names] = found
+        return names in proofs
 
-def _contradictory(problem: Problem, proof: Proof, cost: int) -> Decision:
-    names, proof = _smallest_conflict(problem, proof, cost)
+    names = smallest_conflict(list(problem.given), conflicts)
     subject = (
         f"The hypotheses {', '.join(names)} contradict each other"
         if names[1:]
         else f"The hypothesis {names[0]} never holds"
     )
-    certificate = (
-        *_assumptions(problem, names),
-        *(lines([proof]) or ["This is false or undefined everywhere."]),
-    )
-    return Decision(
-        "contradictory", f"{subject}, so nothing is proved.", certificate, hypotheses=tuple(names)
-    )
+    argument = lines([proofs[names]]) or ["This is false or undefined everywhere."]
+    certificate = (*_assumptions(problem, names), *argument)
+    return Decision("contradictory", f"{subject}, so nothing is proved.", certificate, hypotheses=names)
 
 
-def _refuted(problem: Problem, point: Point) -> Decision:
+def _refuted(problem: InequalityProblem, point: Point) -> Decision:
     witness = _written(problem, point)
     at = problem.values(point)
     certificate = [f"Take {_text(problem, point)}."] if witness else []
@@ -164,8 +143,8 @@ def _refuted(problem: Problem, point: Point) -> Decision:
     return Decision("refuted", summary, tuple(certificate), witness)
 
 
-def _unsettled(problem: Problem) -> Decision:
-    denial = all_of([problem.region, *problem.reading.guards, negation(problem.reading.claim)])
+def _unsettled(problem: InequalityProblem) -> Decision:
+    denial = both(problem.region, *problem.reading.guards, negated(problem.reading.claim))
     if problem.has_unnamed_point(denial):
         return Decision(
             "undecided", "The goal appears to fail, but at no point that can be written down and checked."
@@ -173,19 +152,19 @@ def _unsettled(problem: Problem) -> Decision:
     return Decision("undecided", "Neither a proof nor a counterexample was found within the budget of steps.")
 
 
-def _assumptions(problem: Problem, names: Sequence[str]) -> list[str]:
+def _assumptions(problem: InequalityProblem, names: Sequence[str]) -> list[str]:
     return [f"Assume {name}: {stated(problem.hypotheses[name].holds)}." for name in names]
 
 
-def _written(problem: Problem, point: Point) -> dict[str, str]:
+def _written(problem: InequalityProblem, point: Point) -> dict[str, str]:
     return {symbol.name: show_number(point[variable]) for symbol, variable in problem.symbols.items()}
 
 
-def _text(problem: Problem, point: Point) -> str:
+def _text(problem: InequalityProblem, point: Point) -> str:
     return ", ".join(f"{name} = {number}" for name, number in _written(problem, point).items())
 
 
-def _compared(relation: Any, at: Mapping[sympy.Symbol, sympy.Expr]) -> str:
+def _compared(relation: Relation, at: Values) -> str:
     """The values of the two sides, with enough digits to tell them apart."""
     if isinstance(relation, sympy.And | sympy.Or | sympy.Not):
         whole = truth_at(relation, at)

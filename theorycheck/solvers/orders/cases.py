@@ -7,18 +7,16 @@ from math import lcm
 
 import z3
 
-from theorycheck.solvers.feasible.simplex import Polyhedron
+from theorycheck.solvers.logic import Both, Either, leaves
 from theorycheck.solvers.orders.recheck.certificate import (
-    Both,
+    CaseProof,
+    CaseSplit,
     Clash,
-    Either,
-    Formula,
+    Linear,
     LinearInequality,
-    Proof,
-    Split,
     Unknown,
-    inequalities,
 )
+from theorycheck.solvers.simplex import Polyhedron
 
 _RLIMIT = 3_000_000
 _MOST_STEPS = 30_000
@@ -28,12 +26,12 @@ _INFINITESIMAL = 1 << 800
 class Subsets:
     """Formulas loaded into z3 once, to be asked about in subsets, by position."""
 
-    def __init__(self, formulas: Sequence[Formula]) -> None:
+    def __init__(self, formulas: Sequence[Linear]) -> None:
         context = z3.Context()
         self._solver = z3.SimpleSolver(ctx=context)
         self._solver.set(rlimit=_RLIMIT, ctrl_c=False)
         names: dict[Unknown, str] = {}
-        texts: dict[Formula, str] = {}
+        texts: dict[Linear, str] = {}
         asserted = [
             f"(declare-const p{i} Bool)(assert (=> p{i} {_smt(f, names, texts)}))"
             for i, f in enumerate(formulas)
@@ -70,7 +68,7 @@ class Subsets:
         return [index for index in chosen if index in needed]
 
 
-def _smt(formula: Formula, names: dict[Unknown, str], texts: dict[Formula, str]) -> str:
+def _smt(formula: Linear, names: dict[Unknown, str], texts: dict[Linear, str]) -> str:
     if (text := texts.get(formula)) is not None:
         return text
     if isinstance(formula, LinearInequality):
@@ -89,7 +87,7 @@ def _real(value: Fraction) -> str:
     return f"(- {size})" if top < 0 else size
 
 
-def proof_by_cases(formulas: Sequence[Formula]) -> Proof | None:
+def proof_by_cases(formulas: Sequence[Linear]) -> CaseProof | None:
     """A proof that the formulas cannot all hold; None if they can, or if the steps run out."""
     found = _Tableau(formulas).start()
     return None if found is None else found[0]
@@ -99,26 +97,26 @@ def proof_by_cases(formulas: Sequence[Formula]) -> Proof | None:
 class _Branch:
     polyhedra: tuple[Polyhedron, ...]
     rows: tuple[tuple[LinearInequality, ...], ...]
-    open: tuple[Either, ...]
-    known: frozenset[Formula]
+    open: tuple[Either[LinearInequality], ...]
+    known: frozenset[Linear]
     clash: Clash | None = None
 
-    def has(self, formula: Formula) -> bool:
+    def has(self, formula: Linear) -> bool:
         return self.known.issuperset(_conjuncts(formula))
 
 
-_Closed = tuple[Proof, frozenset[Formula]]
+_Closed = tuple[CaseProof, frozenset[Linear]]
 """A proof, and the formulas in force that it relies on."""
 
 
 class _Tableau:
     """Split on a disjunction that the current point breaks, and skip splits that a proof does not use."""
 
-    def __init__(self, formulas: Sequence[Formula]) -> None:
+    def __init__(self, formulas: Sequence[Linear]) -> None:
         self._formulas = formulas
         self._steps = _MOST_STEPS
         self._learnt: list[_Closed] = []
-        rows = list(dict.fromkeys(row for formula in formulas for row in inequalities(formula)))
+        rows = list(dict.fromkeys(row for formula in formulas for row in leaves(formula)))
         # Unknowns that never meet in one inequality go in separate, smaller, linear programs.
         self._blocks: list[list[Unknown]] = []
         for row in rows:
@@ -141,7 +139,7 @@ class _Tableau:
         )
         return self._close(self._assume(empty, Both(tuple(self._formulas))))
 
-    def _assume(self, branch: _Branch, formula: Formula) -> _Branch:
+    def _assume(self, branch: _Branch, formula: Linear) -> _Branch:
         self._steps -= 1
         polyhedra, rows, pending = list(branch.polyhedra), list(branch.rows), list(branch.open)
         new = [part for part in dict.fromkeys(_conjuncts(formula)) if part not in branch.known]
@@ -169,16 +167,16 @@ class _Tableau:
         if self._steps < 0 or (choice := self._choose(branch)) is None:
             return None
         split, children = choice
-        proofs, relied = [], frozenset[Formula]([split])
+        proofs, relied = [], frozenset[Linear]([split])
         for child in children:
             if (closed := self._close(child)) is None or closed[1] <= branch.known:
                 return closed
             proofs.append(closed[0])
             relied |= closed[1] & branch.known
-        self._learnt.append((Split(split, tuple(proofs)), relied))
+        self._learnt.append((CaseSplit(split, tuple(proofs)), relied))
         return self._learnt[-1]
 
-    def _choose(self, branch: _Branch) -> tuple[Either, list[_Branch]] | None:
+    def _choose(self, branch: _Branch) -> tuple[Either[LinearInequality], list[_Branch]] | None:
         """The broken disjunction with the fewest parts that do not close at once."""
         point = [polyhedron.vertex() for polyhedron in branch.polyhedra]
         best, fewest = None, 0
@@ -192,7 +190,7 @@ class _Tableau:
                     break
         return best
 
-    def _true(self, formula: Formula, point: Sequence[tuple[list[int], int]]) -> bool:
+    def _true(self, formula: Linear, point: Sequence[tuple[list[int], int]]) -> bool:
         if isinstance(formula, LinearInequality):
             block, vector, bound, _ = self._rows[formula]
             values, denominator = point[block]
@@ -200,7 +198,7 @@ class _Tableau:
         return (all if isinstance(formula, Both) else any)(self._true(part, point) for part in formula.parts)
 
 
-def _conjuncts(formula: Formula) -> list[LinearInequality | Either]:
+def _conjuncts(formula: Linear) -> list[LinearInequality | Either[LinearInequality]]:
     if isinstance(formula, Both):
         return [inner for part in formula.parts for inner in _conjuncts(part)]
     return [formula]

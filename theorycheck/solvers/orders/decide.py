@@ -4,18 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 import sympy
-from sympy.logic.boolalg import Boolean
 
 from theorycheck.solvers.decision import Decision
-from theorycheck.solvers.orders import witness
+from theorycheck.solvers.orders.explain import family_text, family_values, leading_sides
 from theorycheck.solvers.orders.families import families
-from theorycheck.solvers.orders.prove import Argument, Hypothesis, Prover
-from theorycheck.solvers.orders.reading import UnsupportedError
-from theorycheck.solvers.orders.recheck.family import Along, is_witness
-from theorycheck.solvers.orders.recheck.premises import trial_families
-from theorycheck.solvers.orders.recheck.proof import flaw
-from theorycheck.solvers.orders.statements import conjuncts, domain, like_signs
+from theorycheck.solvers.orders.prove import Hypothesis, OrderProof, OrderProver
+from theorycheck.solvers.orders.recheck.family import AlongFamily, is_witness
+from theorycheck.solvers.orders.recheck.proof import flaw, trial_families
+from theorycheck.solvers.orders.statements import NoOrderStatement, conjuncts, domain, like_signs
 from theorycheck.terms.asymptotic import OrderRelation
+from theorycheck.terms.formula import Relation
+from theorycheck.terms.normal.reading import Unreadable
+from theorycheck.terms.normal.sums import TooLarge, Undefined
 from theorycheck.terms.reading.write import write
 
 
@@ -23,16 +23,18 @@ class _RejectedError(Exception):
     """The search found an argument, and the independent check found fault with it."""
 
 
-def decide_order(goal: Boolean, given: Mapping[str, Boolean]) -> Decision:
+def decide_order(goal: Relation, given: Mapping[str, Relation]) -> Decision:
     """Whether the goal holds along every sequence of positive values along which the hypotheses do."""
     try:
         parts = conjuncts(goal)
         hypotheses = [Hypothesis(name, part) for name in given for part in conjuncts(given[name])]
-        decision = _Problem(parts, hypotheses, beyond_logs=False).decide()
+        decision = _OrderProblem(parts, hypotheses, beyond_logs=False).decide()
         if not any(_is_limit(each) and each.tilde for each in (*parts, *_relations(hypotheses))):
             return decision
-        other = _Problem(parts, hypotheses, beyond_logs=True).decide()
-    except UnsupportedError as error:
+        other = _OrderProblem(parts, hypotheses, beyond_logs=True).decide()
+    except Unreadable as error:
+        return Decision("undecided", f"the order solver cannot read {error.part}")
+    except (NoOrderStatement, TooLarge, Undefined) as error:
         return Decision("undecided", str(error))
     except _RejectedError as error:
         return Decision("undecided", f"a proof was found, but it failed its check: {error}")
@@ -45,13 +47,13 @@ def decide_order(goal: Boolean, given: Mapping[str, Boolean]) -> Decision:
     )
 
 
-class _Problem:
-    def __init__(self, goal: Sequence[Boolean], given: Sequence[Hypothesis], *, beyond_logs: bool) -> None:
+class _OrderProblem:
+    def __init__(self, goal: Sequence[Relation], given: Sequence[Hypothesis], *, beyond_logs: bool) -> None:
         self._goal, self._given, self._beyond_logs = goal, given, beyond_logs
         self._signed = [*given, *(Hypothesis(name, s) for name, each in given for s in like_signs(each))]
         self._conditions = {part: list(self._conditions_of(part)) for part in goal}
         conditions = [relation for found in self._conditions.values() for relation, _, _ in found]
-        self._prover = Prover([*goal, *conditions], self._signed, beyond_logs)
+        self._prover = OrderProver([*goal, *conditions], self._signed, beyond_logs)
         self._names = sorted({s.name for each in (*goal, *_relations(given)) for s in each.free_symbols})
 
     def decide(self) -> Decision:
@@ -74,25 +76,25 @@ class _Problem:
             )
         return Decision("undecided", "neither a proof nor a refuting family was found")
 
-    def _usable(self, part: Boolean) -> Sequence[Hypothesis]:
+    def _usable(self, part: Relation) -> Sequence[Hypothesis]:
         """A plain goal must hold at every point, so orders cannot help."""
         if isinstance(part, OrderRelation):
             return self._given
         return [each for each in self._given if not isinstance(each.relation, OrderRelation)]
 
-    def _conditions_of(self, part: Boolean) -> Iterator[tuple[Boolean, Sequence[Hypothesis], str]]:
+    def _conditions_of(self, part: Relation) -> Iterator[tuple[Relation, Sequence[Hypothesis], str]]:
         """What else a proof must show, from which hypotheses, and what is known without it."""
         for relation in domain(part):
             yield relation, self._usable(part), "wherever it is defined"
         for relation in like_signs(part):
             yield relation, self._signed, "in absolute value"
 
-    def _proof(self, part: Boolean, among: Sequence[Hypothesis]) -> Argument | None:
+    def _proof(self, part: Relation, among: Sequence[Hypothesis]) -> OrderProof | None:
         if (argument := self._prover.proof(part, among)) is not None:
             self._check(argument, part, among)
         return argument
 
-    def _check(self, argument: Argument, part: Boolean | None, among: Sequence[Hypothesis]) -> None:
+    def _check(self, argument: OrderProof, part: Relation | None, among: Sequence[Hypothesis]) -> None:
         example = [] if part is None or self._example is None else [self._example]
         if (
             reason := flaw(argument.certificate, part, _relations(among), example + self._trials)
@@ -100,21 +102,21 @@ class _Problem:
             raise _RejectedError(reason)
 
     @cached_property
-    def _trials(self) -> list[Along]:
-        return [Along(family, beyond_logs=self._beyond_logs) for family in trial_families(self._names)]
+    def _trials(self) -> list[AlongFamily]:
+        return [AlongFamily(family, beyond_logs=self._beyond_logs) for family in trial_families(self._names)]
 
     @cached_property
-    def _example(self) -> Along | None:
+    def _example(self) -> AlongFamily | None:
         """A family that meets the hypotheses, without which a proof could be empty."""
         candidates = self._candidates(self._goal[0], refute=False)
         return next((along for along in candidates if all(map(along.holds, _relations(self._signed)))), None)
 
-    def _candidates(self, part: Boolean, *, refute: bool) -> Iterator[Along]:
+    def _candidates(self, part: Relation, *, refute: bool) -> Iterator[AlongFamily]:
         for found in families(part, _relations(self._signed), refute=refute, beyond_logs=self._beyond_logs):
             family = {name: found.get(name, sympy.S.One) for name in self._names}
-            yield Along(family, beyond_logs=self._beyond_logs)
+            yield AlongFamily(family, beyond_logs=self._beyond_logs)
 
-    def _proved(self, arguments: Mapping[Boolean, Argument]) -> Decision:
+    def _proved(self, arguments: Mapping[Relation, OrderProof]) -> Decision:
         lines: list[str] = []
         used = {name for argument in arguments.values() for name in argument.hypotheses}
         for part, argument in arguments.items():
@@ -131,27 +133,27 @@ class _Problem:
                 "undecided", "it follows from the hypotheses, but no values were found that meet them"
             )
         if self._given and self._names:
-            lines.append(f"the hypotheses can be met: {witness.where(self._example)}")
+            lines.append(f"the hypotheses can be met: {family_text(self._example)}")
         names = tuple(dict.fromkeys(name for name, _ in self._given if name in used))
         source = f"from {_listed(names)}" if names else "for all positive values"
         return Decision("proved", f"by comparing orders of magnitude, {source}", tuple(lines), None, names)
 
-    def _refuted(self, part: Boolean, along: Along) -> Decision:
+    def _refuted(self, part: Relation, along: AlongFamily) -> Decision:
         unsaid = _is_limit(part) and not any(map(_is_limit, _relations(self._given)))
         if unsaid and (limits := self._limits_that_prove(part)):
             return Decision("undecided", f"no hypothesis names a limit; it is proved if {_listed(limits)}")
-        where = witness.where(along)
+        where = family_text(along)
         summary = f"{'the hypotheses hold and ' if self._given else ''}{write(part)} fails at {where}"
         lines = [f"take {where}", *["every hypothesis holds"] * bool(self._given)]
-        lines.append(f"in {write(part)}, {witness.sides(part, along)}")
-        return Decision("refuted", summary, tuple(lines), witness.values(along))
+        lines.append(f"in {write(part)}, {leading_sides(part, along)}")
+        return Decision("refuted", summary, tuple(lines), family_values(along))
 
-    def _limits_that_prove(self, part: Boolean) -> list[str]:
+    def _limits_that_prove(self, part: Relation) -> list[str]:
         """Limits, in the one direction left open to each variable, under which `part` would be true."""
         symbols = sorted(part.free_symbols, key=lambda symbol: symbol.name)
         options = [[OrderRelation(symbol, 1, kind) for kind in ("omega", "o")] for symbol in symbols]
         pairs = [[Hypothesis(write(limit), limit) for limit in pair] for pair in options]
-        prover = Prover(
+        prover = OrderProver(
             [part], [*self._given, *(limit for pair in pairs for limit in pair)], self._beyond_logs
         )
         possible = ([each for each in pair if not prover.proof(None, [*self._given, each])] for pair in pairs)
@@ -162,11 +164,11 @@ class _Problem:
         return [name for name, _ in limits if name in argument.hypotheses]
 
 
-def _relations(hypotheses: Sequence[Hypothesis]) -> list[Boolean]:
+def _relations(hypotheses: Sequence[Hypothesis]) -> list[Relation]:
     return [hypothesis.relation for hypothesis in hypotheses]
 
 
-def _is_limit(relation: Boolean) -> bool:
+def _is_limit(relation: Relation) -> bool:
     return isinstance(relation, OrderRelation) and relation.kind in ("o", "omega")
 
 

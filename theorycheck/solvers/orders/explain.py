@@ -1,25 +1,27 @@
-"""A proof by cases, in words."""
+"""A proof by cases or a family, in words."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import count
 from typing import cast
 
-from theorycheck.solvers.orders.logic import negated
-from theorycheck.solvers.orders.recheck.certificate import (
-    Clash,
-    Formula,
-    LinearInequality,
-    Proof,
-    inequalities,
-)
-from theorycheck.solvers.orders.terms import Atom, Term, raised
+import sympy
+
+from theorycheck.solvers.logic import leaves, negated
+from theorycheck.solvers.orders.recheck.certificate import CaseProof, Clash, Linear, LinearInequality
+from theorycheck.solvers.orders.recheck.family import AlongFamily
+from theorycheck.solvers.orders.recheck.series import T
 from theorycheck.solvers.orders.vocabulary import Fact
+from theorycheck.terms.asymptotic import OrderRelation
+from theorycheck.terms.formula import Quantity, Relation
+from theorycheck.terms.normal.printing import exponent_text
+from theorycheck.terms.normal.products import Product, ProductAtom
 
 _MOST_CASES = 12
 
 
 def explain(
-    proof: Proof, given: Mapping[str, Formula], facts: Sequence[Fact], failure: Formula | None
+    proof: CaseProof, given: Mapping[str, Linear], facts: Sequence[Fact], failure: Linear | None
 ) -> list[str]:
     """The facts used, then for each case the powers of premises whose product is the goal, or is absurd."""
     spoken = [fact for fact in facts if not fact.routine]
@@ -27,9 +29,9 @@ def explain(
     lines = [f"{label}: {fact.text}" for label, fact in labels.items()]
     sources: dict[LinearInequality, str] = {}
     for label, formula in (*given.items(), *((label, fact.formula) for label, fact in labels.items())):
-        for row in inequalities(formula):
+        for row in leaves(formula):
             sources.setdefault(row, label)
-    denied = set(inequalities(failure)) if failure is not None else set()
+    denied = set(leaves(failure)) if failure is not None else set()
     clashes = list(dict.fromkeys(_clashes(proof, set())))
     of_orders = [clash for clash in clashes if clash.weights[0][0].of_orders]
     cases = list(dict.fromkeys(_product(clash, sources, denied) for clash in of_orders))
@@ -49,7 +51,7 @@ def explain(
     return lines
 
 
-def _clashes(proof: Proof, seen: set[int]) -> Iterator[Clash]:
+def _clashes(proof: CaseProof, seen: set[int]) -> Iterator[Clash]:
     if isinstance(proof, Clash):
         yield proof
     elif id(proof) not in seen:
@@ -65,7 +67,7 @@ def _product(clash: Clash, sources: Mapping[LinearInequality, str], denied: set[
     # Where hidden logarithms only ever loosen a bound, their powers need no counting: a tilde says it all.
     tilde = goal is not None and all(_polylog(row) <= 0 and not row.strict for row, _ in rows)
     factors = [
-        f"[{sources.get(row, 'case')}: {_order(row, tilde)}]{raised(power)}"
+        f"[{sources.get(row, 'case')}: {_order(row, tilde)}]{exponent_text(power)}"
         for row, power in rows
         if not (tilde and _polylog(row) and len(row.weights) == 1)
     ]
@@ -75,8 +77,8 @@ def _product(clash: Clash, sources: Mapping[LinearInequality, str], denied: set[
     return f"{' * '.join(factors) or '1 = O(1)'} gives {result}"
 
 
-def _powers(row: LinearInequality) -> Sequence[tuple[Atom, Fraction]]:
-    return cast(Sequence[tuple[Atom, Fraction]], row.weights)
+def _powers(row: LinearInequality) -> Sequence[tuple[ProductAtom, Fraction]]:
+    return cast(Sequence[tuple[ProductAtom, Fraction]], row.weights)
 
 
 def _polylog(row: LinearInequality) -> Fraction:
@@ -90,8 +92,8 @@ def _order(row: LinearInequality, tilde: bool) -> str:
     return f"{small} = {'o' if row.strict else 'O'}{'~' * tilde}({large})"
 
 
-def _side(powers: Sequence[tuple[Atom, Fraction]]) -> str:
-    term = Term(Fraction(1), tuple(powers))
+def _side(powers: Sequence[tuple[ProductAtom, Fraction]]) -> str:
+    term = Product(Fraction(1), tuple(powers))
     return str(term)[1:-1] if term.is_atom and term.atoms[0].kind == "sum" else str(term)
 
 
@@ -104,8 +106,40 @@ def _sum(clash: Clash, sources: Mapping[LinearInequality, str]) -> str:
 
 
 def _value(row: LinearInequality) -> str:
-    terms = [*(cast(Term, unit) * weight for unit, weight in row.weights), Term(row.constant)]
+    terms = [*(cast(Product, unit) * weight for unit, weight in row.weights), Product(row.constant)]
     small, large = (
         " + ".join(str(t * way) for t in terms if t.coefficient * way > 0) or "0" for way in (1, -1)
     )
     return f"{small} {'<' if row.strict else '<='} {large}"
+
+
+def family_values(along: AlongFamily) -> dict[str, str]:
+    return {name: _in_time(value, along.family) for name, value in along.family.items()}
+
+
+def family_text(along: AlongFamily) -> str:
+    point = ", ".join(f"{name} = {value}" for name, value in family_values(along).items()) or "any point"
+    moving = any(value.has(T) for value in along.family.values())
+    return point + f" as {_in_time(T, along.family)} grows" * moving
+
+
+def leading_sides(relation: Relation, along: AlongFamily) -> str:
+    """What the two leading_sides come to, to leading order."""
+    texts = []
+    for side in relation.args[:2]:
+        series = along.series(side)
+        if not series.terms:
+            texts.append("is 0" if series.error is None else "cancels")
+            continue
+        growth, coefficient = series.terms[0]
+        if isinstance(relation, OrderRelation):
+            texts.append(f"has order {_in_time(growth.expression(), along.family)}")
+        else:
+            about = "about " * bool(series.terms[1:] or series.error)
+            texts.append(f"is {about}{_in_time(coefficient * growth.expression(), along.family)}")
+    return f"the left side {texts[0]}, and the right side {texts[1]}"
+
+
+def _in_time(value: Quantity, family: Mapping[str, Quantity]) -> str:
+    time = next(name for name in ("t" + "_" * i for i in count()) if name not in family)
+    return str(value.xreplace({T: sympy.Symbol(time, positive=True)})).replace("**", "^")

@@ -8,15 +8,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain
 from math import gcd, lcm
-from typing import Any
+from typing import TypeAlias
 
 import z3
 
-from theorycheck.solvers.orders.statements import Comparison
-from theorycheck.solvers.orders.terms import ONE, Atom, Term, atoms_within
+from theorycheck.solvers.orders.statements import OrderComparison
+from theorycheck.terms.normal.products import ONE, Product, ProductAtom, atoms_within
 
 Exponents = dict[str, tuple[Fraction, ...]]
 """For each variable, (g, a, b, c)."""
+
+_Vector: TypeAlias = list[z3.ArithRef]
 
 _RLIMIT = 1_000_000
 _LEVELS = 5
@@ -26,7 +28,7 @@ _SCALES = ((2,), (2, 3), (2, 3, 4), (1, 2, 3, 4))
 
 
 def exponent_guesses(
-    goal: Comparison, given: Sequence[Comparison], *, refute: bool, beyond_logs: bool
+    goal: OrderComparison, given: Sequence[OrderComparison], *, refute: bool, beyond_logs: bool
 ) -> Iterator[Exponents]:
     """Exponents at which the hypotheses hold and, if `refute`, the goal fails; powers of t alone first."""
     model = _Model([goal, *given], beyond_logs)
@@ -49,15 +51,15 @@ def exponent_guesses(
 
 
 class _Model:
-    def __init__(self, comparisons: Sequence[Comparison], beyond_logs: bool) -> None:
+    def __init__(self, comparisons: Sequence[OrderComparison], beyond_logs: bool) -> None:
         self._context = z3.Context()
         self._beyond_logs = beyond_logs
         self.solver = z3.SimpleSolver(ctx=self._context)
         self.solver.set(rlimit=_RLIMIT, ctrl_c=False)
         self._zero = [self._number(0)] * _LEVELS
-        self._vectors: dict[Atom, list[Any]] = {}
-        self._negative: dict[Atom, Any] = {}
-        self.variables: dict[str, list[Any]] = {}
+        self._vectors: dict[ProductAtom, _Vector] = {}
+        self._negative: dict[ProductAtom, z3.BoolRef] = {}
+        self.variables: dict[str, _Vector] = {}
         for atom in atoms_within(term for c in comparisons for term in c.terms):
             self._vectors[atom] = [z3.Real(f"v{atom.index}_{i}", self._context) for i in range(_LEVELS)]
             self._negative[atom] = (
@@ -67,7 +69,7 @@ class _Model:
         for need in (need for c in comparisons for need in c.needs if need.sign != "!="):
             self.solver.add(z3.Not(self._below_zero(need.term)))
 
-    def solve(self, demands: Sequence[Any], wishes: Sequence[Any]) -> Exponents | None:
+    def solve(self, demands: Sequence[z3.BoolRef], wishes: Sequence[z3.BoolRef]) -> Exponents | None:
         if self.solver.check(*demands) != z3.sat:
             return None
         model = self.solver.model()
@@ -93,7 +95,7 @@ class _Model:
             scale = Fraction(lcm(*(p.denominator for p in powers)), gcd(*(p.numerator for p in powers)))
         return {name: (g, a * scale, b, c) for name, (g, a, b, c) in values.items()}
 
-    def _plainer(self) -> Iterator[Iterable[Any]]:
+    def _plainer(self) -> Iterator[Iterable[z3.BoolRef]]:
         """Runs of constraints, best first in each, that make a family easier to read."""
         for level in (4, 3, 1, 2):
             entries = [vector[level] for vector in self.variables.values()]
@@ -104,7 +106,7 @@ class _Model:
             for x in entries:
                 yield (x == self._number(value) for value in _PLAIN_VALUES)
 
-    def holds(self, c: Comparison) -> Any:
+    def holds(self, c: OrderComparison) -> z3.BoolRef:
         if not c.plain:
             return self._order(c)
         if c.sign == "!=":
@@ -112,21 +114,21 @@ class _Model:
         pairs = [(c.small, c.large), *([(c.large, c.small)] if c.sign == "==" else [])]
         return self.all([self._no_more(small, large) for small, large in pairs])
 
-    def fails(self, c: Comparison) -> Any:
+    def fails(self, c: OrderComparison) -> z3.BoolRef:
         if c.sign in ("==", "!="):
-            return self._bool(True) if c.sign == "==" else self.holds(Comparison(c.small, "==", c.large))
+            return self._bool(True) if c.sign == "==" else self.holds(OrderComparison(c.small, "==", c.large))
         return self._no_more(c.large, c.small) if c.plain else z3.Not(self._order(c))
 
-    def roomy(self, c: Comparison) -> Any:
+    def roomy(self, c: OrderComparison) -> z3.BoolRef:
         return z3.Not(self._no_more(c.large, c.small))
 
-    def any(self, parts: Sequence[Any]) -> Any:
+    def any(self, parts: Sequence[z3.BoolRef]) -> z3.BoolRef:
         return z3.Or(self._bool(False), *parts)
 
-    def all(self, parts: Sequence[Any]) -> Any:
+    def all(self, parts: Sequence[z3.BoolRef]) -> z3.BoolRef:
         return z3.And(self._bool(True), *parts)
 
-    def _order(self, c: Comparison) -> Any:
+    def _order(self, c: OrderComparison) -> z3.BoolRef:
         if not c.small.coefficient or not c.large.coefficient:
             return self._bool(not c.small.coefficient and (c.sign == "O" or bool(c.large.coefficient)))
         small, large = self._vector(c.small), self._vector(c.large)
@@ -138,14 +140,14 @@ class _Model:
             formula = z3.If(self.any([v[level] != 0 for v in self.variables.values()]), hidden, formula)
         return formula
 
-    def _no_more(self, small: Term, large: Term) -> Any:
+    def _no_more(self, small: Product, large: Product) -> z3.BoolRef:
         low, high = self._below_zero(small), self._below_zero(large)
         if not small.coefficient or not large.coefficient:
             return low if small.coefficient else z3.Not(high)
         a, b = self._vector(small), self._vector(large)
         return z3.If(low, z3.Implies(high, self._slower(b, a)), z3.And(z3.Not(high), self._slower(a, b)))
 
-    def _defined(self, atom: Atom) -> Any:
+    def _defined(self, atom: ProductAtom) -> z3.BoolRef:
         own, parts = self._vectors[atom], [part for part in atom.parts if part.coefficient]
         if atom.kind == "variable":
             self.variables[atom.leaf.name] = own
@@ -165,7 +167,7 @@ class _Model:
         pairs = ((p, atom.term) if atom.kind == "max" else (atom.term, p) for p in atom.parts)
         return self.all([self.any(like), *(self._no_more(*pair) for pair in pairs)])
 
-    def _logarithm(self, atom: Atom) -> Any:
+    def _logarithm(self, atom: ProductAtom) -> z3.BoolRef:
         own, inner = self._vectors[atom], atom.parts[0].atoms[0]
         formula = self._same(own, self._zero)
         if inner.kind == "sum" and inner.parts[0] == ONE and len(inner.parts) == 2:
@@ -180,7 +182,7 @@ class _Model:
             formula = z3.If(entry != 0, z3.And(size, self._negative[atom] == (entry < 0)), formula)
         return formula
 
-    def _exponential(self, atom: Atom) -> Any:
+    def _exponential(self, atom: ProductAtom) -> z3.BoolRef:
         own, inner = self._vectors[atom], self._vector(atom.parts[0])
         way = z3.If(self._below_zero(atom.parts[0]), self._number(-1), self._number(1))
         formula = own[0] * way > 0
@@ -189,30 +191,30 @@ class _Model:
             formula = z3.If(self._same(inner, self._unit(level + 1)), only, formula)
         return z3.If(self._slower(inner, self._zero), self._same(own, self._zero), formula)
 
-    def _vector(self, term: Term) -> list[Any]:
+    def _vector(self, term: Product) -> _Vector:
         scaled = [(self._number(power), self._vectors[atom]) for atom, power in term.size.powers]
         return [z3.Sum([p * v[i] for p, v in scaled]) for i in range(_LEVELS)] if scaled else self._zero
 
-    def _below_zero(self, term: Term) -> Any:
+    def _below_zero(self, term: Product) -> z3.BoolRef:
         formula = self._bool(term.coefficient < 0)
         for atom in term.signed:
             formula = z3.Xor(formula, self._negative[atom])
         return formula
 
-    def _slower(self, small: Sequence[Any], large: Sequence[Any]) -> Any:
+    def _slower(self, small: _Vector, large: _Vector) -> z3.BoolRef:
         formula = small[-1] <= large[-1]
         for a, b in zip(small[-2::-1], large[-2::-1], strict=True):
             formula = z3.If(a == b, formula, a < b)
         return formula
 
-    def _same(self, left: Sequence[Any], right: Sequence[Any]) -> Any:
+    def _same(self, left: _Vector, right: _Vector) -> z3.BoolRef:
         return self.all([a == b for a, b in zip(left, right, strict=True)])
 
-    def _unit(self, level: int) -> list[Any]:
+    def _unit(self, level: int) -> _Vector:
         return [self._number(int(i == level)) for i in range(_LEVELS)]
 
-    def _number(self, value: Fraction | int | str) -> Any:
+    def _number(self, value: Fraction | int | str) -> z3.ArithRef:
         return z3.RealVal(str(value), self._context)
 
-    def _bool(self, value: bool) -> Any:
+    def _bool(self, value: bool) -> z3.BoolRef:
         return z3.BoolVal(value, self._context)

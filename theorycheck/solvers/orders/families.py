@@ -1,24 +1,26 @@
 """Propose families along which the hypotheses hold, and the goal fails if a refutation is wanted."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
 import sympy
-from sympy.logic.boolalg import Boolean
 
-from theorycheck.solvers.feasible.monomial import NotMonomialError, bounds
+from theorycheck.solvers.feasible.monomial import bounds, has_logs, unknowns
 from theorycheck.solvers.orders.exponents import Exponents, exponent_guesses
-from theorycheck.solvers.orders.reading import Reader, UnsupportedError
 from theorycheck.solvers.orders.recheck.series import T
 from theorycheck.solvers.orders.sampling import Sampler
 from theorycheck.solvers.orders.statements import read_relation
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import rational, undecimal
+from theorycheck.terms.formula import Formula, Quantity, Relation
+from theorycheck.terms.normal.holding import ProductReader
+from theorycheck.terms.normal.printing import as_sympy
+from theorycheck.terms.normal.reading import Unreadable
+from theorycheck.terms.normal.sums import TooLarge, Undefined
 
-Family = dict[str, sympy.Expr]
-Demand = tuple[Boolean, bool | None]
+Family = dict[str, Quantity]
+Demand = tuple[Relation, bool | None]
 """A relation, and whether it should hold, fail, or (None) just be defined."""
 
 _FACTORS = tuple(map(sympy.Rational, ("1", "2", "1/2", "3", "1/3", "4", "1/4", "10", "1/10", "100", "1/100")))
@@ -29,7 +31,9 @@ _MOST_SHAPED = 25
 _MOST_TIGHTENED = 4
 
 
-def families(goal: Boolean, given: Sequence[Boolean], *, refute: bool, beyond_logs: bool) -> Iterator[Family]:
+def families(
+    goal: Relation, given: Sequence[Relation], *, refute: bool, beyond_logs: bool
+) -> Iterator[Family]:
     """Candidates, the plainest first. They are likely to be right, and no more than that."""
     yield from _solved_families(goal, given, refute, beyond_logs)
     # In an exponent constant factors matter, and the worst case is where a hypothesis is only just met.
@@ -40,12 +44,12 @@ def families(goal: Boolean, given: Sequence[Boolean], *, refute: bool, beyond_lo
             yield from _solved_families(goal, tight, refute, beyond_logs)
 
 
-def _is_exponential(part: sympy.Basic) -> bool:
+def _is_exponential(part: Formula) -> bool:
     return isinstance(part, sympy.exp) or (part.is_Pow and bool(part.exp.free_symbols))
 
 
 def _solved_families(
-    goal: Boolean, given: Sequence[Boolean], refute: bool, beyond_logs: bool
+    goal: Relation, given: Sequence[Relation], refute: bool, beyond_logs: bool
 ) -> Iterator[Family]:
     """Each equation that can be solved for a variable removes it from the search."""
     solved: Family = {}
@@ -60,12 +64,12 @@ def _solved_families(
 
 
 def _free_families(
-    goal: Boolean, given: Sequence[Boolean], refute: bool, beyond_logs: bool
+    goal: Relation, given: Sequence[Relation], refute: bool, beyond_logs: bool
 ) -> Iterator[Family]:
-    reader, sampler = Reader(), Sampler()
+    reader, sampler = ProductReader(), Sampler()
     try:
         wanted, *assumed = (read_relation(relation, reader) for relation in (goal, *given))
-    except UnsupportedError:
+    except (TooLarge, Undefined, Unreadable):
         return
     names = sorted({symbol.name for relation in (goal, *given) for symbol in relation.free_symbols})
     demands: list[Demand] = [*((relation, True) for relation in given), (goal, False if refute else None)]
@@ -97,14 +101,14 @@ def _explicit(demand: Demand) -> Iterator[Demand]:
 
 
 @lru_cache(maxsize=256)
-def _shape(exponents: tuple[object, ...]) -> sympy.Expr:
+def _shape(exponents: tuple[object, ...]) -> Quantity:
     scales = (sympy.exp(T), T, sympy.log(T), sympy.log(sympy.log(T)))
     return sympy.Mul(
         *(scale ** sympy.Rational(power) for scale, power in zip(scales, exponents, strict=False))
     )
 
 
-def _catalogue(numbers: Sequence[sympy.Expr]) -> list[sympy.Expr]:
+def _catalogue(numbers: Sequence[Quantity]) -> list[Quantity]:
     """Shapes for what exponents cannot say: zeros, cancellation, and the approach to a finite end."""
     log, ends = sympy.log(T), list(dict.fromkeys([sympy.S.One, *numbers[:4]]))
     shapes = [T, 1 / T, *_FACTORS[:3], *ends, T + 1, *(end + way / T for end in ends for way in (1, -1))]
@@ -114,7 +118,7 @@ def _catalogue(numbers: Sequence[sympy.Expr]) -> list[sympy.Expr]:
     )
 
 
-def _numbers(given: Sequence[Boolean]) -> list[sympy.Expr]:
+def _numbers(given: Sequence[Relation]) -> list[Quantity]:
     sides = (
         undecimal(s) for r in given if not isinstance(r, OrderRelation) for s in r.args if not s.free_symbols
     )
@@ -122,7 +126,7 @@ def _numbers(given: Sequence[Boolean]) -> list[sympy.Expr]:
 
 
 def _choose(
-    choices: Mapping[str, Sequence[sympy.Expr]], demands: Sequence[Demand], sampler: Sampler, steps: int
+    choices: Mapping[str, Sequence[Quantity]], demands: Sequence[Demand], sampler: Sampler, steps: int
 ) -> Iterator[Family]:
     """Backtrack over the choices, testing each demand as soon as its variables are chosen."""
     needs = [{symbol.name for symbol in relation.free_symbols} for relation, _ in demands]
@@ -150,26 +154,27 @@ def _choose(
 def _tied_factors(demands: Sequence[Demand], guess: Exponents) -> Family:
     """Constant factors that meet the products of powers whose two sides grow alike."""
     # Most searches never get here, and the point solver is slow to import.
-    from theorycheck.solvers.feasible.solve import Point, find_point
+    from theorycheck.solvers.feasible.solve import Feasible, find_point
 
     tied = []
     for relation, wanted in demands:
         if wanted is None or isinstance(relation, OrderRelation):
             continue
-        with suppress(NotMonomialError):
-            for bound in bounds("", relation if wanted else relation.negated):
-                powers = bound.monomial.unknowns
-                if not bound.monomial.logs and not any(
-                    sum(power * guess[s.name][level] for s, power in powers.items() if s.name in guess)
-                    for level in range(4)
-                ):
-                    kind = sympy.Lt if bound.strict else sympy.Le
-                    tied.append(kind(bound.monomial.expression(), 1, evaluate=False))
+        for bound in bounds("", relation if wanted else relation.negated) or ():
+            powers = unknowns(bound.monomial)
+            if not has_logs(bound.monomial) and not any(
+                sum(power * guess[x.name][level] for x, power in powers.items() if x.name in guess)
+                for level in range(4)
+            ):
+                kind = sympy.Lt if bound.strict else sympy.Le
+                tied.append(kind(as_sympy(bound.monomial).doit(), 1, evaluate=False))
     point = find_point({str(index): relation for index, relation in enumerate(tied)})
-    return {s.name: rational(value) for s, value in point.values.items()} if isinstance(point, Point) else {}
+    return (
+        {s.name: rational(value) for s, value in point.values.items()} if isinstance(point, Feasible) else {}
+    )
 
 
-def _solved(relation: Boolean) -> tuple[Boolean, str, sympy.Expr] | None:
+def _solved(relation: Relation) -> tuple[Relation, str, Quantity] | None:
     """The equation, one of its variables, and that variable in terms of the others."""
     if not isinstance(relation, sympy.Eq):
         return None
@@ -183,11 +188,11 @@ def _solved(relation: Boolean) -> tuple[Boolean, str, sympy.Expr] | None:
     return None
 
 
-def _substituted(expression: sympy.Expr, values: Family) -> sympy.Expr:
+def _substituted(expression: Quantity, values: Family) -> Quantity:
     return expression.xreplace({s: values.get(s.name, s) for s in expression.free_symbols})
 
 
-def _replaced(relation: Boolean, values: Family) -> Boolean:
+def _replaced(relation: Relation, values: Family) -> Relation:
     with sympy.evaluate(False):
         sides = [_substituted(side, values) for side in relation.args[:2]]
     if isinstance(relation, OrderRelation):

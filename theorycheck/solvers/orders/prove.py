@@ -4,19 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sympy.logic.boolalg import Boolean
-
-from theorycheck.solvers.feasible.conflict import smallest_conflict
+from theorycheck.solvers.conflict import smallest_conflict
+from theorycheck.solvers.logic import TRUE, both, implies, negated
 from theorycheck.solvers.orders.cases import Subsets, proof_by_cases
 from theorycheck.solvers.orders.explain import explain
 from theorycheck.solvers.orders.facts.collect import facts
 from theorycheck.solvers.orders.facts.logarithms import POLYLOG_IS_SLOW
-from theorycheck.solvers.orders.logic import TRUE, both, implies, negated
-from theorycheck.solvers.orders.reading import Reader
-from theorycheck.solvers.orders.recheck.certificate import Certificate, Formula, Premise
-from theorycheck.solvers.orders.statements import Comparison, read_relation
-from theorycheck.solvers.orders.terms import Term, atoms_within
+from theorycheck.solvers.orders.recheck.certificate import Certificate, Linear, Premise
+from theorycheck.solvers.orders.statements import OrderComparison, read_relation
 from theorycheck.solvers.orders.vocabulary import Fact, big_o, little_o, met, ordered, plainly
+from theorycheck.terms.formula import Relation
+from theorycheck.terms.normal.holding import ProductReader
+from theorycheck.terms.normal.products import Product, atoms_within
 
 # "Any power" is stood in for by one power. Each is sound; the smallest that works reads best.
 _POWERS = (4, 100, 10**9)
@@ -26,11 +25,11 @@ class Hypothesis(NamedTuple):
     """One relation of a named hypothesis, which may assert several."""
 
     name: str
-    relation: Boolean
+    relation: Relation
 
 
 @dataclass(frozen=True)
-class Argument:
+class OrderProof:
     """What the search found. It is not to be believed until its certificate has been checked."""
 
     certificate: Certificate
@@ -38,18 +37,18 @@ class Argument:
     lines: tuple[str, ...]
 
 
-class Prover:
+class OrderProver:
     """Answers for any one of `goals`, from any part of `given`. A goal is proved where it is defined."""
 
-    def __init__(self, goals: Sequence[Boolean], given: Sequence[Hypothesis], beyond_logs: bool) -> None:
-        reader = Reader()
+    def __init__(self, goals: Sequence[Relation], given: Sequence[Hypothesis], beyond_logs: bool) -> None:
+        reader = ProductReader()
         assumed = {hypothesis: read_relation(hypothesis.relation, reader) for hypothesis in given}
         wanted = {goal: read_relation(goal, reader) for goal in goals}
         self._facts = facts([*wanted.values(), *assumed.values()], reader)
         self._problem = (wanted, assumed, reader.polylog(), beyond_logs)
         self._theories: dict[int, _Theory] = {}
 
-    def contradiction(self, among: Sequence[Hypothesis]) -> Argument | None:
+    def contradiction(self, among: Sequence[Hypothesis]) -> OrderProof | None:
         """From a smallest set of hypotheses that has one."""
 
         def named(names: Sequence[str]) -> list[Hypothesis]:
@@ -63,7 +62,7 @@ class Prover:
             None, named(smallest_conflict(everything, lambda ns: theory.clash(None, named(ns))))
         )
 
-    def proof(self, goal: Boolean | None, among: Sequence[Hypothesis]) -> Argument | None:
+    def proof(self, goal: Relation | None, among: Sequence[Hypothesis]) -> OrderProof | None:
         strongest = self._theory(_POWERS[-1])
         if not strongest.clash(goal, among):
             return None
@@ -81,9 +80,9 @@ class _Theory:
 
     def __init__(
         self,
-        goals: dict[Boolean, Comparison],
-        given: dict[Hypothesis, Comparison],
-        polylog: Term,
+        goals: dict[Relation, OrderComparison],
+        given: dict[Hypothesis, OrderComparison],
+        polylog: Product,
         beyond_logs: bool,
         known: Sequence[Fact],
         k: int,
@@ -105,34 +104,34 @@ class _Theory:
         if hidden and self._subsets.clash([some_large, *self._given.values(), *others]):
             self._facts = others
 
-    def clash(self, goal: Boolean | None, among: Sequence[Hypothesis]) -> bool:
+    def clash(self, goal: Relation | None, among: Sequence[Hypothesis]) -> bool:
         return self._subsets.clash(self._chosen(goal, among))
 
-    def argue(self, goal: Boolean | None, among: Sequence[Hypothesis]) -> Argument | None:
+    def argue(self, goal: Relation | None, among: Sequence[Hypothesis]) -> OrderProof | None:
         if (core := self._subsets.core(self._chosen(goal, among))) is None:
             return None
         premises = tuple(self._premises[index] for index in core)
         if (proof := proof_by_cases([premise.formula for premise in premises])) is None:
             return None
-        given: dict[str, Formula] = {}
+        given: dict[str, Linear] = {}
         for hypothesis in among:
             if (index := self._given[hypothesis]) in core:
                 given[hypothesis.name] = both(given.get(hypothesis.name, TRUE), self._premises[index].formula)
         used = [self._facts[index] for index in core if index in self._facts]
         denial = None if goal is None else self._premises[self._denials[goal]].formula
-        return Argument(
+        return OrderProof(
             Certificate(premises, proof), tuple(given), tuple(explain(proof, given, used, denial))
         )
 
-    def _chosen(self, goal: Boolean | None, among: Sequence[Hypothesis]) -> list[int]:
+    def _chosen(self, goal: Relation | None, among: Sequence[Hypothesis]) -> list[int]:
         denial = [] if goal is None else [self._denials[goal]]
         return [*denial, *(self._given[hypothesis] for hypothesis in among), *self._facts]
 
-    def _add(self, formula: Formula, source: Boolean | None = None, *, denied: bool = False) -> int:
+    def _add(self, formula: Linear, source: Relation | None = None, *, denied: bool = False) -> int:
         self._premises.append(Premise(formula, source, denied))
         return len(self._premises) - 1
 
-    def _assumed(self, c: Comparison) -> Formula:
+    def _assumed(self, c: OrderComparison) -> Linear:
         parts = [met(need) for need in c.needs]
         if c.plain:
             parts.append(plainly(c))
@@ -140,12 +139,13 @@ class _Theory:
             parts += [ordered(c.large, c.small)] * (c.sign == "==")
         else:
             parts.append(self._order(c, -self._k if self._beyond_logs and c.sign == "o" else 1))
-        return implies(both(*(met(need) for need in c.needs if not need.necessary)), *parts)
+        # A variable power of a base that is not positive may have a value, so there nothing is assumed.
+        return implies(both(*(met(need) for need in c.needs if need.disputed == "<=")), *parts)
 
-    def _denied(self, c: Comparison) -> Formula:
+    def _denied(self, c: OrderComparison) -> Linear:
         power = -1 if self._beyond_logs and c.sign == "o" else self._k
         return both(*map(met, c.needs), negated(plainly(c) if c.plain else self._order(c, power)))
 
-    def _order(self, c: Comparison, power: int) -> Formula:
+    def _order(self, c: OrderComparison, power: int) -> Linear:
         large = c.large * self._polylog**power if c.tilde else c.large
         return (big_o if c.sign == "O" else little_o)(c.small, large)

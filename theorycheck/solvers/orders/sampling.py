@@ -6,11 +6,12 @@ from functools import reduce
 
 import sympy
 from flint import arb, ctx, fmpq
-from sympy.logic.boolalg import Boolean
 
 from theorycheck.solvers.orders.recheck.series import T
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import Decimal
+from theorycheck.terms.formula import Quantity, Relation
+from theorycheck.terms.normal.signs import SIGNS
 
 _TIMES = (10**20, 10**80)
 _BITS = 1200
@@ -22,9 +23,9 @@ class Sampler:
     """Remembers the value of each shape at each time."""
 
     def __init__(self) -> None:
-        self._shapes: dict[tuple[sympy.Expr, int], arb] = {}
+        self._shapes: dict[tuple[Quantity, int], arb] = {}
 
-    def plausible(self, relation: Boolean, family: Mapping[str, sympy.Expr], wanted: bool | None) -> bool:
+    def plausible(self, relation: Relation, family: Mapping[str, Quantity], wanted: bool | None) -> bool:
         """Whether the sides seem defined and the relation seems to be `wanted`; None asks only the first."""
         with ctx.workprec(_BITS):
             left, right = (self._value(side, family, _TIMES[1]) for side in relation.args[:2])
@@ -34,8 +35,7 @@ class Sampler:
                 return True
             if not isinstance(relation, OrderRelation):
                 sign = (left > right) - (left < right)
-                signs = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "==": (0,), "!=": (-1, 1)}
-                return (sign in signs[relation.rel_op]) == wanted
+                return (sign in SIGNS[relation.rel_op]) == wanted
             if left.contains(0) or right.contains(0):
                 return _holds(relation.kind, float(right.contains(0) - left.contains(0)), 0) == wanted
             early = [self._value(side, family, _TIMES[0]) for side in relation.args[:2]]
@@ -44,7 +44,7 @@ class Sampler:
                 return True
             return _holds(relation.kind, drift, _DRIFT) == wanted
 
-    def _value(self, expression: sympy.Expr, family: Mapping[str, sympy.Expr], time: int) -> arb:
+    def _value(self, expression: Quantity, family: Mapping[str, Quantity], time: int) -> arb:
         if expression.is_Symbol:
             if expression == T:
                 return arb(time)

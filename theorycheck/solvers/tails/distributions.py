@@ -9,16 +9,16 @@ from collections.abc import Callable
 
 from flint import arb, ctx, fmpq, fmpz
 
-from theorycheck.solvers.tails.values import ONE, ZERO, Value
+from theorycheck.terms.truth import ONE, ZERO, Real
 
 _EXACT_TRIALS, _EXACT_BITS = 2_000, 50_000
 _SUMMED_VARIANCE = 100_000
 _SERIES_FREEDOM = 2_000
 _PIECES_PER_BIT = 8
-_HALF = Value(fmpq(1, 2))
+_HALF = Real(fmpq(1, 2))
 
 
-def binomial_tail(n: int, p: Value, k: int) -> Value:
+def binomial_tail(n: int, p: Real, k: int) -> Real:
     """P(X >= k) for X ~ Binomial(n, p), with p in [0, 1]."""
     if k <= 0 or k > n:
         return ONE if k <= 0 else ZERO
@@ -26,15 +26,15 @@ def binomial_tail(n: int, p: Value, k: int) -> Value:
     if p.sign() == 0 or q.sign() == 0:
         return p
     if p.is_exact and n <= _EXACT_TRIALS and n * p.rational.height_bits() <= _EXACT_BITS:
-        return Value(_exact_sum(n, p.rational, k))
+        return Real(_exact_sum(n, p.rational, k))
     if p.is_exact and p.rational == _HALF.rational and 2 * k == n + 1:
         return _HALF
     if k > n * p.ball:
-        return Value(rest=_far_binomial(n, p.ball, q.ball, k))
-    return ONE - Value(rest=_far_binomial(n, q.ball, p.ball, n - k + 1))
+        return Real(rest=_far_binomial(n, p.ball, q.ball, k))
+    return ONE - Real(rest=_far_binomial(n, q.ball, p.ball, n - k + 1))
 
 
-def gaussian_tail(z: Value) -> Value:
+def gaussian_tail(z: Real) -> Real:
     """P(Z >= z) for a standard normal Z."""
     if z.ball.is_zero():
         return _HALF
@@ -42,10 +42,10 @@ def gaussian_tail(z: Value) -> Value:
         return ONE - gaussian_tail(ZERO - z)
     # At the two ends, since flint widens erfc of an inexact argument by far too much in the deep tail.
     scaled = z.ball / arb(2).sqrt()
-    return Value(rest=scaled.lower().erfc().union(scaled.upper().erfc()) / 2)
+    return Real(rest=scaled.lower().erfc().union(scaled.upper().erfc()) / 2)
 
 
-def chi_square_tail(freedom: Value, x: Value) -> Value:
+def chi_square_tail(freedom: Real, x: Real) -> Real:
     """P(X >= x) for a chi-square X with a positive number of degrees of freedom."""
     if x.sign() <= 0:
         return ONE
@@ -62,7 +62,7 @@ def chi_square_tail(freedom: Value, x: Value) -> Value:
             width=start / shape.sqrt(),
             direction=1 if above else -1,
         )
-    return Value(rest=far) if above else ONE - Value(rest=far)
+    return Real(rest=far) if above else ONE - Real(rest=far)
 
 
 def _incomplete_gamma(shape: arb, start: arb, *, above: bool) -> arb:

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 from itertools import permutations
 
+from theorycheck.solvers.logic import TRUE
 from theorycheck.solvers.orders.facts import logarithms, sums, values
-from theorycheck.solvers.orders.facts.exponentials import of_exponentials
-from theorycheck.solvers.orders.logic import TRUE
-from theorycheck.solvers.orders.reading import Reader, UnsupportedError
-from theorycheck.solvers.orders.statements import Comparison
-from theorycheck.solvers.orders.terms import atoms_within
+from theorycheck.solvers.orders.statements import OrderComparison
 from theorycheck.solvers.orders.vocabulary import Fact
+from theorycheck.terms.normal.holding import ProductReader
+from theorycheck.terms.normal.products import atoms_within
+from theorycheck.terms.normal.sums import TooLarge
 
 _MOST_LOGS = 24
 
 
-def facts(comparisons: Sequence[Comparison], reader: Reader) -> Callable[[int], list[Fact]]:
+def facts(comparisons: Sequence[OrderComparison], reader: ProductReader) -> Callable[[int], list[Fact]]:
     """Facts about every part of these comparisons, the plainest first, for any power k."""
     terms = [term for comparison in comparisons for term in comparison.terms]
     sides = [(c.small, c.large) for c in comparisons if c.small.coefficient and c.large.coefficient]
@@ -27,7 +27,7 @@ def facts(comparisons: Sequence[Comparison], reader: Reader) -> Callable[[int], 
     logs = [(a.parts[0], a.term) for a in atoms if a.kind == "log"]
     logs += [(a.term, a.parts[0]) for a in atoms if a.kind == "exp"]
     if len(logs) > _MOST_LOGS:
-        raise UnsupportedError("the statement has too many logarithms for the order solver")
+        raise TooLarge("the statement has too many logarithms for the order solver")
     tilde = any(c.tilde for c in comparisons)
     hidden = [(x, reader.log(x)) for x in reader.variables() if tilde]
     everything = list(dict.fromkeys([*logs, *hidden]))
@@ -36,7 +36,7 @@ def facts(comparisons: Sequence[Comparison], reader: Reader) -> Callable[[int], 
     first += [fact for atom in atoms if atom.kind in ("max", "min") for fact in sums.of_extreme(atom, reader)]
     first += [logarithms.bounded_together(*pair) for pair in dict.fromkeys([*everything, *products])]
     last = [logarithms.near_one(*gap) for gap in gaps] + [logarithms.vanishing(*pair) for pair in logs]
-    last += of_exponentials(comparisons, atoms)
+    last += logarithms.of_exponentials(comparisons, atoms)
     last += [values.of_comparison(c, reader) for c in comparisons]
     last += values.of_values(terms, atoms, first + last, reader)
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from theorycheck.solvers.orders.logic import both, either, implies
-from theorycheck.solvers.orders.reading import Reader, common_factor
-from theorycheck.solvers.orders.recheck.certificate import Formula
-from theorycheck.solvers.orders.terms import ONE, Atom, Term
+from theorycheck.solvers.logic import both, either, implies
+from theorycheck.solvers.orders.recheck.certificate import Linear
 from theorycheck.solvers.orders.vocabulary import (
     TINY,
     Fact,
@@ -21,9 +19,11 @@ from theorycheck.solvers.orders.vocabulary import (
     theta,
     within,
 )
+from theorycheck.terms.normal.holding import ProductReader, common_factor
+from theorycheck.terms.normal.products import ONE, Product, ProductAtom
 
 
-def of_sum(atom: Atom, reader: Reader) -> Iterator[Fact]:
+def of_sum(atom: ProductAtom, reader: ProductReader) -> Iterator[Fact]:
     total, parts = atom.term, atom.parts
     reached = (
         implies(positive(total * way), either(*(both(positive(p * way), big_o(total, p)) for p in parts)))
@@ -56,7 +56,7 @@ def of_sum(atom: Atom, reader: Reader) -> Iterator[Fact]:
         yield Fact(text, implies(either(*(little_o(total, part) for part in parts)), close))
 
 
-def of_extreme(atom: Atom, reader: Reader) -> Iterator[Fact]:
+def of_extreme(atom: ProductAtom, reader: ProductReader) -> Iterator[Fact]:
     best, way = atom.term, 1 if atom.kind == "max" else -1
     for part in atom.parts:
         small, large = (part, best)[::way]
@@ -68,5 +68,5 @@ def of_extreme(atom: Atom, reader: Reader) -> Iterator[Fact]:
     yield Fact(f"{best} is one of its terms", chosen)
 
 
-def _opposed(one: Term, other: Term) -> Formula:
+def _opposed(one: Product, other: Product) -> Linear:
     return either(both(positive(one), positive(-other)), both(positive(-one), positive(other)))

@@ -7,11 +7,9 @@ from math import prod
 
 import sympy
 
-from theorycheck.solvers.orders.logic import TRUE, both, either, iff, implies
-from theorycheck.solvers.orders.reading import Reader, approximately
-from theorycheck.solvers.orders.recheck.certificate import Formula, inequalities
-from theorycheck.solvers.orders.statements import Comparison
-from theorycheck.solvers.orders.terms import ONE, Atom, Term
+from theorycheck.solvers.logic import TRUE, both, either, implies, leaves
+from theorycheck.solvers.orders.recheck.certificate import Linear
+from theorycheck.solvers.orders.statements import OrderComparison
 from theorycheck.solvers.orders.vocabulary import (
     TINY,
     Fact,
@@ -23,13 +21,15 @@ from theorycheck.solvers.orders.vocabulary import (
     positive,
     within,
 )
+from theorycheck.terms.normal.holding import ProductReader, approximately
+from theorycheck.terms.normal.products import ONE, Product, ProductAtom
 
 _DIGITS = Fraction(1, 10**30)
 _MOST_SIGNS = 6
 
 
 def of_values(
-    terms: Sequence[Term], atoms: Sequence[Atom], known: Sequence[Fact], reader: Reader
+    terms: Sequence[Product], atoms: Sequence[ProductAtom], known: Sequence[Fact], reader: ProductReader
 ) -> list[Fact]:
     """What ties the value of each product to the signs of its factors, to its order and to its logarithm."""
     spoken = [*terms, *(atom.term for atom in atoms), *(part for atom in atoms for part in atom.parts)]
@@ -41,15 +41,17 @@ def of_values(
         tangent = implies(positive(unit), at_most([*reader.log_parts(unit), ONE], [unit]))
         marks = (logs_agree(unit, ONE * mark, reader) for mark in (1, -1, 2, Fraction(1, 2)))
         found.append(Fact(f"log({unit}) rises with {unit}", both(tangent, *marks), routine=True))
-    unknowns = (u for fact in (*known, *found) for i in inequalities(fact.formula) for u, _ in i.weights)
+    unknowns = (u for fact in (*known, *found) for i in leaves(fact.formula) for u, _ in i.weights)
     units = list(
-        dict.fromkeys([*(t.unit for t in spoken if t.atoms), *(u for u in unknowns if isinstance(u, Term))])
+        dict.fromkeys(
+            [*(t.unit for t in spoken if t.atoms), *(u for u in unknowns if isinstance(u, Product))]
+        )
     )
     found += [fact for unit in units for fact in _constant_factor(unit)]
     return [*(Fact(f"the sign of {unit}", _signs(unit), routine=True) for unit in units), *found]
 
 
-def of_comparison(c: Comparison, reader: Reader) -> Fact:
+def of_comparison(c: OrderComparison, reader: ProductReader) -> Fact:
     if c.plain:
         formula = logs_agree(c.small, c.large, reader)
         return Fact(f"{c.small} and {c.large} compare as their logarithms do", formula, routine=True)
@@ -58,24 +60,25 @@ def of_comparison(c: Comparison, reader: Reader) -> Fact:
     return Fact(f"the orders of {c.small} and {c.large} bound their values", formula, routine=True)
 
 
-def _signs(unit: Term) -> Formula:
+def _signs(unit: Product) -> Linear:
     above, below = at_most([], [unit], strict=True), at_most([unit], [], strict=True)
     if unit.sign is not None:
         return above
     if unit.is_atom or len(unit.signed) > _MOST_SIGNS:
         return TRUE
-    patterns: dict[int, list[Formula]] = {1: [], -1: []}
+    patterns: dict[int, list[Linear]] = {1: [], -1: []}
     for ways in product((1, -1), repeat=len(unit.signed)):
         signs = (positive(atom.term * way) for atom, way in zip(unit.signed, ways, strict=True))
         patterns[prod(ways)].append(both(*signs, nonzero(unit)))
-    formula = both(iff(above, either(*patterns[1])), iff(below, either(*patterns[-1])))
+    alike = (above, either(*patterns[1])), (below, either(*patterns[-1]))
+    formula = both(*(implies(*pair[::way]) for pair in alike for way in (1, -1)))
     if len(unit.atoms) == 1 and unit == abs(atom := unit.atoms[0].term):
         return both(formula, either(equal([unit], [atom]), equal([unit], [-atom])))
     return formula
 
 
-def _constant_factor(unit: Term) -> Iterator[Fact]:
-    rest = Term(Fraction(1), unit.size.powers, unit.signed)
+def _constant_factor(unit: Product) -> Iterator[Fact]:
+    rest = Product(Fraction(1), unit.size.powers, unit.signed)
     if rest != unit:
         constant = abs(unit * rest**-1)
         value = approximately(sympy.Mul(*(atom.leaf ** sympy.Rational(p) for atom, p in constant.powers)))

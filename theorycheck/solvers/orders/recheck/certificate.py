@@ -1,13 +1,14 @@
 """What a proof hands over to be checked: premises in linear arithmetic, and cases that refute them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import ClassVar, Protocol
+from typing import ClassVar, Protocol, TypeAlias
 
 import sympy
-from sympy.logic.boolalg import Boolean
+
+from theorycheck.solvers.logic import Clause, Either
+from theorycheck.terms.formula import Quantity, Relation
 
 POLYLOG = sympy.Dummy("polylog", dummy_index=1)
 """One power of the logarithms of all variables, high enough for the tilde of every hypothesis."""
@@ -19,7 +20,7 @@ class Unknown(Protocol):
     is_order: ClassVar[bool]
 
     @property
-    def expression(self) -> sympy.Expr: ...
+    def expression(self) -> Quantity: ...
 
 
 @dataclass(frozen=True)
@@ -47,17 +48,7 @@ class LinearInequality:
         return self.weights[0][0].is_order
 
 
-@dataclass(frozen=True, eq=False)
-class Both:
-    parts: tuple["Formula", ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Either:
-    parts: tuple["Formula", ...]
-
-
-Formula = LinearInequality | Both | Either
+Linear: TypeAlias = Clause[LinearInequality]
 
 
 @dataclass(frozen=True)
@@ -68,34 +59,26 @@ class Clash:
 
 
 @dataclass(frozen=True)
-class Split:
+class CaseSplit:
     """A disjunction in force, and a proof for each of its parts."""
 
-    on: Either
-    cases: tuple["Proof", ...]
+    on: Either[LinearInequality]
+    cases: tuple["CaseProof", ...]
 
 
-Proof = Clash | Split
+CaseProof = Clash | CaseSplit
 
 
 @dataclass(frozen=True)
 class Premise:
     """A formula that is true wherever `source` holds, or fails if `denied`. A fact has no source."""
 
-    formula: Formula
-    source: Boolean | None = None
+    formula: Linear
+    source: Relation | None = None
     denied: bool = False
 
 
 @dataclass(frozen=True)
 class Certificate:
     premises: tuple[Premise, ...]
-    proof: Proof
-
-
-def inequalities(formula: Formula) -> Iterator[LinearInequality]:
-    if isinstance(formula, LinearInequality):
-        yield formula
-    else:
-        for part in formula.parts:
-            yield from inequalities(part)
+    proof: CaseProof

@@ -1,16 +1,14 @@
 """Whether a relation holds along a family such as n = t, d = t^4, for all large t."""
 
-import operator
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 
 import sympy
-from sympy.logic.boolalg import Boolean
 
 from theorycheck.solvers.orders.recheck.series import (
     FLAT,
+    Expansion,
     Growth,
-    Series,
     UndefinedError,
     UnknownError,
     compare,
@@ -18,35 +16,28 @@ from theorycheck.solvers.orders.recheck.series import (
 )
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import undecimal
-
-_TESTS = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "!=": operator.ne,
-}
+from theorycheck.terms.formula import Quantity, Relation
+from theorycheck.terms.truth import TRUE_SIGNS
 
 
-class Along:
+class AlongFamily:
     """One family. `beyond_logs` reads the tilde of o and omega as "by more than any power of the logs"."""
 
-    def __init__(self, family: Mapping[str, sympy.Expr], *, beyond_logs: bool = False) -> None:
+    def __init__(self, family: Mapping[str, Quantity], *, beyond_logs: bool = False) -> None:
         self.family = family
         self._beyond_logs = beyond_logs
-        self._known: dict[sympy.Expr, Series] = {}
+        self._known: dict[Quantity, Expansion] = {}
 
     @cached_property
-    def _variables(self) -> dict[str, Series]:
+    def _variables(self) -> dict[str, Expansion]:
         return {name: _of_time(value) for name, value in self.family.items()}
 
     @cached_property
     def logs(self) -> Growth:
         """The order of 2 + sum |log x| over all variables x, whose powers a tilde hides."""
-        return sum(map(_size_of_log, self.family.values()), Series.constant(2)).terms[0][0]
+        return sum(map(_size_of_log, self.family.values()), Expansion.constant(2)).terms[0][0]
 
-    def series(self, expression: sympy.Expr) -> Series:
+    def series(self, expression: Quantity) -> Expansion:
         if expression not in self._known:
             named = expression.is_Symbol and expression.name in self.family
             self._known[expression] = (
@@ -54,7 +45,7 @@ class Along:
             )
         return self._known[expression]
 
-    def holds(self, relation: Boolean) -> bool | None:
+    def holds(self, relation: Relation) -> bool | None:
         """None if a variable is not positive, a side is not defined, or the expansion cannot tell."""
         try:
             if any(value.sign() <= 0 for value in self._variables.values()):
@@ -64,7 +55,7 @@ class Along:
                 return self._order_holds(relation, left.growth(), right.growth())
             gap = left - right
             tied = not gap.terms and gap.error is not None and self._identical(relation)
-            return bool(_TESTS[relation.rel_op](0 if tied else gap.sign(), 0))
+            return (0 if tied else gap.sign()) in TRUE_SIGNS[relation.rel_op]
         except (UndefinedError, UnknownError):
             return None
 
@@ -78,25 +69,25 @@ class Along:
         above = relation.kind == "Omega" or _bounded(left, right, logs)
         return above and (relation.kind == "O" or _bounded(right, left, logs))
 
-    def _identical(self, relation: Boolean) -> bool:
+    def _identical(self, relation: Relation) -> bool:
         gap = undecimal(relation.lhs - relation.rhs)
         return bool(
             sympy.cancel(gap.xreplace({s: self.family[s.name] for s in gap.free_symbols}).doit()) == 0
         )
 
 
-def is_witness(along: Along, goal: Boolean, given: Iterable[Boolean]) -> bool:
+def is_witness(along: AlongFamily, goal: Relation, given: Iterable[Relation]) -> bool:
     """Whether, for all large t, every variable is positive, the hypotheses hold and the goal fails."""
     return along.holds(goal) is False and all(map(along.holds, given))
 
 
 @lru_cache(maxsize=1024)
-def _of_time(expression: sympy.Expr) -> Series:
+def _of_time(expression: Quantity) -> Expansion:
     return expand(expression, _of_time)
 
 
 @lru_cache(maxsize=1024)
-def _size_of_log(value: sympy.Expr) -> Series:
+def _size_of_log(value: Quantity) -> Expansion:
     return abs(_of_time(value).log())
 
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from flint import fmpq, fmpz
 
-from theorycheck.solvers.inequalities.balls import nonzero_sign
-from theorycheck.solvers.inequalities.factoring import factored, primitive
-from theorycheck.solvers.inequalities.terms import (
+from theorycheck.terms.normal.balls import nonzero_sign
+from theorycheck.terms.normal.factoring import factored, primitive
+from theorycheck.terms.normal.sums import (
     ONE,
     PI,
     ZERO,
@@ -58,7 +58,7 @@ def evidently_positive(term: Term) -> bool:
 
 
 def _nonnegative_power(atom: Atom, exponent: Exponent) -> bool:
-    if atom.kind in ("exp", "abs", "pi") or exponent % 2 != 1:
+    if atom.positive or atom.kind == "abs" or exponent % 2 != 1:
         return True
     if not atom.variables:
         return closed_sign(raised(atom)) == 1
@@ -66,7 +66,7 @@ def _nonnegative_power(atom: Atom, exponent: Exponent) -> bool:
 
 
 def _nonzero_power(atom: Atom, exponent: Exponent) -> bool:
-    if exponent < 0 or atom.kind in ("exp", "pi"):
+    if exponent < 0 or atom.positive:
         return True
     return atom.kind == "group" and evidently_positive(atom.argument)
 
@@ -90,7 +90,7 @@ def power(term: Term, exponent: Exponent) -> Term:
     if isinstance(exponent, int):
         factors = (held(base, e * exponent) for base, e in form.powers)
         return product(factors).scaled(rational_power(form.coefficient, exponent))
-    roots = [held(constant(prime), n * exponent) for prime, n in _primes(form.coefficient)]
+    roots = [held(constant(prime), n * exponent) for prime, n in primes(form.coefficient)]
     return product(roots + [_absolute_power(base, e, exponent) for base, e in form.powers])
 
 
@@ -130,7 +130,7 @@ def log(term: Term) -> Term:
     form = factored(term)
     if form.coefficient == 0:
         raise Undefined
-    numbers = [raised(Atom("log", constant(prime))).scaled(n) for prime, n in _primes(form.coefficient)]
+    numbers = [raised(Atom("log", constant(prime))).scaled(n) for prime, n in primes(form.coefficient)]
     return total(numbers + [_log_of_factor(base).scaled(e) for base, e in form.powers])
 
 
@@ -151,8 +151,8 @@ def erf(term: Term) -> Term:
     return raised(Atom("erf", term.scaled(sign))).scaled(sign)
 
 
-def _primes(number: fmpq) -> list[tuple[int, int]]:
-    """Small primes and whatever is left, which need not be prime."""
+def primes(number: fmpq) -> list[tuple[int, int]]:
+    """The powers in |number| of small primes and of whatever is left, which need not be prime."""
     return [
         (int(prime), side * int(times))
         for whole, side in ((abs(number.p), 1), (number.q, -1))

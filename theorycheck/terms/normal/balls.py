@@ -1,23 +1,13 @@
 """Terms evaluated in ball arithmetic."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 
 from flint import arb, ctx, fmpq
 
-from theorycheck.solvers.inequalities.terms import Atom, Exponent, Term, as_fmpq
+from theorycheck.terms.normal.sums import Atom, Exponent, Term, as_fmpq
 
 PRECISION = 256
 _ZERO = arb(0)
-
-
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    saved, ctx.prec = ctx.prec, bits
-    try:
-        yield
-    finally:
-        ctx.prec = saved
 
 
 class Balls:
@@ -78,7 +68,7 @@ def ball_sign(ball: arb) -> int | None:
 def nonzero_sign(closed: Term) -> int | None:
     """The sign of a term without variables, if enough digits show it to be away from zero."""
     for bits in (PRECISION, 16 * PRECISION):
-        with precision(bits):
+        with ctx.workprec(bits):
             if sign := ball_sign(Balls({}).of(closed)):
                 return sign
     return None

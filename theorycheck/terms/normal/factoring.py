@@ -7,15 +7,7 @@ from math import lcm
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from theorycheck.solvers.inequalities.terms import (
-    Atom,
-    Exponent,
-    Monomial,
-    Term,
-    as_exponent,
-    raised,
-    rational_power,
-)
+from theorycheck.terms.normal.sums import Atom, Exponent, Monomial, Term, as_exponent, raised, rational_power
 
 _MAX_DEGREE = 64
 _MAX_TERMS = 600
@@ -27,6 +19,11 @@ class Factored:
 
     coefficient: fmpq
     powers: tuple[tuple[Term, Exponent], ...]
+
+    @property
+    def sign(self) -> int:
+        """Of the coefficient."""
+        return int(self.coefficient > 0) - int(self.coefficient < 0)
 
 
 @lru_cache(maxsize=4096)

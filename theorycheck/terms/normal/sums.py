@@ -1,7 +1,7 @@
-"""The solver's normal form: a sum of rational multiples of products of rational powers of atoms.
+"""Terms: sums of rational multiples of products of rational powers of atoms.
 
 Every operation gives a term that is defined, with the same value, wherever its operands and the operation
-itself are. It may be defined in more places (x/x becomes 1), so domains are collected before, in `reading`.
+itself are. It may be defined in more places (x/x becomes 1), so a `Reader` notes domains first.
 """
 
 from collections.abc import Iterable, Mapping
@@ -13,8 +13,6 @@ from typing import Literal
 
 from flint import fmpq
 
-from theorycheck.solvers.inequalities.budget import TooLarge
-
 Exponent = int | Fraction
 Kind = Literal["variable", "pi", "group", "abs", "exp", "log", "erf"]
 
@@ -24,6 +22,10 @@ _MAX_PRODUCTS = 60_000
 _MAX_KEY = 30_000
 _MAX_EXPANDED_POWER = 32
 _SECOND = itemgetter(1)
+
+
+class TooLarge(Exception):
+    """An expression or a number has outgrown what a solver will work with."""
 
 
 class Undefined(Exception):
@@ -41,15 +43,19 @@ class Atom(str):
     kind: Kind
     argument: "Term"
     name: str
+    positive: bool
+    """True of exp and pi, and of a variable or a log that its reader takes to be."""
     variables: frozenset["Atom"]
     depth: int
 
-    def __new__(cls, kind: Kind, argument: "Term | None" = None, name: str = "") -> "Atom":
+    def __new__(
+        cls, kind: Kind, argument: "Term | None" = None, name: str = "", positive: bool = False
+    ) -> "Atom":
         key = f"{kind}({argument.key})" if argument is not None else f"#{name!r}{kind}"
         if len(key) > _MAX_KEY:
             raise TooLarge
-        atom = super().__new__(cls, key)
-        atom.kind, atom.name = kind, name
+        atom = super().__new__(cls, key + "+" * positive)
+        atom.kind, atom.name, atom.positive = kind, name, positive or kind in ("exp", "pi")
         atom.argument = ZERO if argument is None else argument
         atom.variables = frozenset([atom]) if kind == "variable" else atom.argument.variables
         atom.depth = 0 if argument is None else 1 + max((inner.depth for inner in argument.atoms), default=0)

@@ -1,4 +1,4 @@
-"""The normal form of an expression: a rational times powers of atoms, with their signs kept apart."""
+"""Products: a rational times powers of atoms, with their signs kept apart. A sum is one atom."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,32 +9,34 @@ from typing import ClassVar, Literal
 import sympy
 
 from theorycheck.terms.exact import rational
+from theorycheck.terms.formula import Quantity
+from theorycheck.terms.normal.printing import exponent_text, fraction_text
 
 AtomKind = Literal["variable", "constant", "polylog", "sum", "max", "min", "log", "exp"]
 
 
 @dataclass(frozen=True, eq=False)
-class Atom:
+class ProductAtom:
     """What a product cannot be split into. A reader makes each atom once, so identity is equality."""
 
     is_order: ClassVar[bool] = True
     index: int
     kind: AtomKind
-    parts: tuple["Term", ...]
+    parts: tuple["Product", ...]
     positive: bool
     """Positive by its form, whatever the hypotheses."""
-    leaf: sympy.Expr = None
+    leaf: Quantity = None
     """Of a variable, a constant or the polylog: what it is."""
 
     def __hash__(self) -> int:
         return self.index
 
     @cached_property
-    def term(self) -> "Term":
-        return Term(Fraction(1), ((self, Fraction(1)),), () if self.positive else (self,))
+    def term(self) -> "Product":
+        return Product(Fraction(1), ((self, Fraction(1)),), () if self.positive else (self,))
 
     @cached_property
-    def expression(self) -> sympy.Expr:
+    def expression(self) -> Quantity:
         if not self.parts:
             return self.leaf
         build = {"sum": sympy.Add, "max": sympy.Max, "min": sympy.Min, "log": sympy.log, "exp": sympy.exp}
@@ -57,7 +59,7 @@ class Atom:
 
 
 @dataclass(frozen=True)
-class Term:
+class Product:
     """coefficient * prod |atom|**power * prod sign(atom), the last product over `signed`.
 
     It counts as zero wherever one of its atoms is, even to a negative power, so it always has a value.
@@ -65,8 +67,8 @@ class Term:
 
     is_order: ClassVar[bool] = False
     coefficient: Fraction
-    powers: tuple[tuple[Atom, Fraction], ...] = ()
-    signed: tuple[Atom, ...] = ()
+    powers: tuple[tuple[ProductAtom, Fraction], ...] = ()
+    signed: tuple[ProductAtom, ...] = ()
 
     def __hash__(self) -> int:
         return self._hash
@@ -77,44 +79,50 @@ class Term:
         powers = tuple((atom.index, power.as_integer_ratio()) for atom, power in self.powers)
         return hash((self.coefficient.as_integer_ratio(), powers, self.signed))
 
-    def __mul__(self, other: "Term | Fraction | int") -> "Term":
-        if not isinstance(other, Term):
+    def __mul__(self, other: "Product | Fraction | int") -> "Product":
+        if not isinstance(other, Product):
             if other == 1:
                 return self
-            return Term(self.coefficient * other, self.powers, self.signed) if other else ZERO
+            return Product(self.coefficient * other, self.powers, self.signed) if other else ZERO
         if not self.coefficient or not other.coefficient:
             return ZERO
         signed = sorted(set(self.signed) ^ set(other.signed), key=hash)
-        return Term(self.coefficient * other.coefficient, merged(self.powers + other.powers), tuple(signed))
+        return Product(
+            self.coefficient * other.coefficient, merged(self.powers + other.powers), tuple(signed)
+        )
 
-    def __neg__(self) -> "Term":
+    def __neg__(self) -> "Product":
         return self._opposite
 
     @cached_property
-    def _opposite(self) -> "Term":
+    def _opposite(self) -> "Product":
         return self * -1
 
-    def __abs__(self) -> "Term":
-        return Term(abs(self.coefficient), self.powers)
+    def __abs__(self) -> "Product":
+        return Product(abs(self.coefficient), self.powers)
 
-    def __pow__(self, power: int) -> "Term":
+    def __pow__(self, power: int) -> "Product":
         powers = merged((atom, own * power) for atom, own in self.powers)
-        return Term(self.coefficient**power, powers, self.signed if power % 2 else ())
+        return Product(self.coefficient**power, powers, self.signed if power % 2 else ())
 
     @cached_property
-    def unit(self) -> "Term":
-        return self if self.coefficient == 1 else Term(Fraction(1), self.powers, self.signed)
+    def unit(self) -> "Product":
+        return self if self.coefficient == 1 else Product(Fraction(1), self.powers, self.signed)
 
     @cached_property
-    def size(self) -> "Term":
+    def size(self) -> "Product":
         """The same order of magnitude, without constants or signs."""
-        return Term(
+        return Product(
             Fraction(bool(self.coefficient)), tuple(p for p in self.powers if p[0].kind != "constant")
         )
 
     @cached_property
-    def atoms(self) -> tuple[Atom, ...]:
+    def atoms(self) -> tuple[ProductAtom, ...]:
         return tuple(dict.fromkeys([*(atom for atom, _ in self.powers), *self.signed]))
+
+    @property
+    def rational(self) -> Fraction | None:
+        return None if self.atoms else self.coefficient
 
     @property
     def is_atom(self) -> bool:
@@ -127,14 +135,14 @@ class Term:
         return (self.coefficient > 0) - (self.coefficient < 0) if known else None
 
     @cached_property
-    def expression(self) -> sympy.Expr:
+    def expression(self) -> Quantity:
         factors = [rational(self.coefficient)]
         for atom, power in self._factors():
             base = atom.expression if power[1] else sympy.Abs(atom.expression, evaluate=False)
             factors.append(sympy.Pow(base, rational(power[0]), evaluate=False))
         return sympy.Mul(*factors, evaluate=False)
 
-    def _factors(self) -> Iterable[tuple[Atom, tuple[Fraction, bool]]]:
+    def _factors(self) -> Iterable[tuple[ProductAtom, tuple[Fraction, bool]]]:
         """Each atom with its power, and whether it may be written without bars."""
         powers = dict(self.powers)
         for atom in self.atoms:
@@ -156,30 +164,24 @@ class Term:
         below = [str(self.coefficient.denominator)]
         for atom, (power, bare) in self._factors():
             base = str(atom) if bare else f"|{str(atom)[1:-1] if atom.kind == 'sum' else atom}|"
-            (above if power > 0 else below).append(base + raised(abs(power)))
-        top, bottom = ([text for text in side if text != "1"] for side in (above, below))
-        divisor = "" if not bottom else f"/{bottom[0]}" if len(bottom) == 1 else f"/({'*'.join(bottom)})"
-        return "-" * (self.coefficient < 0) + ("*".join(top) or "1") + divisor
+            (above if power > 0 else below).append(base + exponent_text(abs(power)))
+        return "-" * (self.coefficient < 0) + fraction_text(above, below)
 
 
-ZERO = Term(Fraction(0))
-ONE = Term(Fraction(1))
+ZERO = Product(Fraction(0))
+ONE = Product(Fraction(1))
 
 
-def raised(power: Fraction) -> str:
-    return "" if power == 1 else f"^{power}" if power.denominator == 1 else f"^({power})"
-
-
-def merged(powers: Iterable[tuple[Atom, Fraction]]) -> tuple[tuple[Atom, Fraction], ...]:
-    total: dict[Atom, Fraction] = {}
+def merged(powers: Iterable[tuple[ProductAtom, Fraction]]) -> tuple[tuple[ProductAtom, Fraction], ...]:
+    total: dict[ProductAtom, Fraction] = {}
     for atom, power in powers:
         total[atom] = total[atom] + power if atom in total else power
     return tuple((atom, total[atom]) for atom in sorted(total, key=hash) if total[atom])
 
 
-def atoms_within(terms: Iterable[Term]) -> list[Atom]:
+def atoms_within(terms: Iterable[Product]) -> list[ProductAtom]:
     """The atoms of these terms at any depth, inner ones first."""
-    found: set[Atom] = set()
+    found: set[ProductAtom] = set()
     waiting = [atom for term in terms for atom in term.atoms]
     while waiting:
         if (atom := waiting.pop()) not in found:
