@@ -74,6 +74,12 @@ def test_an_equation_with_a_root_gets_a_rational_solution():
     assert (point.values[d], point.values[x]) == (3 * 19**2, Fraction(1, 57))
 
 
+def test_roots_too_long_for_the_evaluator_still_tie():
+    long = 10**400 + 1
+    constraints = {"a": sympy.Le(sqrt(x), sympy.root(y, 4), evaluate=False)}
+    assert find_point(constraints, held={x: long, y: long**2}) == Feasible({x: long, y: long**2})
+
+
 def test_the_explanation_names_a_smallest_conflict(assumption):
     result = solve(assumption(1, logs=False), n=200, d=10**5, m=20)
     assert result.proved

@@ -11,6 +11,9 @@ from solvers.inequalities.problems import parsed
 from theorycheck.errors import InputError
 from theorycheck.solvers.decide import decide
 from theorycheck.solvers.inequalities import stalling
+from theorycheck.terms.asymptotic import O
+from theorycheck.terms.operators import define, for_all, sum_over
+from theorycheck.terms.symbols import Axis, Observable
 
 x, y = sympy.symbols("x y")
 
@@ -77,6 +80,7 @@ def test_bounds_below_the_range_of_floats_are_compared():
         ("y > 0; exp(x) < x", ("H2",)),
         ("x > 0; log(1 + x) > x + y; y >= 0; z > 0", ("H2", "H3")),
         ("a < b; b < c; c < a; y > 1; y < 0", ("H4", "H5")),
+        ("c < 1; exp(a) < b; log(b) >= c; b < a; exp(d) < a; a > 2; a <= c - 1; d <= b - 1", ("H2", "H4")),
         ("; ".join(f"x_{i} < x_{(i + 1) % 20}" for i in range(20)) + "; y > 1; y < 0", ("H21", "H22")),
     ],
 )
@@ -121,6 +125,21 @@ def test_a_variable_may_drop_out_with_a_factor_of_known_sign():
 def test_an_unknown_function_is_named():
     decision = decide(sympy.sin(x) <= 1)
     assert decision.outcome == "undecided" and "sin" in decision.summary
+
+
+def test_a_defined_name_is_read_as_written():
+    gap = define("gap", x - define("half", y / 2))
+    assert decide(gap >= 0, {"H": 2 * x >= y}).outcome == "proved"
+    assert decide(gap >= 0, {"H": x >= y}).outcome == "refuted"
+    assert decide(O(x).contains(gap), {"H": y <= x}).outcome == "proved"
+    assert "undefined" in decide(define("same", x) / x >= 1).summary
+
+
+def test_an_operator_is_undecided():
+    i = Axis("i")
+    size = Observable("size", [i])
+    for goal in (sum_over(size**2, i) >= 0, for_all(size**2 >= 0, i)):
+        assert "does not handle" in decide(goal).summary
 
 
 def test_connectives():

@@ -157,6 +157,7 @@ def test_probabilities_next_to_one_are_told_apart():
         (BinomialTail(5, 0, 1), 0),
         (BinomialTail(5, 1, 5), 1),
         (BinomialLowerTail(0, HALF, 0), 1),
+        (BinomialLowerTail(n - 8, 1, 0), (n - 8) ** (n - 8)),
         (GaussianTail(n - 8), HALF),
         (ChiSquareLowerTail(3, -1), 0),
     ],

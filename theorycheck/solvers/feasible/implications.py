@@ -48,7 +48,7 @@ def implications(
     symbols = {sympy.Symbol(s.name): s for each in (*constraints.values(), *keep) for s in each.free_symbols}
 
     def written(term: Term) -> Quantity:
-        return as_sympy(term).doit().xreplace(symbols)
+        return sympy.factor_terms(as_sympy(term).doit()).xreplace(symbols)
 
     # A bound whose constant is too long to hold would be too long to read.
     with suppress(TooLarge):

@@ -95,6 +95,7 @@ def _by_factors(prover: SignProver, subgoal: Subgoal) -> ProofTree | None:
     return ProofTree(f"{stated(goal)}, by the sign of the factor {brief(base)}:", tuple(cases))
 
 
+# The first two are cheap, and the prover counts on that.
 TACTICS: tuple[Tactic, ...] = (
     _on_the_line,
     _by_arithmetic,

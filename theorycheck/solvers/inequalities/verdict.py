@@ -6,7 +6,6 @@ from functools import partial
 import sympy
 from flint import ctx
 
-from theorycheck.solvers.conflict import smallest_conflict
 from theorycheck.solvers.decision import STALLED, Decision
 from theorycheck.solvers.inequalities.budget import Budget
 from theorycheck.solvers.inequalities.printing import show_number, stated
@@ -26,6 +25,7 @@ _FIRST_PROOF = 250_000
 _PROOF = 1_000_000
 _CONTRADICTION = 300_000
 _TRIMMING = 250_000
+_STEPS_PER_OMISSION = 1_000
 
 Attempt = Callable[[Sequence[str], Budget], ProofTree | None]
 
@@ -88,13 +88,20 @@ def _attempted(attempt: Attempt, names: Sequence[str], steps: int) -> tuple[Proo
     return None if proof is None else (proof, steps - budget.steps)
 
 
-def _proved(problem: InequalityProblem, allowed: Point | None, proof: ProofTree, cost: int) -> Decision:
-    names, budget = list(problem.given), Budget(_TRIMMING)
-    # Drop each hypothesis without which the proof can be had for about the same work.
+def _trimmed(
+    attempt: Attempt, names: list[str], proof: ProofTree, cost: int, budget: Budget
+) -> tuple[list[str], ProofTree]:
+    """Drop each hypothesis without which the proof can be had for about the same work."""
     for name in reversed(names):
-        fewer, share = [other for other in names if other != name], budget.share(2 * cost + 10_000)
-        if budget.steps > cost and (shorter := problem.proof(fewer, share, hasty=True)) is not None:
+        fewer = [other for other in names if other != name]
+        if budget.steps > cost and (shorter := attempt(fewer, budget.share(2 * cost + 10_000))) is not None:
             names, proof = fewer, shorter
+    return names, proof
+
+
+def _proved(problem: InequalityProblem, allowed: Point | None, proof: ProofTree, cost: int) -> Decision:
+    attempt = partial(problem.proof, hasty=True)
+    names, proof = _trimmed(attempt, list(problem.given), proof, cost, Budget(_TRIMMING))
     certificate = [*_assumptions(problem, names), *lines([proof])]
     if problem.reading.claim == TRUE:
         certificate.append(_by_form(problem))
@@ -113,23 +120,43 @@ def _by_form(problem: InequalityProblem) -> str:
     return "Over a common denominator, the two sides are equal or differ by a term of evident sign."
 
 
+def _smallest_conflict(
+    problem: InequalityProblem, proof: ProofTree, cost: int
+) -> tuple[list[str], ProofTree]:
+    """A conflict from which no member can go need not be smallest, but any other one omits a member of it.
+
+    `solvers.conflict` asks of many sets that have no conflict, which would use up the budget here.
+    """
+    budget = Budget(4 * _TRIMMING)
+    conflicts = [_trimmed(problem.contradiction, list(problem.given), proof, cost, budget)]
+    omissions: list[frozenset[str]] = [frozenset()]
+    for omitted in omissions:
+        if budget.steps <= cost or len(conflicts[-1][0]) == 1:
+            break
+        budget.steps -= _STEPS_PER_OMISSION
+        conflict = next((names for names, _ in conflicts if omitted.isdisjoint(names)), None)
+        if conflict is None:
+            rest = [name for name in problem.given if name not in omitted]
+            if (other := problem.contradiction(rest, budget.share(2 * cost + 10_000))) is None:
+                continue
+            conflicts.append(_trimmed(problem.contradiction, rest, other, cost, budget))
+            conflict = conflicts[-1][0]
+        omissions += [more for name in conflict if (more := omitted | {name}) not in omissions]
+    return min(conflicts, key=lambda conflict: len(conflict[0]))
+
+
 def _contradictory(problem: InequalityProblem, proof: ProofTree, cost: int) -> Decision:
-    budget, proofs = Budget(4 * _TRIMMING), {tuple(problem.given): proof}
-
-    def conflicts(names: tuple[str, ...]) -> bool:
-        if budget.steps > cost and (found := problem.contradiction(names, budget.share(2 * cost + 10_000))):
-            proofs[names] = found
-        return names in proofs
-
-    names = smallest_conflict(list(problem.given), conflicts)
+    names, proof = _smallest_conflict(problem, proof, cost)
     subject = (
         f"The hypotheses {', '.join(names)} contradict each other"
         if names[1:]
         else f"The hypothesis {names[0]} never holds"
     )
-    argument = lines([proofs[names]]) or ["This is false or undefined everywhere."]
+    argument = lines([proof]) or ["This is false or undefined everywhere."]
     certificate = (*_assumptions(problem, names), *argument)
-    return Decision("contradictory", f"{subject}, so nothing is proved.", certificate, hypotheses=names)
+    return Decision(
+        "contradictory", f"{subject}, so nothing is proved.", certificate, hypotheses=tuple(names)
+    )
 
 
 def _refuted(problem: InequalityProblem, point: Point) -> Decision:
