@@ -53,6 +53,11 @@ def test_truth_at_a_point(text, at, expected):
     assert truth_at(parsed(text).goal, {x: oracle.expression(at)}) is expected
 
 
+def test_the_base_of_a_log_is_positive_and_not_one():
+    relation = sympy.Eq(sympy.log(8, x, evaluate=False), 3, evaluate=False)
+    assert [truth_at(relation, {x: base}) for base in (2, 3, 1, 0, -2)] == [True, False, None, None, None]
+
+
 def test_it_agrees_with_the_oracle_at_random_points():
     random, seen = Random(0), set()
     meaning = {oracle.TRUE: True, oracle.FALSE: False, oracle.UNDEFINED: None}

@@ -196,10 +196,13 @@ class Evaluation:
     def _other(self, node: Quantity) -> Real:
         raise NoValue("{} cannot be evaluated", node)
 
-    def _log(self, argument: Quantity, base: Quantity = sympy.E) -> Real:
-        if self.sign(argument) <= 0 or self.sign(base) <= 0 or self.sign(minus(base, sympy.S.One)) == 0:
+    def _log(self, *parts: Quantity) -> Real:
+        """The argument, and the base if there is one."""
+        argument, *base = parts
+        positive = all(self.sign(part) > 0 for part in parts)
+        if not positive or (base and self.sign(minus(base[0], sympy.S.One)) == 0):
             raise NoValue("the log of {} is not defined", argument)
-        return Real(rest=self.of(argument).log() / self.of(base).log())
+        return Real(rest=self.of(argument).log() / (self.of(base[0]).log() if base else 1))
 
     def _power(self, node: sympy.Pow) -> Real:
         base, exponent = self.of(node.base), self.of(node.exp)

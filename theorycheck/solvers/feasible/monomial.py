@@ -100,7 +100,7 @@ def has_logs(term: Term) -> bool:
 
 def at(term: Term, values: Values) -> Term:
     """It must have no log of a variable."""
-    return algebra.substituted(term, {each: constant(value) for each, value in values.items()})
+    return algebra.substituted(term, {each: constant(values[each]) for each in term.variables & {*values}})
 
 
 def _constant_factor(term: Term) -> Term:

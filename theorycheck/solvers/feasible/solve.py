@@ -114,7 +114,7 @@ class _System:
         """True only if these constraints and held values are proved to have no solution."""
         held = {each: value for each, value in self.held.items() if _label(each, value) in names}
         chosen = {name: relation for name, relation in self.constraints.items() if name in names}
-        if any(_variables(r) <= held.keys() and _truth(r, held) is False for r in chosen.values()):
+        if any(_variables(r).keys() <= held.keys() and _truth(r, held) is False for r in chosen.values()):
             return True
         rows = self._rows(chosen, held)
         if not self._region(rows, strict=True).empty:
@@ -139,7 +139,7 @@ class _System:
         return rows + [row for name, relation in constraints.items() for row in bounds(name, relation) or ()]
 
     def _within(self, values: Values) -> list[Relational]:
-        return [r for r in self.constraints.values() if _variables(r) <= values.keys()]
+        return [r for r in self.constraints.values() if _variables(r).keys() <= values.keys()]
 
     def _accepts(self, values: Values) -> bool:
         last = next(reversed(list(values)))
@@ -159,8 +159,8 @@ def _objective(expression: Quantity) -> Term:
 
 
 @lru_cache(maxsize=1024)
-def _variables(relation: Relational) -> frozenset[Atom]:
-    return frozenset(variable(symbol.name) for symbol in relation.free_symbols)
+def _variables(relation: Relational) -> Mapping[Atom, sympy.Symbol]:
+    return {variable(symbol.name): symbol for symbol in relation.free_symbols}
 
 
 def _truth(relation: Relational, values: Values) -> bool | None:
@@ -170,7 +170,7 @@ def _truth(relation: Relational, values: Values) -> bool | None:
 @lru_cache(maxsize=4096)
 def _truth_at(relation: Relational, point: frozenset[tuple[Atom, Fraction]]) -> bool | None:
     values = dict(point)
-    truth = truth_at(relation, {s: rational(values[variable(s.name)]) for s in relation.free_symbols})
+    truth = truth_at(relation, {symbol: rational(values[x]) for x, symbol in _variables(relation).items()})
     if truth is None and (parts := bounds("", relation)) and not any(part.logs for part in parts):
         return all(part.holds_at(values) for part in parts) or None
     return truth
