@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from theorycheck.checks.check import Context, together
-from theorycheck.checks.drift import ExpectedDrift, ObservedDrift
-from theorycheck.checks.probe import Probe
+from theorycheck.checks.drift.check import ExpectedDrift, ObservedDrift
+from theorycheck.checks.probe.check import Probe
 from theorycheck.checks.readings import Readings, judged
 from theorycheck.profiles import PROFILES
 from theorycheck.runs.record import record

@@ -1,7 +1,7 @@
 """Judging a check without the store, which costs more than a toy's runs do."""
 
 from theorycheck.checks.check import Context
-from theorycheck.checks.readings import judged
+from theorycheck.checks.sampling.scope import judged
 from theorycheck.profiles import PROFILES
 from theorycheck.runs.record import record
 

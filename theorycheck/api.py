@@ -2,6 +2,7 @@
 
 from theorycheck.auditing.audit import audit
 from theorycheck.auditing.options import Options
+from theorycheck.auditing.saved import read_report
 from theorycheck.auditing.selftest.model import Selftest
 from theorycheck.auditing.selftest.scoring import run_selftest
 from theorycheck.auditing.suite.claim import Claim, Unchecked
@@ -9,25 +10,25 @@ from theorycheck.auditing.suite.collecting import claims_in
 from theorycheck.auditing.suite.fault import Fault
 from theorycheck.auditing.suite.loading import load_suite
 from theorycheck.auditing.suite.suite import Headline, Suite
-from theorycheck.checks.boundary import Boundary
 from theorycheck.checks.check import Check
-from theorycheck.checks.drift import ExpectedDrift, ObservedDrift
-from theorycheck.checks.experiment import Experiment, Reduced
-from theorycheck.checks.gap import Gap, GapGrowth
-from theorycheck.checks.level import Level
-from theorycheck.checks.mean_bound import MeanBound
-from theorycheck.checks.probe import Probe
+from theorycheck.checks.drift.check import ExpectedDrift, ObservedDrift
+from theorycheck.checks.figures.boundary import Boundary
+from theorycheck.checks.figures.experiment import Experiment, Reduced
+from theorycheck.checks.figures.gap import Gap, GapGrowth
+from theorycheck.checks.figures.level import Level
+from theorycheck.checks.figures.wider_region import WiderRegion
+from theorycheck.checks.mean_bound.check import MeanBound
+from theorycheck.checks.probe.check import Probe
 from theorycheck.checks.readings import Readings
 from theorycheck.checks.satisfiable import Satisfiable
-from theorycheck.checks.scaling import Scaling
-from theorycheck.checks.scan import Scan
-from theorycheck.checks.steps import Asymptotic, Identity, Inequality
-from theorycheck.checks.tail_bound import TailBound
-from theorycheck.checks.wider_region import WiderRegion
+from theorycheck.checks.scaling.check import Scaling
+from theorycheck.checks.step.asymptotic import Asymptotic
+from theorycheck.checks.step.inequality import Identity, Inequality
+from theorycheck.checks.step.scan import Scan
+from theorycheck.checks.tail_bound.check import TailBound
 from theorycheck.errors import InputError
 from theorycheck.report.illustrated import write_markdown
 from theorycheck.report.model import Report
-from theorycheck.report.saved import read_report
 from theorycheck.settings.assumption import Assumption, Item
 from theorycheck.settings.ladder import Ladder
 from theorycheck.settings.setting import Family, Setting

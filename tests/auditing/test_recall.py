@@ -119,7 +119,7 @@ def test_a_report_that_looked_for_data_is_dropped_when_data_arrives(install, tmp
     judged = judging.judged
     monkeypatch.setenv("THEORYCHECK_DATA", str(tmp_path))
     monkeypatch.setattr(judging, "judged", looking)
-    monkeypatch.setattr("theorycheck.checks.deduction.Deduction.trains", True)
+    monkeypatch.setattr("theorycheck.checks.step.deduction.Deduction.trains", True)
     assert audit() == recall()
     (tmp_path / "train-images-idx3-ubyte").touch()
     assert recall() is None

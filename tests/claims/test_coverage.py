@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from sympy.core.relational import Relational
 
+from theorycheck.auditing.saved import read_report
 from theorycheck.paper.reading import read_paper
 from theorycheck.report.findings import findings
-from theorycheck.report.saved import read_report
 from theorycheck.report.terminal import render_table
 from theorycheck_claims.label_noise_gd import suite
 

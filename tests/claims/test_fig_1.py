@@ -10,8 +10,8 @@ from images import dataset, write_cifar
 from toys import suite_of
 
 from theorycheck import Reduced
+from theorycheck.auditing.saved import read_report
 from theorycheck.cli.main import main
-from theorycheck.report.saved import read_report
 from theorycheck.runs.machine import devices
 from theorycheck_claims.label_noise_gd import fig_1
 from theorycheck_claims.label_noise_gd.symbols import n, steps

@@ -9,8 +9,8 @@ import pytest
 from toys import judge
 
 from theorycheck import Setting, decide, exact
+from theorycheck.auditing.saved import read_report
 from theorycheck.report.illustrated import illustrate
-from theorycheck.report.saved import read_report
 from theorycheck.settings.assumption import implied_by
 from theorycheck_claims.label_noise_gd import suite
 from theorycheck_claims.label_noise_gd import symbols as s

@@ -9,11 +9,11 @@ from sympy import symbols
 from toys import family, large_n, suite_of, x
 
 from theorycheck import Claim, Headline, Inequality, Options, Probe, Unchecked, audit, load_suite
+from theorycheck.auditing.saved import read_report
 from theorycheck.checks.phrased import phrase_of
 from theorycheck.report.latex import render_latex
 from theorycheck.report.latex_text import is_safe
 from theorycheck.report.model import Piece
-from theorycheck.report.saved import read_report
 from theorycheck.terms.phrase import typeset
 
 SAVED = Path(__file__).resolve().parents[2] / "reports" / "report.json"

@@ -11,11 +11,11 @@ from sympy import Abs
 from toys import n, setting, suite_of, x
 
 from theorycheck import Claim, Headline, Options, Probe, Unchecked, audit, first, for_all
+from theorycheck.auditing.saved import read_report
 from theorycheck.report import markdown as markdown_module
 from theorycheck.report.markdown import render_markdown
 from theorycheck.report.model import Report, to_json
 from theorycheck.report.review import render_findings
-from theorycheck.report.saved import read_report
 from theorycheck.report.terminal import render_check, render_claim, render_table
 
 REPORTS = Path(__file__).parents[2] / "reports"

@@ -23,10 +23,10 @@ from theorycheck import (
     exact,
     for_all,
 )
+from theorycheck.auditing.saved import read_report
 from theorycheck.report.colour import wants_colour
 from theorycheck.report.columns import command, table
 from theorycheck.report.outline import in_brief
-from theorycheck.report.saved import read_report
 from theorycheck.report.terminal import render_checks, render_claim, render_table
 
 SAVED = Path(__file__).resolve().parents[2] / "reports" / "report.json"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from theorycheck.auditing.judging import judge_all
 from theorycheck.auditing.options import Options, at_work, profile_of
-from theorycheck.auditing.results import check_result, report_on
+from theorycheck.auditing.results import check_results, report_on
 from theorycheck.auditing.solver import Solver
 from theorycheck.auditing.standing import Standing, impact_needs, rested_on
 from theorycheck.auditing.suite.claim import Claim, Entry
@@ -53,4 +53,4 @@ def audit_check(suite: Suite, check: str, options: Options | None = None) -> lis
     entry = suite.entry(check)
     standing, context = judge(suite, _with_needs(suite, [entry]), options or Options())
     shown = [entry, *(each for each in entry.claim.entries() if each.repairs == entry.id)]
-    return [check_result(each, standing, context) for each in shown]
+    return list(check_results(shown, standing, context))

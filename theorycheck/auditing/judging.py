@@ -7,7 +7,7 @@ from typing import Any
 
 from theorycheck.auditing.suite.claim import Entry
 from theorycheck.checks.check import Asking, Check, Context, Judgement, together
-from theorycheck.checks.readings import judged
+from theorycheck.checks.sampling.scope import judged
 from theorycheck.errors import InputError
 from theorycheck.profiles import Profile, profile_named
 from theorycheck.runs.data.dataset import BadData
@@ -55,9 +55,7 @@ def _noting_stalls(check: Check, context: Context) -> Asking[Judgement]:
         return decisions[-1]
 
     judgement = yield from judged(check, replace(context, decide=decide))
-    if STALLED in decisions:
-        return replace(judgement, evidence={**judgement.evidence, "stalled": True})
-    return judgement
+    return replace(judgement, stalled=STALLED in decisions)
 
 
 def _vetted(requests: list[Request], vet: Callable[[Run], None]) -> Asking[list[Any]]:

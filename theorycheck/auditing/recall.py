@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from theorycheck.account.data import strict
 from theorycheck.auditing.environment import environment
 from theorycheck.auditing.options import Options, profile_of
 from theorycheck.auditing.suite.loading import offered
 from theorycheck.auditing.suite.source import pure_source
-from theorycheck.report.model import Report, strict
-from theorycheck.report.saved import selected
+from theorycheck.report.model import Report, selected
 from theorycheck.runs.machine.devices import device_named
 from theorycheck.runs.store.fingerprint import Fingerprint, code_fingerprint, digest
 from theorycheck.runs.store.ledger import ledger
@@ -93,9 +93,7 @@ class Memory:
         code, claims = self._code, suite.claims_matching(ids)
         standing, context = judge(suite, needed_for(suite, claims), self.options)
         report = report_on(claims, standing, context)
-        unsteady = any(
-            each.verdict == "error" or each.evidence.get("stalled") for each in standing.judgements.values()
-        )
+        unsteady = any(each.verdict == "error" or each.stalled for each in standing.judgements.values())
         entry = offered(self.suite)
         runs = context.machine.lender
         assert isinstance(runs, StoredRuns)

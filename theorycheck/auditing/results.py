@@ -1,21 +1,32 @@
 """From judgements to the report."""
 
+import logging
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from theorycheck.account.account import Account
 from theorycheck.auditing.environment import environment
 from theorycheck.auditing.placing import assumption_result
-from theorycheck.auditing.repeats import without_repeats
 from theorycheck.auditing.standing import Standing
 from theorycheck.auditing.suite.claim import Claim, Entry
 from theorycheck.auditing.suite.suite import Headline, Suite
-from theorycheck.checks.check import Context
-from theorycheck.checks.phrased import phrase_of
-from theorycheck.report.model import CheckResult, ClaimResult, HeadlineResult, Piece, Report, UncheckedResult
-from theorycheck.report.wording import brief
+from theorycheck.checks.check import Context, Evidence, Judgement
+from theorycheck.checks.phrased import clauses_of, phrase_of
+from theorycheck.report.model import (
+    CheckResult,
+    ClaimResult,
+    Clause,
+    HeadlineResult,
+    Piece,
+    Report,
+    UncheckedResult,
+)
 from theorycheck.terms.phrase import clause, plain, typeset
 from theorycheck.terms.symbols import write_number
+from theorycheck.verdicts import Role
+
+_log = logging.getLogger("theorycheck")
 
 
 def _replay(entry: Entry, suite: Suite, context: Context) -> str:
@@ -27,29 +38,55 @@ def _replay(entry: Entry, suite: Suite, context: Context) -> str:
     return shlex.join(words)
 
 
-def check_result(entry: Entry, standing: Standing, context: Context) -> CheckResult:
-    judgement, check = standing.judgements[entry.id], entry.check
+def account_of(judgement: Judgement, check: str, role: Role) -> Account:
+    try:
+        account = judgement.account()
+    except Exception as error:  # One check's fault must not cost the report.
+        _log.warning("the evidence of %s cannot be shown: %r", check, error)
+        account = Account(brief=judgement.measured)
+    # A repair's formula is ours, and printed nowhere in the paper.
+    return (
+        replace(account, brief=account.brief.replace("printed", "corrected")) if role == "repair" else account
+    )
+
+
+def _check_result(entry: Entry, judgement: Judgement, standing: Standing, context: Context) -> CheckResult:
+    check = entry.check
     try:
         used = check.declared(judgement.evidence) if judgement.verdict == "pass" else ()
         declared = clause("declared", ([each] for each in used))
-        formula, lines = check.formula() + plain(declared), typeset([*phrase_of(check), *declared])
+        phrase = [*phrase_of(check), *declared]
+        formula, lines = plain(phrase), typeset(phrase)
     except Exception as error:  # One check's fault must not cost the report.
         formula, lines = f"(cannot be printed: {error})", []
+        phrase = [formula]
     settled_by = (check.settled_by or judgement.settled_by) * (judgement.verdict == "inconclusive")
     return CheckResult(
-        **vars(replace(judgement, settled_by=settled_by)),
+        **vars(judgement) | {"settled_by": settled_by, "evidence": judgement.evidence.data()},
+        kind=type(check).__name__,
+        account=account_of(judgement, entry.id, entry.role),
         id=entry.id,
         role=entry.role,
         impact=standing.impact(entry),
         repairs=entry.repairs,
         finding=standing.finding(entry),
         formula=formula,
+        clauses=[Clause(word=word, text=text) for word, text in clauses_of(phrase)],
         typeset=[[Piece(text=text, math=math) for text, math in line] for line in lines],
         where=check.where,
         covers=sorted(check.covers),
         note=check.note,
         replay=_replay(entry, standing.suite, context),
     )
+
+
+def check_results(entries: Iterable[Entry], standing: Standing, context: Context) -> Iterator[CheckResult]:
+    """Of checks in one claim."""
+    earlier: dict[str, Evidence] = {}
+    for entry in entries:
+        judgement = standing.judgements[entry.id]
+        earlier[entry.id] = judgement.evidence.after(earlier)
+        yield _check_result(entry, replace(judgement, evidence=earlier[entry.id]), standing, context)
 
 
 def _unchecked(claim: Claim) -> list[UncheckedResult]:
@@ -60,7 +97,9 @@ def _unchecked(claim: Claim) -> list[UncheckedResult]:
 def _headline(headline: Headline, checks: Mapping[str, CheckResult]) -> HeadlineResult:
     check = checks[headline.check]
     repairs = [each for each in checks.values() if each.repairs == check.id and check.verdict == "fail"]
-    measured = brief(check) + "".join(f". Repaired ({each.verdict}): {brief(each)}" for each in repairs[:1])
+    measured = check.account.brief + "".join(
+        f". Repaired ({each.verdict}): {each.account.brief}" for each in repairs[:1]
+    )
     copied = check.model_dump(include={"regime", "verdict", "impact", "leans", "vacuous", "reach"})
     return HeadlineResult(
         title=headline.title, check=check.id, claimed=headline.claimed, measured=measured, **copied
@@ -83,7 +122,7 @@ def report_on(claims: Sequence[Claim], standing: Standing, context: Context) -> 
             displays=claim.displays,
             unchecked=_unchecked(claim),
             note=claim.note,
-            checks=without_repeats([check_result(entry, standing, context) for entry in claim.entries()]),
+            checks=list(check_results(claim.entries(), standing, context)),
         )
         for claim in claims
     ]

@@ -6,10 +6,10 @@ from typing import Any
 
 from theorycheck.auditing.placing import numbers
 from theorycheck.auditing.suite.suite import Suite
-from theorycheck.checks.curves import TAIL, reading_times
-from theorycheck.checks.sampling import steps
+from theorycheck.checks.figures.curves import TAIL, reading_times
+from theorycheck.checks.rules.means import Mean
+from theorycheck.checks.sampling.samples import steps
 from theorycheck.errors import InputError
-from theorycheck.probes.means import Mean
 from theorycheck.runs.request import Crashed, Measured, Measurement, Request
 from theorycheck.runs.workers.workers import Workers
 from theorycheck.settings.assumption import Assumption

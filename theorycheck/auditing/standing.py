@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from theorycheck.auditing.suite.claim import Claim, Entry
 from theorycheck.auditing.suite.suite import Suite
 from theorycheck.checks.check import Judgement
-from theorycheck.probes.ruling import all_of
+from theorycheck.checks.rules.ruling import all_of
 from theorycheck.verdicts import WORST_FIRST, Impact, Proof, Verdict
 
 
@@ -115,7 +115,7 @@ class Standing:
         if not steps:
             return "unchecked"
         lemmas = (self.suite.owner(name) for name in claim.uses if "/" not in name)
-        circular = any(self.judgements[each.id].evidence.get("circular") for each in steps)
+        circular = any(self.judgements[each.id].circular for each in steps)
         if claim.unlisted or circular or not all(each.statement or each.steps for each in lemmas):
             return "incomplete"
         return "holds" if all_of(map(self._counted, self._inside(steps))) == "pass" else "incomplete"

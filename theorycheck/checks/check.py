@@ -3,16 +3,20 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
+from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer
+
+from theorycheck.account.account import Account
 from theorycheck.profiles import Profile
 from theorycheck.runs.machine.machine import Machine
 from theorycheck.runs.request import Measured, Request
 from theorycheck.settings.assumption import Assumption
 from theorycheck.solvers.decision import Decision
 from theorycheck.source_line import SourceLine, caller
+from theorycheck.terms.formula import Relation
 from theorycheck.verdicts import Basis, Leaning, Regime, Verdict
 
 T = TypeVar("T")
@@ -26,10 +30,47 @@ class Context:
 
     profile: Profile
     seed: int
-    decide: Callable[[Any, Mapping[str, Any]], Decision]
+    decide: Callable[[Relation, Mapping[str, Relation]], Decision]
     assumption: Assumption | None = None
     constants: Mapping[str, Fraction] = field(default_factory=dict)
     machine: Machine = field(default_factory=Machine)
+
+
+class Datum(BaseModel):
+    """A part of some evidence. A field that was not given is left out of the JSON."""
+
+    model_config = ConfigDict(frozen=True, populate_by_name=True)
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+Maybe = Annotated[T | None, Field(exclude_if=lambda part: part is None)]
+"""Left out of the JSON where it is None."""
+
+
+class Evidence(Datum):
+    """What a verdict rests on. A kind of check extends this, and says how it is told.
+
+    Saved reports keep its fields, so choose their names for good.
+    """
+
+    shape: ClassVar[str] = ""
+    """Names this model in the JSON. A kind may have several, and kinds may share one."""
+
+    @model_serializer(mode="wrap")
+    def _named(self, fields: SerializerFunctionWrapHandler) -> dict[str, object]:
+        return ({"shape": self.shape} if self.shape else {}) | dict(fields(self))
+
+    def data(self) -> dict[str, Any]:
+        return self.model_dump(by_alias=True, exclude_unset=True)
+
+    def account(self, judgement: "Judgement") -> Account:
+        return Account()
+
+    def after(self, earlier: Mapping[str, "Evidence"]) -> Self:
+        """Without any bulk that an `earlier` check of the same claim has. They are given by id."""
+        return self
 
 
 @dataclass(frozen=True)
@@ -47,9 +88,19 @@ class Judgement:
     """Of an inconclusive verdict: what would settle it, as a noun phrase."""
     reach: str = ""
     """Of a pass: how far it goes, in a few words, such as "to 5%"."""
+    resolution: float | None = None
+    """Of a pass: the share of runs, or of the bound, that could go against it unseen."""
     scope: Mapping[str, Sequence[str]] | None = None
     """Of a check on runs: the parameters that were `varied`, and those that were `held`."""
-    evidence: Mapping[str, Any] = field(default_factory=dict)
+    circular: bool = False
+    """Of a step: whether it assumes its own goal."""
+    stalled: bool = False
+    """Whether a solver was stopped, so that another try might end differently."""
+    evidence: Evidence = field(default_factory=Evidence)
+
+    def account(self) -> Account:
+        told = self.evidence.account(self)
+        return replace(told, brief=told.brief or self.measured)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +147,7 @@ class Check(ABC):
         repaired = (name for each in self.repairs for name in each.profiles_needed())
         return [self.needs, getattr(on, "needs", self.needs), *repaired]
 
-    def declared(self, evidence: Mapping[str, Any]) -> Sequence[Any]:
+    def declared(self, evidence: Evidence) -> Sequence[Relation]:
         """The relations that a pass with this evidence took from the declarations of its symbols."""
         return ()
 

@@ -1,26 +1,75 @@
 """A text with several fair readings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Self
 
-from theorycheck.checks.check import Asking, Check, Context, Judgement, together
+from pydantic import SerializeAsAny
+
+from theorycheck.account.account import Account, Section
+from theorycheck.account.picture import Picture, merged
+from theorycheck.checks.check import Asking, Check, Context, Datum, Evidence, Judgement, together
 from theorycheck.checks.phrased import Phrased, phrase_of
-from theorycheck.checks.sampling import Undecidable, with_items
-from theorycheck.checks.scope import with_scope
+from theorycheck.checks.rules.ruling import all_settled_by, any_of
+from theorycheck.checks.sampling.scope import judged
 from theorycheck.errors import InputError
-from theorycheck.probes.ruling import all_settled_by, any_of
-from theorycheck.settings.cheapest import NoPoint
+from theorycheck.terms.formula import Relation
 from theorycheck.terms.phrase import NewLine, Phrase, joined
+from theorycheck.verdicts import Verdict
 
 
-def judged(check: Check, context: Context) -> Asking[Judgement]:
-    """`check.judge`, with a check that cannot reach its rule reported as inconclusive."""
-    try:
-        return with_items((yield from with_scope(check.judge(context))), context)
-    except (Undecidable, NoPoint) as reason:
-        by = reason.by if isinstance(reason, Undecidable) else "a setting at which it can be run"
-        return Judgement("inconclusive", f"No verdict: {reason}.", measured="nothing usable", settled_by=by)
+class Read(Datum):
+    reading: str
+    verdict: Verdict
+    summary: str
+    evidence: SerializeAsAny[Evidence]
+
+    def pictures(self, told: Account) -> Iterator[Picture]:
+        """With its name and its verdict over each panel."""
+        name = f"reading {self.reading} [{self.verdict}]"
+        for picture in told.pictures:
+            rows = [[replace(x, title=f"{name}\n{x.title}".strip()) for x in row] for row in picture.rows]
+            yield replace(
+                picture, rows=rows, caption=[*picture.caption, "It fails only if every reading does."]
+            )
+
+
+class AllRead(Evidence):
+    shape = "readings"
+
+    readings: Sequence[Read]
+
+    def after(self, earlier: Mapping[str, Evidence]) -> Self:
+        return self.but(readings=[each.but(evidence=each.evidence.after(earlier)) for each in self.readings])
+
+    def account(self, judgement: Judgement) -> Account:
+        """That of the first reading with the check's verdict, with the details and pictures of them all."""
+        pairs = [
+            (
+                each,
+                replace(
+                    judgement, verdict=each.verdict, summary=each.summary, evidence=each.evidence
+                ).account(),
+            )
+            for each in self.readings
+        ]
+        _, first = min(pairs, key=lambda pair: pair[0].verdict != judgement.verdict)
+        witness = [*first.witness]
+        if judgement.verdict == "fail" and (first.place or witness):
+            all_fail = f"That is for one reading of the text, and all {len(pairs)} that we tried fail."
+            witness = [*(witness or [judgement.summary]), all_fail]
+        kinder = judgement.verdict == "pass" and any(each.verdict == "fail" for each in self.readings)
+        return replace(
+            first,
+            caveats=[*first.caveats, *["kinder reading"] * kinder],
+            witness=witness,
+            sections=[
+                section
+                for each, told in pairs
+                for section in (Section(f"Read as {each.reading}: {each.verdict}"), *told.sections)
+            ],
+            pictures=merged(picture for each, told in pairs for picture in each.pictures(told)),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +85,9 @@ class Readings(Phrased):
     def phrase(self) -> Phrase:
         return joined(NewLine(), ([f"[{each.id}] ", *phrase_of(each)] for each in self.readings))
 
-    def declared(self, evidence: Mapping[str, Any]) -> Sequence[Any]:
-        pairs = zip(self.readings, evidence.get("readings", ()), strict=False)
-        passed = (reading.declared(each["evidence"]) for reading, each in pairs if each["verdict"] == "pass")
+    def declared(self, evidence: Evidence) -> Sequence[Relation]:
+        pairs = zip(self.readings, evidence.readings if isinstance(evidence, AllRead) else (), strict=False)
+        passed = (reading.declared(each.evidence) for reading, each in pairs if each.verdict == "pass")
         return list(dict.fromkeys(relation for each in passed for relation in each))
 
     @property
@@ -58,13 +107,8 @@ class Readings(Phrased):
         )
         deciding = min(judgements, key=lambda each: (each.verdict != verdict, each.leans != "pass"))
         pairs = list(zip(self.readings, judgements, strict=True))
-        details = [
-            {
-                "reading": reading.id,
-                "verdict": each.verdict,
-                "summary": each.summary,
-                "evidence": each.evidence,
-            }
+        read = [
+            Read(reading=reading.id, verdict=each.verdict, summary=each.summary, evidence=each.evidence)
             for reading, each in pairs
         ]
         return replace(
@@ -74,5 +118,5 @@ class Readings(Phrased):
             regime=None if deciding.regime == "outside" and not outside else deciding.regime,
             settled_by=all_settled_by(each.settled_by for each in judgements)
             or "runs inside the assumption for every reading",
-            evidence={"readings": details},
+            evidence=AllRead(readings=read),
         )

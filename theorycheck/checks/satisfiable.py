@@ -1,12 +1,27 @@
 """An assumption that nothing satisfies would make every theorem under it true."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
-from theorycheck.checks.check import Asking, Context, Judgement, sentence
+from theorycheck.account.account import Account, Section, Table
+from theorycheck.account.words import assignments
+from theorycheck.checks.check import Asking, Context, Evidence, Judgement, sentence
 from theorycheck.checks.phrased import Phrased
+from theorycheck.checks.places import Place, values
+from theorycheck.checks.step.evidence import Solved
 from theorycheck.settings.cheapest import NoPoint
 from theorycheck.settings.setting import Family
 from theorycheck.terms.phrase import Phrase, joined, where
+
+
+class Points(Evidence):
+    shape = "points"
+
+    points: Sequence[Place]
+
+    def account(self, judgement: Judgement) -> Account:
+        rows = [(str(each.depth), values(each.parameters)) for each in self.points]
+        return Account(sections=[Section("Points", [Table(["depth", "point"], rows)])])
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,18 +48,16 @@ class Satisfiable(Phrased):
             return self._without_a_point(family, none, context)
         if not all(family.inside.has_depth(setting.point, depth) for depth, setting in points.items()):
             raise AssertionError("the solver's point does not have the depth that it was asked for")
-        first = ", ".join(
-            f"{name} = {number}" for name, number in next(iter(points.values())).written().items()
-        )
+        first = assignments(next(iter(points.values())).written())
         measured = f"points at depths {', '.join(map(str, points))}"
         return Judgement(
             "pass",
             sentence(f"there are {measured}, checked in exact arithmetic", f"the first is {first}"),
             basis="proof",
             measured=measured,
-            evidence={
-                "points": [{"depth": depth, "parameters": each.written()} for depth, each in points.items()]
-            },
+            evidence=Points(
+                points=[Place(parameters=x.written(), depth=depth) for depth, x in points.items()]
+            ),
         )
 
     def _without_a_point(self, family: Family, none: NoPoint, context: Context) -> Judgement:
@@ -54,7 +67,7 @@ class Satisfiable(Phrased):
         }
         decision = context.decide(next(iter(items.values())), items)
         if decision.outcome == "contradictory":
-            evidence = {"hypotheses": decision.hypotheses, "certificate": decision.certificate}
+            evidence = Solved(hypotheses=decision.hypotheses, certificate=decision.certificate)
             return Judgement(
                 "fail", decision.summary, basis="proof", measured="contradictory", evidence=evidence
             )

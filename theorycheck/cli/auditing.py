@@ -44,7 +44,7 @@ def audit_options(
 
 
 def read_baseline(path: Path | None, suite: str) -> "Report | None":
-    from theorycheck.report.saved import read_report
+    from theorycheck.auditing.saved import read_report
 
     saved = read_report(path) if path else None
     if saved and saved.suite != suite:

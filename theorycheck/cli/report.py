@@ -82,7 +82,8 @@ def report(
     """Audit claims and print the full report."""
     destination = Destination(chosen_format(format, output, json=json, findings=findings), output, findings)
     if source:
-        from theorycheck.report.saved import read_report, selected
+        from theorycheck.auditing.saved import read_report
+        from theorycheck.report.model import selected
 
         _refuse_audit_options(context)
         result = selected(read_report(source), ids or ())

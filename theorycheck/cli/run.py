@@ -63,8 +63,8 @@ def run(
     from theorycheck.auditing.running import run_settings, summary
     from theorycheck.auditing.suite.focus import focused
     from theorycheck.auditing.suite.loading import load_suite
+    from theorycheck.checks.figures.sweeps import Layout, sweep_picture
     from theorycheck.report.model import to_json
-    from theorycheck.report.pictures.sweeps import Layout, sweep_picture
     from theorycheck.report.run_tables import render_runs, render_summaries
     from theorycheck.settings.setting import Family
     from theorycheck.terms.symbols import write_number

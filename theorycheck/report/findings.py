@@ -34,7 +34,7 @@ class Finding:
     @property
     def title(self) -> str:
         """One sentence."""
-        found = f"It does not hold: {wording.brief(self.root)}." if self.root.measured else self.root.summary
+        found = f"It does not hold: {self.root.account.brief}." if self.root.measured else self.root.summary
         return wording.opening(self.root.note or found)
 
 

@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
+from theorycheck.account.picture import Picture
 from theorycheck.files import write_whole
 from theorycheck.report.markdown import render_markdown
 from theorycheck.report.markdown_evidence import Image
 from theorycheck.report.model import Report
 from theorycheck.report.pictures.choosing import pictures_in
-from theorycheck.report.pictures.picture import Picture
 from theorycheck.report.pictures.vector import svg
 
 

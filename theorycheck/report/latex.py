@@ -88,7 +88,7 @@ def _assumption(assumption: AssumptionResult) -> Iterator[str]:
 def _failure(check: CheckResult, repairs: list[CheckResult]) -> Iterator[Row]:
     yield Heading(place(check), f"{check.id}: {wording.with_reach(check)}")
     yield ["printed", Formula(check.formula, check.typeset)]
-    yield ["found", wording.brief(check) or check.summary]
+    yield ["found", check.account.brief or check.summary]
     defined = [line for line in check.typeset if line and line[0].text == "where "]
     for each in repairs:
         own = [line for line in each.typeset if line not in defined]

@@ -1,34 +1,21 @@
 """A report as data. Renderers read this and nothing else."""
 
 import json
-import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from theorycheck.account.account import Account
+from theorycheck.account.data import Real, strict
+from theorycheck.ids import claim_of, matching
 from theorycheck.verdicts import Basis, Impact, Leaning, Proof, Regime, Role, Verdict
 
 SCHEMA = 1
 
 # A string in JSON has no line break of its own, so this matches nothing inside one.
 _LIST_OF_NUMBERS = re.compile(r'\[\n((?: +(?:[-+.e\d]+|"nan"|"-?inf"),?\n)+) *\]')
-
-Number = Annotated[float, WithJsonSchema({"anyOf": [{"type": "number"}, {"enum": ["inf", "-inf", "nan"]}]})]
-
-
-def strict(data: Any) -> Any:
-    """Plain JSON data, in which a number that is not finite is "inf", "-inf" or "nan"."""
-    if isinstance(data, BaseModel):
-        return strict(data.model_dump(by_alias=True))
-    if isinstance(data, Mapping):
-        return {str(key): strict(value) for key, value in data.items()}
-    if isinstance(data, list | tuple):
-        return [strict(value) for value in data]
-    if isinstance(data, float):
-        return float(data) if math.isfinite(data) else str(data)
-    return data
 
 
 def to_json(data: Any) -> str:
@@ -48,6 +35,14 @@ class Piece(_Result):
     math: bool
 
 
+class Clause(_Result):
+    """A relation, a hypothesis or a definition, as plain text."""
+
+    word: str
+    """What governs it: "given", "where", "declared" or "with", and nothing for what is claimed."""
+    text: str
+
+
 class Scope(_Result):
     """The parameters that took more than one value in a check, and those that did not."""
 
@@ -57,6 +52,8 @@ class Scope(_Result):
 
 class CheckResult(_Result):
     id: str
+    kind: str | None = None
+    """Its kind of check, such as "Probe". None where a report from an earlier release does not tell."""
     role: Role
     verdict: Verdict
     basis: Basis | None
@@ -69,6 +66,8 @@ class CheckResult(_Result):
     finding: str | None
     """Of a failure: the id of the check that names its root cause."""
     formula: str
+    clauses: list[Clause] = []
+    """The formula again, taken apart."""
     typeset: list[list[Piece]] = []
     """The formula again, line by line. Where it is empty, `formula` is shown as it is."""
     where: str
@@ -81,11 +80,15 @@ class CheckResult(_Result):
     settled_by: str
     reach: str = ""
     """Of a pass on runs or at points: how far it goes, such as "at one setting, to 5%"."""
+    resolution: float | None = None
+    """Of a pass on runs: the share of runs, or of the bound, that could go against it unseen."""
     scope: Scope | None = None
     replay: str
     """The command that computes this check again."""
     evidence: Annotated[dict[str, Any], AfterValidator(strict)]
-    """Its keys depend on the kind of check."""
+    """The numbers behind the verdict. Its `shape` says which keys it has."""
+    account: Account = Account()
+    """The evidence in sentences, tables and pictures. Renderers read this, and never the evidence."""
 
 
 class UncheckedResult(_Result):
@@ -135,7 +138,7 @@ class ItemResult(_Result):
     typeset: list[list[Piece]] = []
     applies: bool
     holds: bool
-    slack: Number
+    slack: Real
     """The large side over the small side."""
 
 
@@ -180,3 +183,17 @@ class Report(_Result):
         """Each check that crashed, with the reason. Those of claims that are only used are among them."""
         used = {name: reason for claim in self.claims for name, reason in claim.crashed_uses.items()}
         return used | {check.id: check.summary for check in self.checks() if check.verdict == "error"}
+
+
+def selected(report: Report, patterns: Sequence[str]) -> Report:
+    """The report on the claims that match, or on all of them. A check's id stands for its claim."""
+    if not patterns:
+        return report
+    claims, checks = [claim.id for claim in report.claims], [check.id for check in report.checks()]
+    chosen = set(map(claim_of, matching(patterns, claims, checks)))
+    kept = {
+        "claims": [claim for claim in report.claims if claim.id in chosen],
+        "main_results": [name for name in report.main_results if name in chosen],
+        "headlines": [row for row in report.headlines if claim_of(row.check) in chosen],
+    }
+    return report.model_copy(update=kept)

@@ -30,7 +30,7 @@ def _by_reason(pairs: Iterable[tuple[str, str]]) -> list[Omission]:
 
 def _unsettled(check: CheckResult) -> str:
     leaning = f"It leans {check.leans}." * bool(check.leans)
-    found = f"Found: {wording.brief(check)}." if check.measured else check.summary
+    found = f"Found: {check.account.brief}." if check.measured else check.summary
     return " ".join(filter(None, [found, leaning, wording.settled_by(check)]))
 
 
@@ -58,7 +58,7 @@ def omissions(report: Report) -> list[Omissions]:
         (
             "Vacuous",
             "These bounds are too loose to have failed where they were tried.",
-            [(each.id, wording.brief(each)) for each in checks if each.vacuous],
+            [(each.id, each.account.brief) for each in checks if each.vacuous],
         ),
         (
             "Passes on the kinder reading only",
@@ -73,7 +73,7 @@ def omissions(report: Report) -> list[Omissions]:
             "Outside the assumption",
             "These are context, and count neither for nor against their claim.",
             [
-                (each.id, f"{each.verdict}: {wording.brief(each)}")
+                (each.id, f"{each.verdict}: {each.account.brief}")
                 for each in checks
                 if each.regime == "outside" and each.verdict != "skipped"
             ],

@@ -90,7 +90,7 @@ def _repair(finding: Finding, report: Report) -> str:
     if not holding:
         return "We know of no repair."
     first = holding[0]
-    form = f"{gist(first.formula)} ({wording.brief(first)})"
+    form = f"{gist(first.formula)} ({first.account.brief})"
     if len(holding) == len(repairs) > 1:
         form += f". The repair takes {len(holding)} checks in all, and each passes"
     if finding.impact == "slip":

@@ -52,7 +52,7 @@ def _standing(claim: ClaimResult) -> str:
 def _part(check: CheckResult, claim: ClaimResult) -> str:
     label = check.where.removeprefix(wording.name(claim.id)).strip(", ") or check.id.partition("/")[2]
     label = f"part {label}" if label.startswith("(") else label
-    measured = wording.brief(check).removeprefix("extrapolated; ")
+    measured = check.account.brief.removeprefix("extrapolated; ")
     if check.basis == "extrapolation" and check.leans == "fail":
         return f"{label}: an extrapolation points against it, at {measured}"
     if check.basis == "extrapolation":

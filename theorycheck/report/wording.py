@@ -1,12 +1,12 @@
 """Phrases that every renderer words alike."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import get_args
 
+from theorycheck.account.words import slack
 from theorycheck.paper.names import FULL_WORDS
 from theorycheck.report.model import (
     CheckResult,
@@ -16,7 +16,6 @@ from theorycheck.report.model import (
     Report,
     SettingResult,
 )
-from theorycheck.report.typed_evidence import evidence_of
 from theorycheck.verdicts import Verdict
 
 _NUMBERED = re.compile(r"([a-z]+)-((?:\d+|[a-z]\d*)(?:\.\d+)*)")
@@ -46,47 +45,12 @@ def opening(text: str) -> str:
     return re.split(r"(?<=[.?!])(?<!e\.g\.)(?<!i\.e\.)(?<!Eq\.)\s+", text.strip(), maxsplit=1)[0]
 
 
-def failed_readings(check: CheckResult) -> list[str]:
-    """Of a check that passes: the readings of the text under which it would not."""
-    if check.verdict != "pass" or "readings" not in check.evidence:
-        return []
-    return [each.reading for each in evidence_of(check).readings if each.verdict == "fail"]
-
-
-def _on_a_kinder_reading(result: CheckResult | ClaimResult | HeadlineResult) -> bool:
-    if isinstance(result, ClaimResult):
+def _caveats(result: CheckResult | ClaimResult | HeadlineResult) -> list[str]:
+    """A claim that passes has those of its parts."""
+    if isinstance(result, ClaimResult) and result.verdict == "pass":
         parts = [each for each in result.checks if each.role == "statement" and each.regime != "outside"]
-        return result.verdict == "pass" and any(map(failed_readings, parts))
-    return isinstance(result, CheckResult) and bool(failed_readings(result))
-
-
-def _exponents(check: CheckResult) -> str:
-    evidence = evidence_of(check)
-    fitted = {
-        each.parameter: (each.measured_exponent, each.printed_exponent)
-        for each in reversed(evidence.ladders)
-        if each.rule == "exponent"
-        and each.measured_exponent is not None
-        and each.printed_exponent is not None
-    }
-    unlike = [
-        f"in {parameter} {measured:.2g} (printed {printed:.2g})"
-        for parameter, (measured, printed) in reversed(fitted.items())
-        if not abs(measured - printed) <= evidence.tolerance
-    ]
-    return f"exponent {', '.join(unlike)}" if unlike else "the printed exponents" * bool(fitted)
-
-
-def brief(check: CheckResult) -> str:
-    """What was measured, cut down for a table cell. The check's summary has the rest."""
-    text = re.sub(r" \([^()]* or more\)|, and the same verdict at the other values", "", check.measured)
-    clauses = [
-        _exponents(check) or clause if clause.startswith("exponents,") else clause.removeprefix("it is ")
-        for clause in text.split("; ")
-    ]
-    text = "; ".join(clause for clause in clauses if not clause.startswith("negative "))
-    # A repair's formula is ours, and printed nowhere in the paper.
-    return text.replace("printed", "corrected") if check.role == "repair" else text
+        return list(dict.fromkeys(word for each in parts for word in each.account.caveats))
+    return list(result.account.caveats) if isinstance(result, CheckResult) else []
 
 
 def is_encoded(claim: ClaimResult) -> bool:
@@ -101,7 +65,7 @@ def verdict(result: CheckResult | ClaimResult | HeadlineResult) -> str:
     if not isinstance(result, ClaimResult):
         remarks += [f"leans {result.leans}"] * bool(result.leans) + ["vacuous"] * result.vacuous
         remarks += ["outside"] * (isinstance(result, CheckResult) and result.regime == "outside")
-    remarks += ["kinder reading"] * _on_a_kinder_reading(result)
+    remarks += _caveats(result)
     return f"{result.verdict} ({', '.join(remarks)})" if remarks else result.verdict
 
 
@@ -116,8 +80,8 @@ def with_reach(result: CheckResult | ClaimResult | HeadlineResult) -> str:
 def joint_reach(checks: Sequence[CheckResult]) -> list[str]:
     """Such as ["at one setting", "to 5%"]. The resolution is the coarsest of theirs."""
     single = bool(checks) and all(each.scope and not each.scope.varied for each in checks)
-    shares = [int(each) for check in checks for each in re.findall(r"\bto (\d+)%", check.reach)]
-    return ["at one setting"] * single + ([f"to {max(shares)}%"] if shares else [])
+    shares = [each.resolution for each in checks if each.resolution is not None]
+    return ["at one setting"] * single + ([f"to {max(shares):.0%}"] if shares else [])
 
 
 def counts(checks: Iterable[CheckResult]) -> str:
@@ -164,15 +128,7 @@ def coverage(claims: Sequence[ClaimResult]) -> str:
 
 
 def item(result: ItemResult) -> str:
-    if not result.applies:
-        return "not needed"
-    if result.holds and math.isnan(result.slack):
-        return "decided by each run"
-    if result.holds:
-        return f"holds, {result.slack:.3g}x" if math.isfinite(result.slack) else "holds"
-    if 0.999 < result.slack < 1.001:
-        return "misses, barely"
-    return f"misses by {1 / result.slack:.3g}x" if result.slack > 0 else "misses"
+    return slack(result.slack, applies=result.applies, holds=result.holds)
 
 
 def regime(setting: SettingResult) -> str:

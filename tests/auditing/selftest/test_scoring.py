@@ -30,7 +30,7 @@ from theorycheck import (
 from theorycheck.auditing import solver
 from theorycheck.auditing.selftest import stages
 from theorycheck.checks.check import Context
-from theorycheck.checks.sampling import seeds
+from theorycheck.checks.sampling.samples import seeds
 from theorycheck.cli.main import main
 from theorycheck.profiles import PROFILES
 from theorycheck.runs.store import fingerprint

@@ -12,9 +12,9 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
+from theorycheck.auditing.saved import read_report
 from theorycheck.report.html.page import render_html
 from theorycheck.report.model import Piece
-from theorycheck.report.saved import read_report
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DRIVER = shutil.which("chromedriver")

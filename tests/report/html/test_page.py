@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from pages import AWKWARD, report_saying, toy_report
 
+from theorycheck.auditing.saved import read_report
 from theorycheck.checks.phrased import phrase_of
 from theorycheck.report.html import page
 from theorycheck.report.html.mathml import typeset_lines
 from theorycheck.report.html.page import render_html
 from theorycheck.report.model import Piece
-from theorycheck.report.saved import read_report
 from theorycheck.terms.phrase import typeset
 from theorycheck_claims.label_noise_gd import suite
 
@@ -92,7 +92,7 @@ def test_characters_that_a_page_cannot_hold_are_spelt_out():
 
 def test_the_same_report_gives_the_same_bytes_in_another_process():
     script = (
-        "import sys; from theorycheck.report.saved import read_report;"
+        "import sys; from theorycheck.auditing.saved import read_report;"
         "from theorycheck.report.html.page import render_html;"
         "sys.stdout.buffer.write(render_html(read_report(sys.argv[1])).encode())"
     )

@@ -11,11 +11,11 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from PIL import Image
 
+from theorycheck.account.picture import Chart, HeatMap, Picture, Series, Tile
 from theorycheck.report.pictures.layout import scales
 from theorycheck.report.pictures.layout.drawing import Shape, Text
 from theorycheck.report.pictures.layout.page import lay_out
 from theorycheck.report.pictures.painting import paint
-from theorycheck.report.pictures.picture import Chart, HeatMap, Picture, Series, Tile
 from theorycheck.report.pictures.vector import svg
 
 AWKWARD = "$a_1$ 5% <script>&'\" 定理"

@@ -8,7 +8,7 @@ from theorycheck.auditing.selftest.seeds import Stage, shifted
 from theorycheck.auditing.solver import Solver
 from theorycheck.auditing.suite.claim import Claim, Entry
 from theorycheck.checks.check import Asking, Check, Context, Judgement
-from theorycheck.checks.readings import judged
+from theorycheck.checks.sampling.scope import judged
 from theorycheck.profiles import Profile
 from theorycheck.runs.machine.machine import Machine
 from theorycheck.runs.workers.workers import Workers

@@ -6,9 +6,9 @@ from typing import Any
 
 from theorycheck.auditing.selftest.room import every_sample
 from theorycheck.checks.check import Asking, Context, Judgement, together
-from theorycheck.checks.probe import Probe
-from theorycheck.checks.sampling import measure, steps
-from theorycheck.checks.scaling import Scaling
+from theorycheck.checks.probe.check import Probe
+from theorycheck.checks.sampling.samples import measure, steps
+from theorycheck.checks.scaling.check import Scaling
 from theorycheck.errors import InputError
 from theorycheck.runs.length import most_steps, waits_for_an_event
 from theorycheck.settings.ladder import Ladder

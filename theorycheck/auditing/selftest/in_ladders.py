@@ -10,7 +10,7 @@ import sympy
 from theorycheck.auditing.selftest.model import Operator
 from theorycheck.auditing.selftest.mutant import Mutant, Subject
 from theorycheck.auditing.selftest.sites import power_of
-from theorycheck.probes.scaling import SIGNS_AGAINST
+from theorycheck.checks.scaling.rule import SIGNS_AGAINST
 from theorycheck.terms.operators import expanded
 from theorycheck.terms.printing import text
 from theorycheck.terms.symbols import Parameter

@@ -5,10 +5,11 @@ from typing import Any
 
 from theorycheck.auditing.selftest.model import Kind, Operator
 from theorycheck.checks.check import Check
-from theorycheck.checks.probe import Probe
-from theorycheck.checks.scaling import Scaling
-from theorycheck.checks.steps import Asymptotic, Inequality
-from theorycheck.checks.tail_bound import TailBound
+from theorycheck.checks.probe.check import Probe
+from theorycheck.checks.scaling.check import Scaling
+from theorycheck.checks.step.asymptotic import Asymptotic
+from theorycheck.checks.step.inequality import Inequality
+from theorycheck.checks.tail_bound.check import TailBound
 from theorycheck.settings.assumption import Assumption
 from theorycheck.terms.printing import text
 

@@ -9,12 +9,12 @@ import sympy
 
 from theorycheck.auditing.selftest.sites import Site, comparisons, is_inequality
 from theorycheck.checks.check import Asking, Check, Context, Judgement, together
-from theorycheck.checks.probe import Probe
-from theorycheck.checks.readings import judged
-from theorycheck.checks.sampling import Sample, calibration_round, measure, samples
-from theorycheck.checks.steps import Inequality
-from theorycheck.checks.sweep import cases_of
-from theorycheck.checks.tail_bound import TailBound
+from theorycheck.checks.probe.check import Probe
+from theorycheck.checks.sampling.samples import Sample, calibration_round, measure, samples
+from theorycheck.checks.sampling.scope import judged
+from theorycheck.checks.sampling.sweep import cases_of
+from theorycheck.checks.step.inequality import Inequality
+from theorycheck.checks.tail_bound.check import TailBound
 from theorycheck.errors import InputError
 from theorycheck.runs.store.fingerprint import digest
 from theorycheck.solvers.tails.decide import log_probability

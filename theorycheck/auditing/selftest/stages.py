@@ -15,7 +15,7 @@ from theorycheck.auditing.selftest.seeds import Stage
 from theorycheck.auditing.suite.claim import Claim
 from theorycheck.auditing.suite.fault import Fault
 from theorycheck.checks.check import Judgement
-from theorycheck.probes.ruling import all_of
+from theorycheck.checks.rules.ruling import all_of
 from theorycheck.profiles import PROFILES
 from theorycheck.terms.symbols import Constant
 

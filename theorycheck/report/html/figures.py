@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from theorycheck.account.picture import Picture
+from theorycheck.checks.figures.experiment_picture import is_experiment
 from theorycheck.report.model import Report
 from theorycheck.report.pictures.choosing import pictures_in
-from theorycheck.report.pictures.experiments import is_experiment
-from theorycheck.report.pictures.picture import Picture
 from theorycheck.report.pictures.vector import svg
 
 

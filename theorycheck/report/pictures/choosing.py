@@ -4,13 +4,13 @@ import logging
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 
+from theorycheck.account.picture import Picture
+from theorycheck.checks.figures.boundary_picture import boundary_picture
+from theorycheck.checks.figures.experiment_picture import experiment_picture, is_experiment
 from theorycheck.report import wording
 from theorycheck.report.model import CheckResult, ClaimResult, Report
-from theorycheck.report.pictures.boundaries import boundary_picture
 from theorycheck.report.pictures.evidence import bodies, check_picture
-from theorycheck.report.pictures.experiments import experiment_picture, is_experiment
 from theorycheck.report.pictures.labels import Evidence
-from theorycheck.report.pictures.picture import Picture
 
 _log = logging.getLogger("theorycheck")
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from theorycheck.account.picture import Picture, Sketch, in_rows
+from theorycheck.checks.drift.picture import drift_sketch
+from theorycheck.checks.mean_bound.picture import means_sketch
+from theorycheck.checks.probe.picture import bound_sketch
+from theorycheck.checks.probe.traces import is_traced, trace_sketch
+from theorycheck.checks.scaling.picture import ladder_sketch
 from theorycheck.report import wording
 from theorycheck.report.model import CheckResult
-from theorycheck.report.pictures.bounds import bound_sketch
-from theorycheck.report.pictures.drifts import drift_sketch
 from theorycheck.report.pictures.labels import Evidence
-from theorycheck.report.pictures.ladders import ladder_sketch
-from theorycheck.report.pictures.means import means_sketch
-from theorycheck.report.pictures.picture import Picture, Sketch, in_rows
-from theorycheck.report.pictures.traces import is_traced, trace_sketch
 
 _LONGEST_FORMULA = 400
 

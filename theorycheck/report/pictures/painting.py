@@ -11,10 +11,10 @@ from matplotlib.path import Path
 from matplotlib.text import Text as Lettering
 from matplotlib.transforms import Affine2D
 
+from theorycheck.account.picture import Picture
 from theorycheck.report.pictures.layout.drawing import Drawing, Shape, Text
 from theorycheck.report.pictures.layout.lettering import writable
 from theorycheck.report.pictures.layout.page import lay_out
-from theorycheck.report.pictures.picture import Picture
 from theorycheck.report.pictures.vector import svg
 
 _STYLE: dict[str, Any] = {

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from html import escape
 
+from theorycheck.account.picture import Picture
 from theorycheck.report.pictures.layout.drawing import INK, Shape, Spot, Text
 from theorycheck.report.pictures.layout.lettering import writable
 from theorycheck.report.pictures.layout.page import lay_out
-from theorycheck.report.pictures.picture import Picture
 
 _SHARED = (
     f'font-family="Helvetica,Arial,sans-serif" font-size="12" text-anchor="middle" fill="{INK}" '

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from theorycheck.account.picture import Chart, Marks
 from theorycheck.report.pictures.layout import scales
 from theorycheck.report.pictures.layout.drawing import FAINT_INK, Box, Mark, Shape, Spot, Text
 from theorycheck.report.pictures.layout.lettering import LINE, sideways, stacked, width_of, wrapped
 from theorycheck.report.pictures.layout.pens import Pen, shapes_of
 from theorycheck.report.pictures.layout.scales import Scale, usable
-from theorycheck.report.pictures.picture import Chart, Series
 
 _WIDE_RANGE = 8
 _LEAST_LOG_SPAN = 3
@@ -20,9 +20,9 @@ _HEIGHT = 190
 _TICK = 11
 
 
-def everything_in(chart: Chart) -> list[Series]:
+def everything_in(chart: Chart) -> list[Marks]:
     """Shades come first, so that they lie under the rest."""
-    levels = [Series(name, (-math.inf, math.inf), (y, y), form="rule") for name, y in chart.levels.items()]
+    levels = [Marks(name, (-math.inf, math.inf), (y, y), form="rule") for name, y in chart.levels.items()]
     return sorted([*levels, *chart.series], key=lambda series: series.form != "shade")
 
 

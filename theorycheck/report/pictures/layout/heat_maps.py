@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from theorycheck.account.picture import HeatMap, Tile
 from theorycheck.report.pictures.layout.drawing import INK, PAPER, Box, Mark, Shape, Text
 from theorycheck.report.pictures.layout.lettering import LEADING, LINE, sideways, stacked, width_of, wrapped
 from theorycheck.report.pictures.layout.scales import Scale, linear, usable
-from theorycheck.report.pictures.picture import HeatMap, Tile
 
 _RISING = ((247, 251, 255), (107, 174, 214), (8, 48, 107))
 _SIGNED = ((179, 88, 6), (255, 255, 255), (84, 39, 136))

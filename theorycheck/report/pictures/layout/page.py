@@ -3,12 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from theorycheck.account.picture import Chart, HeatMap, Marks, Panel, Picture
 from theorycheck.report.pictures.layout.charts import PlacedChart, everything_in, shared_scale
 from theorycheck.report.pictures.layout.drawing import PAPER, Box, Drawing, Mark, Shape, Text
 from theorycheck.report.pictures.layout.heat_maps import PlacedHeatMap, room_for, shared_colours
 from theorycheck.report.pictures.layout.lettering import LEADING, LINE, stacked, width_of, wrapped
 from theorycheck.report.pictures.layout.pens import FIXED_PENS, STYLED, Pen, sample_of
-from theorycheck.report.pictures.picture import Chart, HeatMap, Panel, Picture, Series
 
 _MARGIN = 14
 _NARROWEST_PAGE = 680
@@ -19,7 +19,7 @@ _SAMPLE = 28
 
 
 def _legend(
-    entries: Mapping[str, Series], pens: Mapping[str, Pen], top: float, room: float
+    entries: Mapping[str, Marks], pens: Mapping[str, Pen], top: float, room: float
 ) -> tuple[list[Mark], float]:
     """With the height at which it ends."""
     marks: list[Mark] = []

@@ -5,8 +5,8 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from theorycheck.account.picture import Marks
 from theorycheck.report.pictures.layout.drawing import FAINT_INK, PAPER, Box, Shape, Spot
-from theorycheck.report.pictures.picture import Series
 
 Place = Callable[[float, float], Spot]
 
@@ -73,7 +73,7 @@ def _stretches(*columns: Sequence[float], endless: bool = False) -> list[list[tu
     return [list(rows) for kept, rows in itertools.groupby(zip(*columns, strict=False), known) if kept]
 
 
-def _spread(series: Series, pen: Pen, place: Place) -> Shape:
+def _spread(series: Marks, pen: Pen, place: Place) -> Shape:
     stretches = _stretches(series.xs, series.low, series.high, endless=series.form == "shade")
     sides = [[(place(x, low), place(x, high)) for x, low, high in rows] for rows in stretches]
     if series.form in ("band", "stairs", "shade"):
@@ -84,7 +84,7 @@ def _spread(series: Series, pen: Pen, place: Place) -> Shape:
     return Shape([*bars, *caps], stroke=pen.colour, width=1.2)
 
 
-def _seeds(series: Series, pen: Pen, place: Place) -> Shape:
+def _seeds(series: Marks, pen: Pen, place: Place) -> Shape:
     """Beside the marker, so that neither hides the other."""
     dots = []
     for x, seeds in zip(series.xs, series.seeds, strict=False):
@@ -93,7 +93,7 @@ def _seeds(series: Series, pen: Pen, place: Place) -> Shape:
     return Shape(dots, stroke=pen.colour, width=3.4, opacity=0.65)
 
 
-def shapes_of(series: Series, pen: Pen, place: Place) -> Iterator[Shape]:
+def shapes_of(series: Marks, pen: Pen, place: Place) -> Iterator[Shape]:
     form = series.form
     stretches = _stretches(series.xs, series.ys, endless=form in ("rule", "moment"))
     lines = [[place(x, y) for x, y in rows] for rows in stretches]
@@ -109,7 +109,7 @@ def shapes_of(series: Series, pen: Pen, place: Place) -> Iterator[Shape]:
         yield from pen.markers(spots, {"band": 2.2, "dots": 2, "rings": 2.4}.get(form, 3.4))
 
 
-def sample_of(series: Series, pen: Pen, box: Box) -> Iterator[Shape]:
+def sample_of(series: Marks, pen: Pen, box: Box) -> Iterator[Shape]:
     """For the legend."""
     across = replace(series, xs=(0, 1), ys=(0.5, 0.5), low=(), high=(), seeds=())
     if series.form == "shade":

@@ -1,0 +1,1 @@
+"""`ExpectedDrift` and `ObservedDrift`: whether a squared distance is a supermartingale."""

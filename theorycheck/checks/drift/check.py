@@ -1,0 +1,259 @@
+"""Is (state - centre)^2 a supermartingale on the real trainer? Exactly, and as observed along runs."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
+
+import numpy as np
+import sympy
+
+from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
+from theorycheck.checks.drift.evidence import Bin, Binned, Drifts, Sign
+from theorycheck.checks.drift.rule import judge_drift
+from theorycheck.checks.phrased import Phrased
+from theorycheck.checks.places import items_of, place_of
+from theorycheck.checks.probe.outcomes import Outcomes, rule_on
+from theorycheck.checks.rules.means import Mean
+from theorycheck.checks.rules.ruling import LONGER_RUNS, PASS_LEVEL, Ruling, unsettled
+from theorycheck.checks.sampling.samples import (
+    Sample,
+    Undecidable,
+    calibration_round,
+    doubts_of,
+    measure,
+    needs_depths,
+    regime_of,
+    samples,
+    steps,
+)
+from theorycheck.runs.trainer import Array
+from theorycheck.settings.setting import Family, Setting
+from theorycheck.terms import operators as op
+from theorycheck.terms.exact import exact
+from theorycheck.terms.formula import Quantity
+from theorycheck.terms.phrase import Mark, NewLine, Phrase, joined, operand, sign, where
+from theorycheck.terms.printing import text
+from theorycheck.terms.probability import expectation
+from theorycheck.terms.symbols import t
+from theorycheck.terms.values import value
+
+_EDGES = tuple(sympy.Rational(halves, 2) for halves in (-4, -3, -2, -1, 0, 1, 2, 3, 4))
+_BOUNDS = (-math.inf, *map(float, _EDGES), math.inf)
+_UNBOUNDED = sympy.Integer(10) ** 100
+
+
+@dataclass(frozen=True, eq=False)
+class _Drift(Phrased):
+    """Both kinds bin the drift by the state's distance from `rest`. `ExpectedDrift` describes the options."""
+
+    state: Any
+    _: KW_ONLY
+    on: Setting | Family
+    during: op.Window
+    rest: Any
+    unit: Any
+    horizon: Any = None
+
+    def _window(self, setting: Setting) -> op.Window:
+        """The part of the window that the runs reach."""
+        end = min(math.floor(value(self.during[1], setting.point)), steps(self.horizon, setting))
+        return self.during[0], sympy.Integer(end)
+
+    def _covers(self, setting: Setting) -> bool:
+        return math.floor(value(self.during[1], setting.point)) <= steps(self.horizon, setting)
+
+    def _increment(self, change: Any, centre: Any) -> Any:
+        """Of (state - centre)^2, without subtracting two squares."""
+        return change * (2 * (self.state - centre) + change)
+
+    def _bins(self, increment: Any, sample: Sample) -> Asking[Array]:
+        """Seeds by (count, sum) by bins."""
+        body = sympy.Tuple((self.state - self.rest) / self.unit, sympy.Tuple(*_EDGES), sympy.Tuple(increment))
+        binned = op.Binned(body, sympy.Tuple(), sympy.Tuple(*self._window(sample.setting)))
+        results = yield from measure(binned, sample.setting, sample.seeds, self.horizon)
+        if doubts := doubts_of(results):
+            raise Undecidable(doubts)
+        return np.array([result.value for result in results])
+
+    def _gaps(self, planned: Sequence[Sample], gathered: Sequence[Array]) -> dict[int, float]:
+        """By depth, the upward drift over the downward one beside it, or with none, over `unit` squared."""
+        drifts = [bins[:, 1].sum(axis=0) / np.maximum(bins[:, 0].sum(axis=0), 1) for bins in gathered]
+        scales = [-each[1:-1].min() for each in drifts]
+        if min(scales) <= 0:
+            scales = [value(self.unit, sample.setting.point) ** 2 for sample in planned]
+        return {
+            x.depth: float(each.max() / scale) for x, each, scale in zip(planned, drifts, scales, strict=True)
+        }
+
+    def _binned(self, bins: Array, sample: Sample, context: Context) -> Binned:
+        rows, point = [], sample.setting.point
+        for (low, high), counts, sums in zip(
+            itertools.pairwise(_BOUNDS), bins[:, 0].T, bins[:, 1].T, strict=True
+        ):
+            mean, visits = Mean.of(sums), float(counts.mean()) or math.nan
+            sign: Sign = "positive" if mean.above(0, PASS_LEVEL) else "unresolved"
+            sign = "negative" if counts.any() and mean.at_most(0, PASS_LEVEL) else sign
+            drift, reach = mean.value / visits, mean.reach(PASS_LEVEL) / visits
+            rows.append(Bin(start=low, end=high, visits=counts.sum(), drift=drift, reach=reach, sign=sign))
+        start, end = (math.ceil(value(each, point)) for each in self._window(sample.setting))
+        return Binned(
+            **place_of(sample.setting, context),
+            runs=len(bins),
+            window=(start, end),
+            unit=value(self.unit, point),
+            bins=rows,
+        )
+
+    def _evidence(
+        self, planned: Sequence[Sample], gathered: Sequence[Array], centre: Quantity, context: Context
+    ) -> Drifts:
+        return Drifts(
+            state=text(self.state),
+            rest=text(self.rest),
+            centre=text(centre),
+            drift=[self._binned(bins, each, context) for each, bins in zip(planned, gathered, strict=True)],
+            assumption=items_of(context),
+        )
+
+    def _limited(self, ruling: Ruling, planned: list[Sample]) -> Ruling:
+        if ruling.verdict == "pass" and not self._covers(planned[0].setting):
+            return unsettled("the runs ended before the window did", by=LONGER_RUNS, leans="pass")
+        return ruling
+
+    def _claimed(self, expected: Mark, centre: Any, law: Phrase) -> Phrase:
+        start, end = self.during
+        change, less_centre = sympy.Symbol("change"), [sign("-"), *operand(centre), Mark(")^2", ")^{2}")]
+        window = [
+            Mark("for all t in [", r"\forall t \in ["),
+            start,
+            Mark(", ", ", "),
+            end,
+            Mark("]: ", "] : "),
+        ]
+        after = [expected, Mark("((", r"\bigl[ ("), self.state, sign("+"), change, *less_centre]
+        before = [Mark(")", r" \bigr]"), sign("<="), Mark("(", "("), self.state, *less_centre]
+        return [*window, *after, *before, NewLine(", "), "with ", change, sign("="), *law]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ExpectedDrift(_Drift):
+    """Does any centre make the exact conditional drift at most 0 at every state that a run visits?
+
+    `changes` pairs each change that one step can make to the state with its probability. The drift is
+    A - 2 B centre, so a state with B > 0 puts a floor under the centre, and one with B < 0 a ceiling on it.
+    A run is a violation if some floor is above some ceiling.
+
+    `state` is followed on runs at `on`, `during` a window whose ends are formulas in the parameters. The
+    drift is binned by its distance from `rest`, in multiples of `unit`; `rest` must be known when the window
+    opens. `horizon` is as for a `Probe`.
+    """
+
+    changes: Sequence[tuple[Any, Any]]
+
+    def phrase(self) -> Phrase:
+        law = joined(" or ", ([change, " with probability ", chance] for change, chance in self.changes))
+        centre = sympy.Symbol("c")
+        claimed = self._claimed(Mark("E", r"\mathbb{E}"), centre, law)
+        return ["there is a constant ", centre, ": ", *claimed, *where(*self.during, self.rest)]
+
+    def _expected(self, of_change: Any) -> Any:
+        change = sympy.Dummy("change")
+        mean = expectation(of_change(change), change, self.changes)
+        # A mean that cancels to a constant must still be a quantity of the run, with the state's axes.
+        return mean if op.free_axes(mean) else mean + exact("0") * self.state
+
+    def _some_centre_works(self, window: op.Window) -> Any:
+        a = self._expected(lambda change: self._increment(change, 0))
+        b = self._expected(lambda change: change)
+        # Where B = 0 the drift is A for every centre.
+        unmoved = op.Where(a > 0, 2 * _UNBOUNDED, -_UNBOUNDED)
+        floor = op.max_over(
+            op.Where(b > 0, a / (2 * b), op.Where(b < 0, -_UNBOUNDED, unmoved)), during=window
+        )
+        ceiling = op.min_over(op.Where(b < 0, a / (2 * b), _UNBOUNDED), during=window)
+        axes = sorted(op.free_axes(self.state) - {t}, key=str)
+        return op.for_all(floor <= ceiling, *axes) if axes else floor <= ceiling
+
+    def _sample(self, sample: Sample) -> Asking[tuple[Outcomes, Array]]:
+        relation = self._some_centre_works(self._window(sample.setting))
+        increment = self._expected(lambda change: self._increment(change, self.rest))
+        askers: list[Asking[Any]] = [
+            measure(relation, sample.setting, sample.seeds, self.horizon),
+            self._bins(increment, sample),
+        ]
+        results, bins = yield from together(askers)
+        return Outcomes(sample, 0.0, results), bins
+
+    def judge(self, context: Context) -> Asking[Judgement]:
+        yield from calibration_round()
+        planned = samples(self.on, context)
+        gathered = yield from together([self._sample(sample) for sample in planned])
+        gaps = self._gaps(planned, [bins for _, bins in gathered])
+        batches = [replace(batch, gap=gaps[batch.sample.depth]) for batch, _ in gathered]
+        regime = regime_of([sample.setting for sample in planned], context)
+        ruling = self._limited(rule_on(batches, context, needs_depths=needs_depths(regime, context)), planned)
+        evidence = self._evidence(planned, [bins for _, bins in gathered], self.rest, context)
+        runs, violations = (
+            sum(getattr(batch.tally, name) for batch in batches) for name in ("runs", "violations")
+        )
+        count = (
+            f"no centre works in {violations} of {runs} runs"
+            if violations
+            else f"a centre works in all {runs} runs"
+        )
+        if doubts := doubts_of([result for batch in batches for result in batch.results]):
+            count = f"no centre works in {violations} of {runs} runs; {doubts}"
+        reached = f"followed over {evidence.drift[0].times} at the first depth"
+        signs, _ = evidence.signs()
+        return Judgement(
+            ruling.verdict,
+            sentence(f"{count}, {reached}", f"take the centre at {text(self.rest)}", signs, ruling.reason),
+            basis="runs",
+            measured=f"{count}; {signs}",
+            regime=regime,
+            leans=ruling.leans,
+            settled_by=ruling.settled_by,
+            evidence=evidence.but(runs=[batch.evidence(context) for batch in batches]),
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ObservedDrift(_Drift):
+    """Is the average increment of (state - `centre`)^2 at most 0, at every distance from rest?
+
+    `change` is what the step did to the state. The other options are as for an `ExpectedDrift`.
+    """
+
+    change: Any
+    centre: Any
+
+    def phrase(self) -> Phrase:
+        claimed = self._claimed(Mark("average", r"\operatorname{average}"), self.centre, [self.change])
+        return [*claimed, *where(*self.during, self.centre, self.rest)]
+
+    def judge(self, context: Context) -> Asking[Judgement]:
+        yield from calibration_round()
+        planned = samples(self.on, context)
+        increment = self._increment(self.change, self.centre)
+        gathered = yield from together([self._bins(increment, sample) for sample in planned])
+        regime = regime_of([sample.setting for sample in planned], context)
+        sums = {sample.depth: bins[:, 1] for sample, bins in zip(planned, gathered, strict=True)}
+        gaps = self._gaps(planned, gathered)
+        ruling = self._limited(
+            judge_drift(sums, needs_depths=needs_depths(regime, context), gaps=gaps), planned
+        )
+        evidence = self._evidence(planned, gathered, self.centre, context)
+        reached = f"{evidence.drift[0].runs} runs over {evidence.drift[0].times} at the first depth"
+        signs, _ = evidence.signs()
+        return Judgement(
+            ruling.verdict,
+            sentence(reached, signs, ruling.reason),
+            basis="runs",
+            measured=signs,
+            regime=regime,
+            leans=ruling.leans,
+            settled_by=ruling.settled_by,
+            evidence=evidence,
+        )

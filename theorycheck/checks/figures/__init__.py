@@ -1,0 +1,1 @@
+"""The kinds of check that say what a paper's figures show."""

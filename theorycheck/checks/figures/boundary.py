@@ -1,0 +1,224 @@
+"""A phase boundary, found by bisection, against a printed power law."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import sympy
+
+from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
+from theorycheck.checks.figures.bisection import Bisection, NotFound
+from theorycheck.checks.figures.gaps import judge_over_choices
+from theorycheck.checks.figures.grid import GridCheck, require_quantity, require_varied
+from theorycheck.checks.figures.words import listed, written
+from theorycheck.checks.rules.ruling import PASS_LEVEL, Ruling, unsettled
+from theorycheck.checks.sampling.samples import measure, regime_of, seeds
+from theorycheck.checks.sampling.sweep import Changes, cases_of
+from theorycheck.checks.scaling.climb import Climb
+from theorycheck.checks.scaling.rule import SIGNS_AGAINST, judge_scaling
+from theorycheck.errors import InputError
+from theorycheck.runs.request import DOUBTS
+from theorycheck.settings.setting import Setting
+from theorycheck.terms.asymptotic import Order
+from theorycheck.terms.operators import closed, expanded
+from theorycheck.terms.phrase import NewLine, Phrase, Written, for_each, one_of, where
+from theorycheck.terms.printing import figure, text
+from theorycheck.terms.symbols import Number, Observable, Parameter, read_number
+from theorycheck.terms.values import value
+
+_LEAST_RUNGS = 4
+_MOST_HALVINGS = 16
+
+
+def _differs(climb: Climb) -> bool:
+    """Is the measured exponent seen, at 95%, not to be the printed one?"""
+    return any(climb.needed(side).exponent().low() > 0 for side in SIGNS_AGAINST["Theta"])
+
+
+@dataclass(frozen=True)
+class _Case:
+    at: Mapping[str, str]
+    climb: Climb
+    ruling: Ruling
+
+    @property
+    def exponent(self) -> float | None:
+        usable = np.all(self.climb.measured > 0) and np.all(self.climb.printed > 0)
+        return self.climb.exponents()[0] if usable else None
+
+    def account(self, of: str) -> str:
+        at = f"at {listed(self.at)} " if self.at else ""
+        if self.exponent is None:
+            return at + self.ruling.reason
+        middles = ", ".join(map(figure, np.exp(np.log(self.climb.measured).mean(axis=1))))
+        return f"{at}the boundary lies at {of} = {middles}, and {self.ruling.reason}"
+
+    def evidence(self) -> dict[str, Any]:
+        found = {"at": self.at, "found": self.climb.measured.tolist(), "verdict": self.ruling.verdict}
+        if self.exponent is None:
+            return found
+        return found | {
+            "exponent": self.exponent,
+            "reach": self.climb.needed(1).exponent().mean.reach(PASS_LEVEL),
+            "printed_exponent": self.climb.exponents()[1],
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Boundary(GridCheck):
+    """Is the value of `of` at which `outcome` reaches `level` of the given `order`, as `along` moves?
+
+    For each seed and each of the `rungs`, it is sought in `halvings` runs `between` two positive values:
+    first one at which the outcome is under the level, then one at which it is not. It is judged as a
+    `Scaling` is, on these rungs alone, and noise may hide an exponent of `tolerance`. `seeds` is by default
+    the profile's number for a ladder. `on`, `left_out` and `untried` are as in an `Experiment`.
+
+    For drawing, `evidence["boundary"]` is
+
+        {"of": "snr", "along": "n", "rungs": [100.0, 200.0, ...], "between": [0.03, 0.48],
+         "cases": [{"at": {"sigma_0": "0.01"}, "found": [[a value for each seed] for each rung],
+                    "verdict": "pass", "exponent": -0.41, "reach": 0.05, "printed_exponent": -0.5}, ...]}
+
+    with one case for each point of `left_out`. A search with no answer is nan, and its case then lacks the
+    last three keys. `reach` is the distance to the exponent's one-sided 95% bounds.
+    """
+
+    outcome: Any
+    order: Order
+    _: KW_ONLY
+    level: Number
+    of: Parameter
+    between: tuple[Number, Number]
+    along: Parameter
+    rungs: Sequence[Number]
+    halvings: int = 5
+    seeds: int | None = None
+    tolerance: float = 0.2
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_quantity(self.id, f"the outcome of {self.id}", self.outcome)
+        read_number("level", self.level)
+        require_varied(self.id, self.of, self.between, self.on)
+        require_varied(self.id, self.along, self.rungs, self.on)
+        if len({self.of, self.along, *self.left_out}) < 2 + len(self.left_out):
+            raise InputError(f"{self.id} varies one parameter in two ways")
+        printed = expanded(closed(self.order.of, f"the order of {self.id}"))
+        plain = self.order.kind in ("O", "Omega", "Theta") and not self.order.tilde
+        if not plain or printed.has(Observable, sympy.log, self.of):
+            raise InputError(
+                f"{self.id} needs O, Omega or Theta of a power of the other parameters, and no log"
+            )
+        ends = [self.of.read(end) for end in self.between]
+        if len(ends) != 2 or ends[0] == ends[1] or min(ends) <= 0 or self.of.whole:
+            raise InputError(f"{self.id} needs two different positive ends, of a parameter that is not whole")
+        rungs = [self.along.read(rung) for rung in self.rungs]
+        rising = {a < b for a, b in itertools.pairwise(rungs)}
+        if len(set(rungs)) < max(len(rungs), _LEAST_RUNGS) or len(rising) > 1 or min(rungs) <= 0:
+            raise InputError(f"{self.id} needs {_LEAST_RUNGS} or more different positive rungs, in order")
+        if not 2 <= self.halvings <= _MOST_HALVINGS:
+            raise InputError(f"{self.id} needs from 2 to {_MOST_HALVINGS} halvings")
+        if self.seeds is not None and self.seeds < 2:
+            raise InputError(f"{self.id} needs at least 2 seeds")
+
+    @property
+    def _bisection(self) -> Bisection:
+        return Bisection(self.of.read(self.between[0]), self.of.read(self.between[1]), self.halvings)
+
+    def phrase(self) -> Phrase:
+        boundary, (low, high) = sympy.Symbol("boundary"), map(Written, self.between)
+        relation = self.order.contains(boundary)
+        return [
+            *(relation, ", along ", *one_of(self.along, self.rungs), *for_each(self.left_out), NewLine()),
+            *(boundary, " = the ", self.of, " between ", low, " and ", high, " at which ", self.outcome),
+            *(" reaches ", Written(self.level), f", at {self.on.name}", *where(self.outcome, relation)),
+        ]
+
+    def _find(self, rung: Setting, index: int, seed: int) -> Asking[float | str]:
+        """The boundary for one seed, or why there is none."""
+
+        def reaches(number: Fraction) -> Asking[bool]:
+            (result,) = yield from measure(self.outcome, rung.but({self.of: number}), [seed], None)
+            if result.doubt:
+                raise NotFound(f"met a run that {DOUBTS[result.doubt]}")
+            return bool(result.value >= float(read_number("level", self.level)))
+
+        try:
+            return (yield from self._bisection.search(reaches, np.random.default_rng([seed, index]).random()))
+        except NotFound as reason:
+            return str(reason)
+
+    def _rule(self, climb: Climb) -> Ruling:
+        """As for any order, though these rungs are not made longer."""
+        ruling = judge_scaling(climb, self.order.kind, tolerance=self.tolerance).ruling
+        (measured, printed), reach = climb.exponents(), climb.needed(1).exponent().mean.reach(PASS_LEVEL)
+        reason = f"the exponent is {measured:.2f} ± {reach:.2f}, printed {printed:g}; {ruling.reason}"
+        if ruling.verdict != "inconclusive":
+            return replace(ruling, reason=reason)
+        excess = max(climb.needed(side).exponent().low() for side in SIGNS_AGAINST[self.order.kind])
+        return unsettled(reason, by="more rungs or seeds", leans="fail" if excess > self.tolerance else None)
+
+    def _case(self, setting: Setting, point: Changes, run_seeds: range) -> Asking[_Case]:
+        rungs = [setting.but(point).but({self.along: rung}) for rung in self.rungs]
+        found = yield from together(
+            [self._find(rung, index, seed) for index, rung in enumerate(rungs) for seed in run_seeds]
+        )
+        measured = np.array([math.nan if isinstance(each, str) else each for each in found])
+        printed = np.array([value(self.order.of, rung.point) for rung in rungs])
+        places = np.array([float(self.along.read(rung)) for rung in self.rungs])
+        climb = Climb(places, measured.reshape(len(rungs), -1), printed, printed)
+        if lost := Counter(each for each in found if isinstance(each, str)):
+            reason = "; ".join(f"{count} of {len(found)} searches {why}" for why, count in lost.items())
+            remedy = f"a range of {self.of} that holds the boundary, and in which every run gives a value"
+            return _Case(written(point), climb, unsettled(reason, by=remedy))
+        return _Case(written(point), climb, self._rule(climb))
+
+    def _judge_at(self, setting: Setting, context: Context) -> Asking[Judgement]:
+        run_seeds, points = (
+            seeds(context, self.seeds or context.profile.ladder_seeds),
+            cases_of(self.left_out),
+        )
+        corners = itertools.product(points, self.rungs, self.between)
+        regime = regime_of([setting.but({**at, self.along: a, self.of: b}) for at, a, b in corners], context)
+        cases = yield from together([self._case(setting, point, run_seeds) for point in points])
+        ruling = judge_over_choices([(case.at, case.ruling) for case in cases], self.untried)
+        fitted = sorted(case.exponent for case in cases if case.exponent is not None)
+        span = " to ".join(dict.fromkeys(f"{each:.2f}" for each in fitted[:1] + fitted[-1:]))
+        boundary = {
+            "of": self.of.name,
+            "along": self.along.name,
+            "rungs": cases[0].climb.parameter.tolist(),
+            "between": [float(self.of.read(end)) for end in self.between],
+            "cases": [case.evidence() for case in cases],
+        }
+        method = (
+            f"at {self.along} = {', '.join(map(str, self.rungs))}, each of {len(run_seeds)} seeds was "
+            f"bisected to a factor of {math.exp(abs(self._bisection.width)):.2f}, and ± reaches the "
+            "exponent's one-sided 95% bounds"
+        )
+        measured = f"exponent {span} in {self.along}, against {text(self.order.of)}"
+        measured += f"; no fit in {len(cases) - len(fitted)} of {len(cases)} cases" * (
+            len(fitted) < len(cases)
+        )
+        caveat = ""
+        if ruling.verdict == "pass" and any(_differs(case.climb) for case in cases):
+            caveat = (
+                f"the measured exponent, {span}, differs from the printed {cases[0].climb.exponents()[1]:g}"
+            )
+            measured += "; the exponents differ"
+        return Judgement(
+            ruling.verdict,
+            sentence(ruling.reason, caveat, method, *(case.account(self.of.name) for case in cases)),
+            basis="scaling",
+            measured=measured if fitted else "no boundary found",
+            regime=regime,
+            leans=ruling.leans,
+            settled_by=ruling.settled_by,
+            reach=f"{self.along} to {self.rungs[-1]}",
+            evidence={"seeds": list(run_seeds), "boundary": boundary},
+        )

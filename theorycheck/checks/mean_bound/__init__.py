@@ -1,0 +1,1 @@
+"""`MeanBound`: a relation between expectations."""

@@ -1,0 +1,88 @@
+"""What a bound in expectation found: each run's value, with the mean of both sides."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean
+
+from theorycheck.account.account import Account, Section, Table
+from theorycheck.account.picture import ACROSS, Chart, Marks, Picture, in_rows
+from theorycheck.account.words import counted
+from theorycheck.checks.check import Judgement, Maybe
+from theorycheck.checks.constants.evidence import WithConstants
+from theorycheck.checks.intervals import INTERVAL, ONE_SIDED, averaged, mean_and_reach
+from theorycheck.checks.places import Runs, what_differs
+from theorycheck.checks.probe.batch import Sides
+from theorycheck.checks.sampling.sweep import ALIKE
+
+
+class BothSides(Runs):
+    """In each run of one case."""
+
+    time: Maybe[float] = None
+    """Of a bound for all t: the time of least room."""
+    lhs: Sequence[float]
+    rhs: Sequence[float]
+
+
+class Means(WithConstants):
+    shape = "means"
+
+    sides: Sides
+    swept: Sequence[str]
+    means: Sequence[BothSides]
+
+    def _chart(self, case: BothSides) -> Chart:
+        seeds, columns = case.each_seed, (case.lhs, case.rhs)
+        ends, varying = (seeds[0], seeds[-1]), [each for each in columns if min(each) < max(each)]
+        series: list[Marks] = []
+        for name, values, outwards in zip(self.sides.labels, columns, (math.inf, -math.inf), strict=True):
+            if min(values) < max(values):
+                series.append(Marks(name, seeds, values, form="dots" if values is varying[0] else "rings"))
+                series.append(averaged(f"mean of {name}", ends, [values] * 2))
+            elif varying and self.sides.sign:
+                beyond = [self.sides.sign * outwards] * 2
+                series += [
+                    Marks(
+                        "a mean here breaks the bound", ACROSS, (), low=values[:2], high=beyond, form="shade"
+                    ),
+                    Marks(f"bound: {name}", ACROSS, values[:2], form="rule"),
+                ]
+            else:
+                series.append(Marks(name, ends, [fmean(values)] * 2))
+        when = "" if case.time is None else f"t = {case.time:,.0f}, the time of least room"
+        return Chart("; ".join(filter(None, [case.only(self.swept), when])), "seed", "value", series)
+
+    def _pictures(self) -> list[Picture]:
+        """There is none if some run of every case gave no value."""
+        whole = [each for each in self.means if all(map(math.isfinite, (*each.lhs, *each.rhs)))]
+        if not whole:
+            return []
+        first, lost = whole[0], len(self.means) - len(whole)
+        caption = [
+            "A mark is one run. The claim is about the means, so a run may lie past the bound.",
+            f"A band is the {INTERVAL}.",
+            f"{counted(len(first.lhs), 'run')}{' in each case' * bool(self.swept)}, "
+            f"on {first.setting}, from {first.seed_words}.",
+            f"Not drawn: {counted(lost, 'case')} in which a run gave no value." * bool(lost),
+        ]
+        charts = list(map(self._chart, whole))
+        return [Picture("Both sides of the bound, with their means.", caption, in_rows(charts))]
+
+    def account(self, judgement: Judgement) -> Account:
+        rows = [
+            (apart, each.span, mean_and_reach(each.lhs), self.sides.relation, mean_and_reach(each.rhs))
+            for each, apart in zip(self.means, what_differs(self.means), strict=True)
+        ]
+        return Account(
+            brief=judgement.measured.removesuffix(ALIKE),
+            remarks=self.our_values,
+            place=self.take(self.means[0], without=self.swept),
+            sections=[
+                self.setting(self.means[0], " in the first case" * (len(self.means) > 1)),
+                Section(
+                    f"Means, {ONE_SIDED}",
+                    [Table(["at", "seeds", "left side", "claimed", "right side"], rows)],
+                ),
+            ],
+            pictures=self._pictures(),
+        )

@@ -1,0 +1,1 @@
+"""`Probe`: a relation that should hold on runs."""

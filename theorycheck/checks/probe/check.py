@@ -1,0 +1,238 @@
+"""A relation that should hold on a run, surely or with a stated probability."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import partial
+from typing import Any
+
+import sympy
+
+from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
+from theorycheck.checks.constants import choosing as constants
+from theorycheck.checks.constants.runaway import Runaway
+from theorycheck.checks.phrased import Phrased
+from theorycheck.checks.places import items_of
+from theorycheck.checks.probe.batch import sides_of
+from theorycheck.checks.probe.deepening import Deepener
+from theorycheck.checks.probe.evidence import Probed
+from theorycheck.checks.probe.outcomes import Outcomes, resolution_of, rule_on
+from theorycheck.checks.probe.vacuity import is_vacuous
+from theorycheck.checks.rules.depth import CONSTANTS
+from theorycheck.checks.rules.ruling import FAIL_LEVEL, Ruling, unsettled
+from theorycheck.checks.sampling.mistakes import require_given, require_used
+from theorycheck.checks.sampling.placing import placed, regime_of_samples
+from theorycheck.checks.sampling.samples import (
+    Sample,
+    Undecidable,
+    measure,
+    needs_depths,
+    require_known,
+    samples,
+    steps,
+)
+from theorycheck.checks.sampling.scope import from_depth
+from theorycheck.checks.sampling.sweep import Sweep, cases_of, over_cases, require_values
+from theorycheck.errors import InputError
+from theorycheck.runs.function import FunctionTrainer
+from theorycheck.runs.length import most_steps
+from theorycheck.runs.request import Crashed
+from theorycheck.settings.setting import Family, Setting
+from theorycheck.terms.deadlines import at_the_step_before, with_whole_deadlines
+from theorycheck.terms.operators import closed, term
+from theorycheck.terms.phrase import Mark, NewLine, Phrase, where
+from theorycheck.terms.printing import text
+from theorycheck.terms.values import Point, pinned, value
+
+
+@dataclass(frozen=True, eq=False)
+class Probe(Phrased):
+    """Does `relation` hold on runs at `on`, with at least `probability`?
+
+    A run stops at `horizon` steps (by default the setting's `steps`), or once a violation of a for-all has
+    gone on for `lasting` steps. Each case of `sweep` must pass. An equation may be off by `tolerance`. The
+    quantities in `shows` are reported beside the verdict and have no part in it.
+    """
+
+    relation: Any
+    _: KW_ONLY
+    on: Setting | Family
+    probability: Any = 1
+    horizon: Any = None
+    lasting: Any = None
+    sweep: Sweep = field(default_factory=dict)
+    tolerance: Any = None
+    shows: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if isinstance(closed(self.relation, f"probe {self.id}"), sympy.Expr):
+            raise InputError(f"probe {self.id} needs a relation, not the quantity {self.relation}")
+        require_values(self.sweep, f"probe {self.id}")
+        for name, quantity in self.shows.items():
+            closed(quantity, name)
+        if term(self.probability).is_Number and not 0 < self.probability <= 1:
+            raise InputError(f"the probability of probe {self.id} must be above 0 and at most 1")
+        require_known(
+            [self.relation, self.probability, self.horizon, *self.shows.values()], self.on, self.sweep
+        )
+
+    def phrase(self) -> Phrase:
+        within = [] if self.tolerance is None else [", to within ", self.tolerance]
+        likely = [NewLine(", "), "with probability ", Mark(">= ", r"\geq "), self.probability]
+        sure = self.probability == 1
+        return [self.relation, *within, *([] if sure else likely), *where(self.relation, self.probability)]
+
+    def _evaluated(self) -> Any:
+        if self.tolerance is None:
+            return self.relation
+        return self.relation.replace(
+            sympy.Eq, lambda lhs, rhs: sympy.Abs(lhs - rhs, evaluate=False) <= self.tolerance
+        )
+
+    def _cap(self, setting: Setting) -> int:
+        return steps(self.horizon, setting)
+
+    @property
+    def _formulas(self) -> list[Any]:
+        return [self.relation, self.probability, self.horizon, self.lasting, self.tolerance]
+
+    def _planned(self, context: Context) -> list[list[Sample]]:
+        """For each case of the sweep, a sample at each depth."""
+        require_used(list(self.sweep), self.on, self._formulas, "its sweep")
+        planned = [samples(self.on.but(case), context) for case in cases_of(self.sweep)]
+        require_given([self.relation], [each[0].setting for each in planned], exempt=self.probability)
+        return planned
+
+    def _batch(
+        self, chosen: Point, context: Context, sample: Sample, cap: int | None = None
+    ) -> Asking[Outcomes]:
+        """With a `cap` on their steps, these are runs that the engine adds, and that may crash."""
+        setting, optional = sample.setting, cap is not None
+        horizon = self.horizon if cap is None else sympy.Integer(cap)
+        delta = value(1 - self.probability, setting.point)
+        if not delta < 1:
+            raise Undecidable(f"the probability {text(self.probability)} is not positive at {setting.name}")
+        sample = yield from placed(sample, horizon, context, averaged=delta > 0, optional=optional)
+        formulas = [with_whole_deadlines(self._evaluated()), *self.shows.values()]
+        asked = partial(measure, lasting=self.lasting, optional=optional, metered=isinstance(self.on, Family))
+        found = yield from together(
+            [asked(pinned(x, chosen), setting, sample.seeds, horizon) for x in formulas]
+        )
+        if any(isinstance(each, Crashed) for results in found for each in results):
+            raise Undecidable("a run crashed")
+        shown = dict(zip(self.shows, found[1:], strict=True))
+        equation = (sides := sides_of(self._evaluated())) is not None and sides.relation == "=="
+        return Outcomes(sample, max(delta, 0.0), found[0], shown, equation)
+
+    def _holds_a_step_earlier(self, batch: Outcomes, chosen: Point) -> Asking[bool]:
+        """In a few of the runs that break it."""
+        setting, formula = batch.sample.setting, with_whole_deadlines(self._evaluated())
+        earlier = at_the_step_before(formula, setting.point)
+        if earlier == formula:
+            return False
+        broken = [seed for seed, x in zip(batch.sample.seeds, batch.results, strict=True) if x.holds is False]
+        results = yield from measure(pinned(earlier, chosen), setting, broken[:3], self.horizon, self.lasting)
+        return all(each.holds for each in results)
+
+    def _ruled(
+        self, on: Setting | Family, batches: list[Outcomes], chosen: Point, context: Context, *, deep: bool
+    ) -> Asking[tuple[list[Outcomes], Ruling]]:
+        """One case, with the deeper points that it gains."""
+        rule = partial(
+            rule_on, context=context, needs_depths=deep, level=FAIL_LEVEL / len(cases_of(self.sweep))
+        )
+        ruling = rule(batches)
+        if ruling.verdict == "fail" and (yield from self._holds_a_step_earlier(batches[0], chosen)):
+            earlier = (
+                "a time in it is not whole, and it holds at the step before, though not at the step after"
+            )
+            return batches, unsettled(earlier, by="the time as the paper rounds it, with floor or ceiling")
+        passes = ruling.verdict == "pass"
+        if not (deep and isinstance(on, Family) and (passes or any(x.tally.violations for x in batches))):
+            return batches, ruling
+        relation = pinned(with_whole_deadlines(self.relation), chosen)
+        deepener = Deepener(
+            on,
+            context,
+            partial(self._batch, chosen, context),
+            lambda x: most_steps(relation, self._cap(x), x.point),
+        )
+        batches = yield from deepener.onwards(batches, passes=passes)
+        ruling = rule(batches)
+        if (
+            ruling.settled_by == CONSTANTS
+            and not chosen
+            and (found := (yield from deepener.from_its_depth(batches, relation)))
+        ):
+            full, ruling = found
+            return [full, *(each for each in batches if each.sample.depth > full.sample.depth)], ruling
+        return batches, ruling
+
+    def judge(self, context: Context) -> Asking[Judgement]:
+        planned = self._planned(context)
+        feet = [each[0].setting for each in planned]
+        chosen = yield from constants.choose(self.relation, feet, self.horizon, context)
+        points = [constants.in_case(chosen, index) for index in range(len(planned))]
+        shallow = yield from together(
+            [
+                together([self._batch(point, context, sample) for sample in of_case])
+                for of_case, point in zip(planned, points, strict=True)
+            ]
+        )
+        regime = regime_of_samples([batch.sample for of_case in shallow for batch in of_case], context)
+        ruled = yield from together(
+            [
+                self._ruled(self.on.but(case), batches, point, context, deep=needs_depths(regime, context))
+                for case, batches, point in zip(cases_of(self.sweep), shallow, points, strict=True)
+            ]
+        )
+        swept = over_cases(self.sweep, [ruling for _, ruling in ruled])
+        deciding = ruled[swept.quoted][0]
+        ruling = self._if_the_sweep_matters(swept.ruling, [repr(each[0].results) for each in shallow])
+        vacuous = self.tolerance is None and all(
+            is_vacuous(pinned(self.relation, point), batch)
+            for of_case, point in zip(shallow, points, strict=True)
+            for batch in of_case
+        )
+        judgement = Judgement(
+            ruling.verdict,
+            sentence(
+                swept.opening,
+                *Outcomes.account(deciding),
+                ruling.reason,
+                "the bound is too loose to have failed here" if vacuous else "",
+            ),
+            basis="runs",
+            measured=Outcomes.headline(deciding) + swept.ending,
+            regime=regime,
+            vacuous=vacuous,
+            leans=ruling.leans,
+            settled_by=ruling.settled_by,
+            reach=from_depth(batches[0].sample for batches, _ in ruled),
+            resolution=resolution_of([batches[0] for batches, _ in ruled], context),
+            evidence=Probed(
+                sides=sides_of(self._evaluated()),
+                swept=[each.name for each in self.sweep],
+                runs=[batch.evidence(context) for batches, _ in ruled for batch in batches],
+                constants={},
+                assumption=items_of(context),
+            ),
+        )
+        typical = all(each[0].delta < 0.5 for each in shallow)
+        runaway = Runaway(chosen, self.on, feet[0], self.sweep, self.horizon, refutable=typical)
+        return (yield from runaway.judged(judgement, swept.quoted, context))
+
+    def _if_the_sweep_matters(self, ruling: Ruling, outcomes: Sequence[str]) -> Ruling:
+        """A trainer can take a parameter, as by **options, and still ignore it."""
+        if ruling.verdict != "pass" or not isinstance(self.on.trainer, FunctionTrainer):
+            return ruling
+        cases = cases_of(self.sweep)
+        for parameter, values in self.sweep.items():
+            named = any(isinstance(each, sympy.Basic) and each.has(parameter) for each in self._formulas)
+            by_value = {
+                x: [y for case, y in zip(cases, outcomes, strict=True) if case[parameter] == x]
+                for x in values
+            }
+            if not named and len(by_value) > 1 and len(set(map(tuple, by_value.values()))) == 1:
+                same = f"every value of {parameter} gave the very same numbers, so the trainer may ignore it"
+                return unsettled(same, by=f"a trainer that uses {parameter}, or no sweep of it")
+        return ruling

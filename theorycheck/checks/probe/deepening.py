@@ -1,0 +1,120 @@
+"""Points deeper inside an assumption than the profile's own, as far as they can be found and afforded."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from theorycheck.checks.check import Asking, Context
+from theorycheck.checks.probe.outcomes import Outcomes
+from theorycheck.checks.probe.rule import judge_frequency
+from theorycheck.checks.rules.depth import DEEPER, holds_from
+from theorycheck.checks.rules.ruling import Ruling
+from theorycheck.checks.sampling import budget
+from theorycheck.checks.sampling.samples import Sample, Undecidable, seeds
+from theorycheck.errors import InputError
+from theorycheck.runs.trainer import is_seeded
+from theorycheck.settings.setting import Family, Setting
+
+_FAR, _LONGER = 1024, 32
+
+
+def deeper_points(family: Family, context: Context, depths: Sequence[int] = DEEPER) -> Iterator[Sample]:
+    """For a check that needs no run."""
+    with suppress(InputError):
+        for depth in depths:
+            yield Sample(family.with_constants(context.constants).at(depth), depth, seeds(context, 1))
+
+
+def moved_far(family: Family, formula: Any) -> Iterator[Family]:
+    """With each held value taken far from 1, one at a time. A hidden constant is one for them all."""
+    for parameter in family.values:
+        number, far = family.point[parameter.name], Fraction(_FAR)
+        if parameter.name == "steps":
+            factors = [Fraction(_LONGER)] * formula.has(parameter)
+        else:
+            factors = [far] * (number >= 1) + [1 / far] * (number <= 1 and not parameter.whole)
+        for factor in factors:
+            with suppress(InputError):
+                yield family.but({parameter: number * factor})
+
+
+def with_that_constant(depth: int, ruling: Ruling) -> Ruling:
+    needs = f"it is violated at lower depths, so it needs hidden constants of up to {depth}"
+    return Ruling("pass", f"{needs}, which also do far from each value that is held; there {ruling.reason}")
+
+
+@dataclass
+class Deepener:
+    family: Family
+    context: Context
+    batch: Callable[[Sample, int], Asking[Outcomes]]
+    """Makes the runs of a sample, each for at most so many steps."""
+    longest: Callable[[Setting], float]
+    """The most steps that a run can need."""
+    left: float = 0
+
+    def _count(self, wanted: int) -> int:
+        return wanted if is_seeded(self.family.trainer) else 1
+
+    def _at(
+        self, family: Family, depth: int, counts: Sequence[int], expected: float
+    ) -> Asking[Outcomes | None]:
+        """With the first of `counts` that is affordable. None if there is no sound answer to be had."""
+        with suppress(InputError, Undecidable):
+            setting = family.with_constants(self.context.constants).at(depth)
+            most = self.longest(setting)
+            for count in map(self._count, counts):
+                for length in most, min(most, budget.SPARE_STEPS * expected):
+                    if (cost := count * budget.work(setting, length)) <= self.left:
+                        self.left -= cost
+                        sample = Sample(setting, depth, seeds(self.context, count))
+                        found = yield from self.batch(sample, math.ceil(length))
+                        return found if found.sample.inside and not found.blurred else None
+        return None
+
+    def onwards(self, batches: Sequence[Outcomes], *, passes: bool) -> Asking[list[Outcomes]]:
+        """What `passes` so far gets a few runs at each depth, and a small share of the budget."""
+        profile, batches = self.context.profile, list(batches)
+        self.left = profile.work * (budget.SECOND_LOOK if passes else 1)
+        for depth in DEEPER:
+            results = [each.results for each in batches]
+            distances = [math.log(each) for each in (*(x.sample.depth for x in batches), depth)]
+            expected = budget.next_steps(results, distances)
+            least = self._count(profile.deep_runs) * budget.work(batches[-1].sample.setting, expected)
+            if least > self.left or not budget.bearable(
+                self.family.trainer, results, distances, profile.deep_runs, profile
+            ):
+                break
+            last = batches[-1].tally
+            doubted = last.sighting.violated if passes else last.violations > 0
+            if doubted and passes:
+                passes, self.left = False, profile.work
+            counts = [profile.runs] * doubted + [profile.deep_runs]
+            found = yield from self._at(self.family, depth, counts, expected)
+            if not found or (found.tally.cut_short and not doubted):
+                break
+            batches.append(found)
+        return batches
+
+    def from_its_depth(
+        self, batches: Sequence[Outcomes], relation: Any
+    ) -> Asking[tuple[Outcomes, Ruling] | None]:
+        """A pass from some depth on counts if that depth is a constant, and not a power of a held value."""
+        profile = self.context.profile
+        clean = holds_from([each.tally.sighting for each in batches]) or math.inf
+        self.left = profile.work
+        for known in (each for each in batches if each.sample.depth >= clean):
+            depth, expected = known.sample.depth, budget.longest(known.results)
+            if not (full := (yield from self._at(self.family, depth, [profile.runs], expected))):
+                return None
+            if (ruling := judge_frequency(full.tally, profile.resolution)).verdict != "pass":
+                continue
+            for family in moved_far(self.family, relation):
+                far = yield from self._at(family, 4 * depth, [profile.runs], _FAR * expected)
+                if not far or judge_frequency(far.tally, profile.resolution).verdict != "pass":
+                    return None
+            return full, with_that_constant(depth, ruling)
+        return None

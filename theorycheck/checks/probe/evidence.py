@@ -1,0 +1,96 @@
+"""What a probe found, and how that is told."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from theorycheck.account.account import Account, Section, Table
+from theorycheck.account.words import cell, counted, told_apart
+from theorycheck.checks.check import Judgement
+from theorycheck.checks.constants.evidence import WithConstants
+from theorycheck.checks.places import AtPlaces, both_sides, what_differs
+from theorycheck.checks.probe.batch import Batch, Closest, Sides
+from theorycheck.checks.probe.picture import Scatter
+from theorycheck.checks.probe.traces import over_time
+from theorycheck.checks.sampling.sweep import ALIKE
+
+
+def violations(batches: Sequence[Batch]) -> tuple[Batch, str] | None:
+    """The first batch that is violated, and a sentence that counts, in the worst case of a sweep.
+
+    A sweep judges the same runs at each of its values, from the first depth on. They count once.
+    """
+    cases: list[list[Batch]] = []
+    for batch in batches:
+        if cases and (cases[-1][-1].depth or math.inf) < (batch.depth or 0):
+            cases[-1].append(batch)
+        else:
+            cases.append([batch])
+    case = max(cases, key=lambda each: sum(batch.violations for batch in each), default=[])
+    if (first := next((each for each in case if each.violations), None)) is None:
+        return None
+    count = f"It is violated in {first.violations} of {counted(first.runs, 'run')} there"
+    if others := [each for each in case if each is not first]:
+        count += (
+            f", and in {sum(each.violations for each in others)} of {sum(each.runs for each in others)} "
+            f"at {counted(len(others), 'other setting')}"
+        )
+    return first, f"{count}."
+
+
+def _point(run: Closest, labels: Sequence[str], *, violated: bool) -> Section:
+    rows = [*zip(labels, told_apart(run.lhs, run.rhs), strict=True)]
+    rows.append(("margin", f"{cell(run.margin)} (uncertain by {run.tolerance:.2g})"))
+    if run.first_violation is not None:
+        rows.append(("first violated", f"at t = {run.first_violation:,}"))
+    when = f", t = {run.time:,.0f}" if math.isfinite(run.time) else ""
+    return Section(f"{'Worst' if violated else 'Closest'} point: seed {run.seed}{when}", [Table([], rows)])
+
+
+def sections_of(evidence: AtPlaces, batches: Sequence[Batch], labels: Sequence[str]) -> Iterator[Section]:
+    """`labels` name the two sides."""
+    worst = min(batches, key=lambda each: each.closeness)
+    yield evidence.setting(worst)
+    if worst.closest:
+        yield _point(worst.closest, labels, violated=bool(worst.violations))
+    rows = [
+        (
+            str(each.depth or ""),
+            apart,
+            each.span,
+            f"{each.violations} of {each.runs}",
+            str(each.undecided or ""),
+            f"{each.delta:.2g}",
+            f"{each.steps:,}",
+            cell(each.closest.margin) if each.closest else "",
+        )
+        for each, apart in zip(batches, what_differs(batches), strict=True)
+    ]
+    headers = ["depth", "at", "seeds", "violated", "undecided", "delta", "steps", "margin"]
+    yield Section("Runs", [Table(headers, rows)])
+    if shown := [(name, *map(cell, (x.min, x.mean, x.max))) for name, x in worst.shows.items()]:
+        yield Section(f"Also measured: {worst.title}", [Table(["quantity", "least", "mean", "most"], shown)])
+
+
+class Probed(WithConstants):
+    shape = "runs"
+
+    sides: Sides | None = None
+    swept: Sequence[str] = ()
+    runs: Sequence[Batch]
+
+    def account(self, judgement: Judgement) -> Account:
+        scatter = Scatter(self.runs, self.sides if self.sides and self.sides.sign else None, self.swept)
+        picture = over_time(scatter) or scatter.picture()
+        first, count = violations(self.runs) or (None, "")
+        witness = [count] if first else []
+        if first and (run := first.closest):
+            when = f"At step {run.time:,.0f} of" if math.isfinite(run.time) else "In"
+            witness.insert(0, f"{when} the worst run, seed {run.seed}, {both_sides(run.lhs, run.rhs)}.")
+        return Account(
+            brief=judgement.measured.removesuffix(ALIKE),
+            remarks=self.our_values,
+            place=self.take(first) if first else "",
+            witness=witness,
+            sections=list(sections_of(self, self.runs, ("left side", "right side"))),
+            pictures=[picture] if picture else [],
+        )

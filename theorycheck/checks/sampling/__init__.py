@@ -1,0 +1,1 @@
+"""Which runs a check gets, and what they may cost."""

@@ -1,0 +1,1 @@
+"""`Scaling`: an order of magnitude, judged on ladders of runs."""

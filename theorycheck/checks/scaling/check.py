@@ -1,0 +1,197 @@
+"""A measured quantity against a printed order of magnitude, on ladders."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
+from theorycheck.checks.phrased import Phrased
+from theorycheck.checks.places import items_of
+from theorycheck.checks.rules.ruling import FAIL_LEVEL, all_of, all_settled_by, unsettled
+from theorycheck.checks.sampling.mistakes import require_given, require_used
+from theorycheck.checks.sampling.samples import calibration_round, regime_of, require_known
+from theorycheck.checks.scaling.climbing import Climbed, Climber
+from theorycheck.checks.scaling.evidence import EXPONENTS, Ladders
+from theorycheck.checks.scaling.ladders import Along, both_ways, others, to_its_limit
+from theorycheck.checks.scaling.rule import SIGNS_AGAINST
+from theorycheck.checks.scaling.rungs import Question
+from theorycheck.errors import InputError
+from theorycheck.runs.trainer import is_seeded
+from theorycheck.settings.ladder import Ladder
+from theorycheck.settings.setting import Family, Setting
+from theorycheck.terms.asymptotic import Order
+from theorycheck.terms.operators import closed
+from theorycheck.terms.phrase import Phrase, where
+from theorycheck.terms.printing import figure, text
+from theorycheck.terms.symbols import Observable
+
+_VERY_LOOSE = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling(Phrased):
+    """Is `quantity` of the given `order` along each of the `ladders`, which start from `on`?
+
+    It is the quantity of a typical run, or with `in_expectation` its mean. The engine lengthens the ladders,
+    and moves the formula's other parameters. A pass rules out an excess exponent of `tolerance` even where
+    runs are noisy, and a tilde forgives log^`log_power`. `horizon` is as for a `Probe`. `seeds_factor` scales
+    the number of seeds that a ladder starts with. If the quantity is a prediction for times that no run
+    reaches, `extrapolates` says how; the check then only leans.
+    """
+
+    quantity: Any
+    order: Order
+    _: KW_ONLY
+    on: Setting | Family
+    ladders: Sequence[Ladder]
+    horizon: Any = None
+    tolerance: float = 0.1
+    log_power: int = 2
+    seeds_factor: float = 1
+    extrapolates: str = ""
+    in_expectation: bool = False
+
+    def __post_init__(self) -> None:
+        closed(self.quantity, f"scaling {self.id}")
+        if closed(self.order.of, f"the order of {self.id}").has(Observable):
+            raise InputError(f"the order of {self.id} must be a formula in the parameters alone")
+        if self.order.kind not in SIGNS_AGAINST or not self.ladders:
+            raise InputError(f"scaling {self.id} needs O, Omega or Theta, and at least one ladder")
+        require_known(
+            [self.quantity, self.order.of, self.horizon, *(x.varies for x in self.ladders)], self.on
+        )
+        if self.in_expectation and not is_seeded(self.on.trainer):
+            raise InputError(f"{self.id} is in expectation, so it needs a trainer that takes a seed")
+
+    def phrase(self) -> Phrase:
+        relation = self.order.contains(self.quantity)
+        return [*["in expectation, "] * self.in_expectation, relation, *where(relation)]
+
+    @property
+    def _question(self) -> Question:
+        return Question(
+            self.quantity,
+            self.order,
+            self.on,
+            self.horizon,
+            self.tolerance,
+            self.log_power * self.order.tilde,
+            self.seeds_factor,
+            self.in_expectation,
+        )
+
+    def _in_the_limit_too(self, beside: Along, context: Context) -> Asking[Along]:
+        """An order may be meant with the other parameters held, and a term that it leaves out then fades."""
+        if beside.ruling.verdict != "fail":
+            return beside
+        far = replace(self._question, on=beside.climbs[0].rungs[-1])
+        for ladder in self.ladders:
+            climb = (yield from Climber(far, ladder, context, optional=True).at(ladder.steps)).climb
+            sides = SIGNS_AGAINST[self.order.kind]
+            if not np.all(climb.sizes > 0) or any(climb.needed(x).exponent().high() < -0.01 for x in sides):
+                reason = f"{beside.ruling.reason}, but that excess fades along {ladder.name}"
+                return replace(beside, ruling=unsettled(reason, by="a bound that has all of its terms"))
+        return beside
+
+    def _other_parameters(self, foot: Setting, context: Context) -> Asking[list[Along]]:
+        moved = {each for ladder in self.ladders for each in ladder.moved}
+        question = replace(self._question, on=self.on if isinstance(self.on, Family) else foot)
+        parameters = others(question, moved, foot)
+        level = FAIL_LEVEL / max(2 * len(parameters), 1)
+        found = yield from together(
+            [x for each in parameters for x in both_ways(question, each, context, level)]
+        )
+        return (yield from together([self._in_the_limit_too(each, context) for each in found]))
+
+    def judge(self, context: Context) -> Asking[Judgement]:
+        for ladder in self.ladders:
+            require_used(
+                ladder.moved,
+                self.on,
+                [self.quantity, self.horizon],
+                f"the ladder in {ladder.name}",
+                each=False,
+            )
+        feet = (
+            [self.on]
+            if isinstance(self.on, Family)
+            else [x for y in self.ladders for x in y.climb(self.on, y.steps)]
+        )
+        require_given([self.quantity, self.order.of], feet)
+        yield from calibration_round()
+        level = FAIL_LEVEL / len(self.ladders)
+        found = yield from together([to_its_limit(self._question, x, context, level) for x in self.ladders])
+        declared = [each.climbs[0] for each in found]
+        regime = regime_of([rung for each in declared for rung in each.rungs], context, placed=True)
+        if all(each.ruling.verdict == "pass" for each in found) and not self.extrapolates:
+            found += yield from self._other_parameters(declared[0].rungs[0], context)
+        verdict = all_of(each.ruling.verdict for each in found)
+        leanings = {each.ruling.leans or each.ruling.verdict for each in found}
+        leans = "fail" if "fail" in leanings else "pass" if verdict == "pass" else None
+        deciding = [each.climbs[0] for each in found if each.climbs and each.ruling.verdict == verdict]
+        size = _size(declared) if verdict == "pass" or self.extrapolates else constant_needed(deciding)
+        seeds = [each.climb.measured.shape[1] for each in declared]
+        counts = " to ".join(map(str, sorted({min(seeds), max(seeds)})))
+        return Judgement(
+            "inconclusive" if self.extrapolates else verdict,
+            sentence(
+                f"an extrapolation, not a verdict: {self.extrapolates}" if self.extrapolates else "",
+                _size(declared),
+                *(each.ruling.reason for each in found),
+                f"{counts} seeds a rung, on {self.on.name}"
+                if is_seeded(self.on.trainer)
+                else f"one run a rung, on {self.on.name}, which has no randomness",
+            ),
+            basis="extrapolation" if self.extrapolates else "scaling",
+            measured="; ".join(
+                filter(None, ["extrapolated" * bool(self.extrapolates), size, _exponents(declared)])
+            ),
+            regime=regime,
+            leans=leans if self.extrapolates or verdict == "inconclusive" else None,  # type: ignore[arg-type]
+            settled_by="a proof, or runs that reach the times extrapolated to"
+            if self.extrapolates
+            else all_settled_by(each.ruling.settled_by for each in found),
+            reach=", ".join(
+                dict.fromkeys(f"{x.ladder.name} to {figure(x.climb.parameter[-1])}" for x in declared)
+            )
+            * (len(declared) <= 2)
+            + f", over {counts} runs" * self.in_expectation,
+            evidence=Ladders(
+                quantity=text(self.quantity),
+                order=f"{self.order.kind}{'~' * self.order.tilde}({text(self.order.of)})",
+                tolerance=self.tolerance,
+                in_expectation=self.in_expectation,
+                ladders=[climbed.evidence(context) for each in found for climbed in each.climbs],
+                assumption=items_of(context),
+            ),
+        )
+
+
+def _size(climbs: list[Climbed]) -> str:
+    """How tight the printed formula is, with a constant of 1."""
+    ratios = [float(x) for each in climbs if each.climb.fits for x in each.climb.sizes / each.climb.printed]
+    if not ratios:
+        return ""
+    loose = 0 < max(ratios) < 1 / _VERY_LOOSE
+    remark = f" ({figure(1 / max(ratios))} times smaller or more)" if loose else ""
+    return f"it is {figure(min(ratios))} to {figure(max(ratios))} times the printed formula{remark}"
+
+
+def constant_needed(climbs: list[Climbed]) -> str:
+    known = [each for each in climbs if each.outlook.constant > 0]
+    if not known:
+        return ""
+    worst = max(known, key=lambda each: each.outlook.constant)
+    place = f"{worst.ladder.name} = {figure(worst.climb.parameter[-1])}"
+    return f"needs a constant of {figure(worst.outlook.constant)} at {place}"
+
+
+def _exponents(climbs: list[Climbed]) -> str:
+    powers = [
+        "{} {:g} ({:g})".format(each.ladder.name, *each.climb.exponents())
+        for each in climbs
+        if each.climb.fits and not each.climb.log_only
+    ]
+    return EXPONENTS + ", ".join(powers) if powers else ""

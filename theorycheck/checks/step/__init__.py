@@ -1,0 +1,1 @@
+"""`Inequality`, `Identity` and `Asymptotic`: steps that a solver decides."""

@@ -1,0 +1,87 @@
+"""What a solver found, and how that is told."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from theorycheck.account.account import Account, Adverse, Section, Table
+from theorycheck.account.words import Math, Sentence, cell, counted, say, told_apart
+from theorycheck.checks.check import Datum, Judgement
+from theorycheck.checks.places import AtPlaces, Place, both_sides, values
+
+
+class Compared(Datum):
+    """One comparison at a witness. A side is a formula where the witness is a family."""
+
+    hypothesis: str | None
+    """None for the goal."""
+    comparison: str
+    lhs: float | str
+    rhs: float | str
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        if isinstance(self.lhs, str) or isinstance(self.rhs, str):
+            return tuple(each if isinstance(each, str) else cell(each) for each in (self.lhs, self.rhs))
+        return told_apart(self.lhs, self.rhs)
+
+
+class Evaluated(Place):
+    lhs: float
+    rhs: float
+
+
+def argument(certificate: Sequence[str]) -> list[Sentence]:
+    return [Sentence([line.lstrip()], indent=len(line) - len(line.lstrip())) for line in certificate]
+
+
+class Solved(AtPlaces):
+    """`Decision` describes the first three fields."""
+
+    shape = "solver"
+
+    certificate: Sequence[str] = ()
+    witness: Mapping[str, str] | None = None
+    hypotheses: Sequence[str] = ()
+    grows: str = ""
+    """The variable of a witness that is a family."""
+    for_every_choice: bool = False
+    """Whether the witness depends on constants that the paper is free to choose."""
+    points: Sequence[Evaluated] = ()
+    """Inside the assumption, where the goal was evaluated and no solver was needed."""
+    given: Mapping[str, str] = {}
+    sides: Sequence[Compared] = ()
+
+    def _sections(self) -> Iterator[Section]:
+        if self.points:
+            yield self.setting(self.points[0])
+            sides = [(each.title, *told_apart(each.lhs, each.rhs)) for each in self.points]
+            yield Section("Both sides", [Table(["at", "left side", "right side"], sides)])
+        valued = {each.hypothesis for each in self.sides}
+        used = {name: "yes" * (name in self.hypotheses) for name in self.given if name not in valued}
+        if given := [(name, Math(self.given[name]), each) for name, each in used.items()]:
+            yield Section("Hypotheses", [Table(["name", "formula", "used"], given)])
+        rows = [
+            (x.hypothesis or Adverse("the goal (false)"), Math(x.comparison), *x.cells) for x in self.sides
+        ]
+        blocks: list[Sentence | Table] = [say(values(self.witness))] if self.witness else []
+        blocks += [Table(["name", "comparison", "left side", "right side"], rows)] if rows else []
+        if blocks:
+            yield Section("At the witness", blocks)
+        # The certificate of a counterexample at a point only puts that table into words.
+        tabled = None in valued and not any(
+            isinstance(x, str) for each in self.sides for x in (each.lhs, each.rhs)
+        )
+        if self.certificate and not tabled:
+            yield Section("Argument", argument(self.certificate))
+
+    def account(self, judgement: Judgement) -> Account:
+        sections = list(self._sections())
+        if self.points:
+            first, *others = self.points
+            witness = [f"In exact arithmetic, {both_sides(first.lhs, first.rhs)}."]
+            witness += [f"It is false at {counted(len(others), 'other setting')} too."] * bool(others)
+            return Account(place=self.take(first), witness=witness, sections=sections)
+        if not self.witness or self.for_every_choice:
+            return Account(sections=sections)
+        growing = f", as {self.grows} grows" * bool(self.grows)
+        false = say("It is false at ", values(self.witness), f"{growing}, where its hypotheses hold.")
+        return Account(witness=[false], sections=sections)

@@ -1,0 +1,72 @@
+"""A solver's counterexample read back, and both sides of each comparison there."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+import sympy
+from sympy.core.relational import Relational
+
+from theorycheck.checks.step.evidence import Compared
+from theorycheck.errors import InputError
+from theorycheck.terms.asymptotic import OrderRelation
+from theorycheck.terms.exact import rational, undecimal
+from theorycheck.terms.operators import expanded
+from theorycheck.terms.printing import text
+from theorycheck.terms.values import DIGITS, value
+
+
+def _read(written: str) -> Any:
+    """A witness is a fraction, a closed form, or a family in one variable that grows."""
+    try:
+        return rational(Fraction(written))
+    except ValueError:
+        from theorycheck.terms.reading.read import read_statement
+
+        found = undecimal(read_statement(f"x <= {written}").args[1])
+        return found.xreplace(
+            {each: sympy.Symbol(each.name, positive=True) for each in found.free_symbols}
+        ).doit()
+
+
+def may_be_whole(written: str) -> bool:
+    """Of a witness to an order. A family that grows without bound can be rounded."""
+    try:
+        found = _read(written)
+        if not found.free_symbols:
+            return bool(found.is_integer)
+        return bool(found.limit(next(iter(found.free_symbols)), sympy.oo) == sympy.oo)
+    except (InputError, ValueError, TypeError, NotImplementedError):
+        return False
+
+
+def _comparisons(relation: Any) -> list[Any]:
+    return sorted(relation.atoms(Relational, OrderRelation), key=text)
+
+
+def _side(side: Any, values: Mapping[str, Any]) -> float | str:
+    written_out = undecimal(expanded(side))
+    named = {each: values[each.name] for each in written_out.free_symbols}
+    if all(each.is_Rational for each in named.values()):
+        return value(written_out, {each.name: Fraction(number.p, number.q) for each, number in named.items()})
+    if any(each.free_symbols for each in named.values()):
+        found = written_out.xreplace(named)
+        return text(found) if found.free_symbols else value(found, {})
+    # Sympy would work out exp(10^50 log 6) as an exact power.
+    return value(written_out.xreplace({each: number.evalf(2 * DIGITS) for each, number in named.items()}), {})
+
+
+def _rows(name: str | None, relation: Any, values: Mapping[str, Any]) -> Iterator[Compared]:
+    for each in _comparisons(relation):
+        if {symbol.name for symbol in expanded(each).free_symbols} <= values.keys():
+            lhs, rhs = _side(each.lhs, values), _side(each.rhs, values)
+            yield Compared(hypothesis=name, comparison=text(each), lhs=lhs, rhs=rhs)
+
+
+def sides_at(witness: Mapping[str, str], goal: Any, given: Mapping[str, Any]) -> list[Compared]:
+    """A row for each comparison that the witness settles. Those of the goal have no `hypothesis`."""
+    try:
+        values = {name: _read(written) for name, written in witness.items()}
+        return [row for name, each in (*given.items(), (None, goal)) for row in _rows(name, each, values)]
+    except (InputError, ValueError, TypeError):  # Such as a root with no closed form; the certificate has it.
+        return []

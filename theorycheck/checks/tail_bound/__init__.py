@@ -1,0 +1,1 @@
+"""`TailBound`: a bound on a probability, against the true probability."""

@@ -1,0 +1,146 @@
+"""A bound on a probability, against the true probability rather than a simulation."""
+
+import math
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from sympy.core.relational import Relational
+
+from theorycheck.checks.check import Asking, Context, Judgement, sentence
+from theorycheck.checks.phrased import Phrased
+from theorycheck.checks.places import items_of, place_of
+from theorycheck.checks.probe.deepening import deeper_points, moved_far, with_that_constant
+from theorycheck.checks.rules.depth import DEEPER, DEEPEST, DEPTHS_NEEDED, Sighting, across_depths, holds_from
+from theorycheck.checks.rules.ruling import Ruling, unsettled
+from theorycheck.checks.sampling.mistakes import require_used
+from theorycheck.checks.sampling.samples import Sample, needs_depths, regime_of, samples
+from theorycheck.checks.sampling.scope import from_depth, over
+from theorycheck.checks.sampling.sweep import Sweep, cases_of, over_cases, require_values
+from theorycheck.checks.tail_bound.evidence import Tails, Worked
+from theorycheck.errors import InputError
+from theorycheck.settings.setting import Family, Setting
+from theorycheck.solvers.decision import Decision
+from theorycheck.solvers.tails.decide import decide_tail, log_probability
+from theorycheck.terms.operators import expanded, term
+from theorycheck.terms.phrase import Phrase, where
+from theorycheck.terms.values import symbols_at
+
+_HOLDS = "the true probability meets the bound at every point tried"
+
+
+@dataclass(frozen=True)
+class _Decided:
+    sample: Sample
+    decision: Decision
+    sighting: Sighting
+
+
+@dataclass(frozen=True, eq=False)
+class TailBound(Phrased):
+    """Does `relation`, such as `n * GaussianTail(z) <= 1 / d`, hold at `on`, or at each of its depths?
+
+    Each case of `sweep` must pass.
+    """
+
+    relation: Any
+    _: KW_ONLY
+    on: Setting | Family
+    sweep: Sweep = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not isinstance(term(self.relation), Relational):
+            raise InputError(f"{self.id} needs one comparison, not {self.relation}")
+        require_values(self.sweep, self.id)
+
+    def phrase(self) -> Phrase:
+        return [self.relation, *where(self.relation)]
+
+    def _decided(self, sample: Sample) -> _Decided:
+        relation = expanded(self.relation)
+        decision = decide_tail(relation, symbols_at(relation, sample.setting.point))
+        gap = math.nan
+        if decision.outcome == "refuted":
+            with suppress(InputError):  # A side is negative.
+                lhs, rhs = (log_probability(x, symbols_at(x, sample.setting.point)) for x in relation.args)
+                gap = abs(lhs - rhs)
+        broken = decision.outcome == "refuted"
+        return _Decided(sample, decision, Sighting(sample.depth, broken, int(broken), gap=gap))
+
+    def _as_far_as_decided(self, deeper: Iterable[Sample]) -> list[_Decided]:
+        found: list[_Decided] = []
+        with suppress(InputError):  # The distribution is too large to be worked out.
+            for each in map(self._decided, deeper):
+                if each.decision.outcome == "undecided":
+                    break
+                found.append(each)
+        return found
+
+    def _case(self, on: Setting | Family, context: Context) -> tuple[list[_Decided], Ruling]:
+        planned = samples(on, context)
+        found = list(map(self._decided, planned))
+        if any(each.decision.outcome == "undecided" for each in found):
+            return found, unsettled(
+                "it is undefined, or too close to call, at a point", by="a written proof there"
+            )
+        deep = needs_depths(regime_of([each.setting for each in planned], context), context)
+        if deep and isinstance(on, Family):
+            found += self._as_far_as_decided(deeper_points(on, context))
+            if found[-1].sighting.violated and found[-1].sample.depth == DEEPER[-1]:
+                found += self._as_far_as_decided(deeper_points(on, context, DEEPEST))
+        sightings, holds = [each.sighting for each in found], Ruling("pass", _HOLDS)
+        if not any(each.violated for each in sightings):
+            return found, holds
+        if (
+            deep
+            and isinstance(on, Family)
+            and (depth := holds_from(sightings))
+            and self._is_constant(on, depth, context)
+        ):
+            return [each for each in found if each.sample.depth >= depth], with_that_constant(depth, holds)
+        failure = Ruling("fail", "the true probability breaks the bound")
+        return found, across_depths(sightings, failure) if deep else failure
+
+    def _is_constant(self, family: Family, depth: int, context: Context) -> bool:
+        """Whether that depth also does far from the values that the family holds."""
+        with suppress(InputError):
+            far = (
+                each.with_constants(context.constants).at(4 * depth)
+                for each in moved_far(family, self.relation)
+            )
+            return all(self._decided(Sample(each, depth, ())).decision.outcome == "proved" for each in far)
+        return False
+
+    @property
+    def trains(self) -> bool:
+        return False
+
+    def judge(self, context: Context) -> Asking[Judgement]:
+        yield []
+        require_used(list(self.sweep), self.on, [self.relation], "its sweep")
+        by_case = [self._case(self.on.but(case), context) for case in cases_of(self.sweep)]
+        decided = [each for of_case, _ in by_case for each in of_case]
+        swept = over_cases(self.sweep, [ruling for _, ruling in by_case])
+        quoted = [each.decision for each in by_case[swept.quoted][0]]
+        proved = sum(each.decision.outcome == "proved" for each in decided)
+        points = [
+            Worked(
+                **place_of(x.sample.setting, context),
+                outcome=x.decision.outcome,
+                certificate=x.decision.certificate,
+            )
+            for x in decided
+        ]
+        told = quoted if len(quoted) <= DEPTHS_NEEDED else [quoted[0], quoted[-1]]
+        judgement = Judgement(
+            swept.ruling.verdict,
+            sentence(swept.opening, *(each.summary for each in told), swept.ruling.reason),
+            basis="counterexample" if any(each.outcome == "refuted" for each in quoted) else "proof",
+            measured=f"holds at {proved} of {len(decided)} points",
+            regime=regime_of([each.sample.setting for each in decided], context),
+            settled_by=swept.ruling.settled_by,
+            reach=from_depth(of_case[0].sample for of_case, _ in by_case),
+            evidence=Tails(points=points, assumption=items_of(context)),
+        )
+        return over((each.sample.setting.point for each in decided), judgement)

@@ -1,1 +1,0 @@
-"""The verdict rules for runs: numbers in, a ruling out."""
