@@ -1,12 +1,28 @@
-"""Small reports for the tests of the HTML page."""
+"""Small reports for the tests of renderers."""
 
+import json
 from functools import cache
 
-from sympy import Rational, Symbol
-from toys import large_n, setting, suite_of, x
+from sympy import Rational, Symbol, symbols
+from toys import family, large_n, n, setting, steps, suite_of, uniform, x
 
-from theorycheck import Claim, Headline, Inequality, Options, Probe, audit, first, for_all
-from theorycheck.report.model import Report
+from theorycheck import (
+    Claim,
+    Headline,
+    Inequality,
+    Ladder,
+    MeanBound,
+    O,
+    Options,
+    Probe,
+    Readings,
+    Scaling,
+    audit,
+    first,
+    for_all,
+)
+from theorycheck.auditing.migration import migrated
+from theorycheck.report.model import Report, to_json
 
 AWKWARD = [
     "a | b && 5% of x_1 $y$ for i in [n]",
@@ -14,7 +30,19 @@ AWKWARD = [
     "\"'><img src=missing.png> {{ 7 * 7 }}",
     "σ₀ 定理 نظرية",
 ]
-_WORDS = {"role", "verdict", "basis", "regime", "leans", "impact", "proof"}
+_WORDS = {
+    "role",
+    "verdict",
+    "basis",
+    "regime",
+    "leans",
+    "impact",
+    "proof",
+    "form",
+    "x_scale",
+    "y_scale",
+    "word",
+}
 _FIXED = {"result", "gap", "slip", "nan", "inf"}
 
 
@@ -53,12 +81,44 @@ def toy_report():
     return audit(suite, options=Options(profile="quick", jobs=1))
 
 
+@cache
+def wide_report():
+    """With formulas, tables, pictures and a graph that are as wide as a real paper's."""
+    on = family(lambda t, n, seed: {"x": t + n + uniform(seed)})
+    names = symbols("alpha_1:15", positive=True)
+    given = {f"hypothesis-{each}": each <= Rational(1, 7) for each in names}
+    total = Inequality(
+        "total", sum(names) <= 1, given=given, repair=Inequality("mended", sum(names) <= 2, given=given)
+    )
+    square = setting(lambda n, seed, **_: {"x": n**2 + uniform(seed)})
+    parts = [
+        Probe("trace", for_all(x <= 9, during=(0, 20)), on=on, sweep={steps: [20, 30]}),
+        Scaling("slope", x.at(0), O(n**2), on=square, ladders=[Ladder(n, [4, 8, 16, 32])]),
+        MeanBound("mean", x.at(0) <= 99, on=on),
+        Readings("either", [Probe(f"below-{cap}", x.at(0) <= cap, on=on) for cap in (1, 99)]),
+    ]
+    lemmas = [Claim(f"lem-{k}", "A lemma", statement=[Inequality("part", n + k > 0)]) for k in range(2, 10)]
+    uses = [each.id for each in lemmas]
+    theorem = Claim("thm-1", "The theorem", assumes=large_n, uses=uses, statement=parts, steps=[total])
+    headlines = [Headline("The bound", "thm-1/trace", "at most 9")]
+    suite = suite_of(theorem, *lemmas, headlines=headlines, settings=[on], assumption=large_n)
+    return audit(suite, options=Options(profile="quick", jobs=1))
+
+
+def with_evidence(report, evidence):
+    """Its first check alone, as it is read from a file that has this evidence and no account of it."""
+    data = json.loads(to_json(report))
+    check = {key: part for key, part in data["claims"][0]["checks"][0].items() if key != "account"}
+    data["claims"] = [data["claims"][0] | {"checks": [check | {"evidence": evidence}]}]
+    return migrated(Report.model_validate(data))
+
+
 def _with(text, data, key=""):
     if isinstance(data, dict):
         free = key in ("evidence", "witness", "choices", "environment", "exact")
         added = {text: text} if free else {}
         return {name: _with(text, value, name) for name, value in data.items()} | added
-    if isinstance(data, list):
+    if isinstance(data, list | tuple):
         return [_with(text, each, key) for each in data]
     return data + text if isinstance(data, str) and key not in _WORDS and data not in _FIXED else data
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
+from pages import wide_report, with_evidence
 from toys import family, large_n, suite_of, x
 
 from theorycheck import Claim, InputError, Options, Probe, Readings, audit
@@ -40,9 +41,8 @@ def test_the_published_schema_is_that_of_the_model():
     assert published == VALIDATOR.schema, "write it again with python -m theorycheck.report.schema"
 
 
-@pytest.mark.parametrize("folder", [".", "full", "fig-1"])
-def test_a_committed_report_meets_the_schema(folder):
-    VALIDATOR.validate(json.loads((ROOT / "reports" / folder / "report.json").read_bytes()))
+def test_a_report_with_formulas_tables_and_pictures_meets_the_schema():
+    VALIDATOR.validate(json.loads(to_json(wide_report())))
 
 
 def test_the_schema_takes_an_infinity_and_refuses_what_is_no_report(saved):
@@ -105,13 +105,24 @@ def places(part):
             yield from places(part[key])
 
 
-def test_evidence_of_the_wrong_type_anywhere_still_gives_the_finding(saved):
-    spots = [spot for check in saved["claims"][0]["checks"] for spot in places(check["evidence"])]
-    assert len(spots) > 40
+@pytest.mark.parametrize("number", [0, 1])
+def test_evidence_of_the_wrong_type_anywhere_still_gives_the_finding(saved, number):
+    check = saved["claims"][0]["checks"][number]
+    saved["claims"][0]["checks"] = [check | {"account": {}, "evidence": {}}]
+    bare, spots = Report.model_validate(saved), list(places(check["evidence"]))
+    assert len(spots) > 20
     for container, key in spots:
         sound = container[key]
         for container[key] in (None, "text", "nan", [1], {}):
-            report = Report.model_validate(saved)
+            report = with_evidence(bare, check["evidence"])
             assert "1. a: false as printed" in render_markdown(report)
-            assert "(2) a: false as printed" in render_findings(report)
+            assert "(1) a: false as printed" in render_findings(report)
         container[key] = sound
+
+
+def test_a_damaged_account_is_refused(tmp_path, saved):
+    (picture,) = saved["claims"][0]["checks"][0]["account"]["pictures"]
+    picture["rows"][0][0]["series"][-1]["ys"].pop()
+    (tmp_path / "saved.json").write_text(json.dumps(saved))
+    with pytest.raises(InputError, match=r"damaged at claims\.0\.checks\.0\.account\.pictures"):
+        read_report(tmp_path / "saved.json")

@@ -2,10 +2,10 @@
 
 import copy
 import math
-import re
 from dataclasses import replace
 
 import pytest
+from pages import with_evidence
 from sympy import Eq
 from toys import family, judge, large_n, n, report_on, setting, steps, suite_of, uniform, x
 
@@ -30,18 +30,26 @@ from theorycheck import (
     for_all,
     t,
 )
-from theorycheck.report.pictures.choosing import pictures_in, pictures_of
-from theorycheck.report.pictures.layout.charts import shared_scale
-from theorycheck.report.pictures.vector import svg
+from theorycheck.account.account import Account
+from theorycheck.report.pictures.choosing import pictures_in
 
 pytestmark = pytest.mark.usefixtures("no_added_runs")
 
 change, level = Observable("change"), Parameter("level")
 
 
+def alone(check):
+    report = report_on(Claim("thm", "A toy"))
+    return report.model_copy(update={"claims": [report.claims[0].model_copy(update={"checks": [check]})]})
+
+
 def picture_of(check):
-    claim = report_on(Claim("thm", "A toy")).claims[0].model_copy(update={"checks": [check]})
-    return next((picture for _, picture in pictures_of(claim, also=[check.id])), None)
+    return next(iter(pictures_in(alone(check)).get(check.id, ())), None)
+
+
+def redrawn(check):
+    """From its evidence, which a test has changed."""
+    return picture_of(next(with_evidence(alone(check), check.evidence).checks()))
 
 
 def by_seed(t, n, seed):
@@ -66,8 +74,8 @@ def pulled_in(t, n, seed):
     return {"x": state, "change": (0.01 if abs(state) < 1 else -0.01) * state * (1 + uniform(seed) / 10)}
 
 
-def charts(picture):
-    return [chart for row in picture.rows for chart in row]
+def charts(plate):
+    return [chart for row in plate.picture.rows for chart in row]
 
 
 def series(chart):
@@ -99,7 +107,7 @@ def test_each_run_stands_against_the_bound_and_violations_have_their_own_shape(r
     violated = list(range(11, 19)) if side > 0 else list(range(10))
     assert (chart.x, chart.y) == ("seed", "x at t = 0")
     assert (drawn["violated"].xs, drawn["violated"].form, drawn["holds"].form) == (
-        violated,
+        tuple(violated),
         "crosses",
         "dots",
     )
@@ -131,7 +139,7 @@ def test_the_sides_of_a_compound_relation_are_not_mixed_on_one_axis():
 def test_violations_that_do_not_make_a_failure_are_explained():
     check = judge(Probe("c", x.at(0) <= exact("9.75"), on=setting(by_seed), probability=exact("0.5")))
     picture = picture_of(check)
-    assert (check.verdict, series(charts(picture)[0])["violated"].xs) == ("pass", [18])
+    assert (check.verdict, series(charts(picture)[0])["violated"].xs) == ("pass", (18,))
     assert check.summary in picture.caption
 
 
@@ -143,11 +151,11 @@ def test_runs_outside_the_assumption_say_so():
 def test_a_probe_over_time_follows_its_worst_run_and_marks_the_first_violation():
     picture = picture_of(judge(CAPPED))
     sides, margin, runs = map(series, charts(picture))
-    assert (sides["x"].xs, sides["x"].ys) == ((0, 1, 2, 4, 8, 16, 20), [18, 19, 20, 22, 26, 34, 38])
+    assert (sides["x"].xs, sides["x"].ys) == ((0, 1, 2, 4, 8, 16, 20), (18, 19, 20, 22, 26, 34, 38))
     assert set(sides["25"].ys) == {25}
-    assert margin["first violation, t = 8"].xs == [8, 8]
-    assert (margin["violated"].xs, margin["violated"].ys) == ([20], [-13])
-    assert runs["violated"].xs == list(range(6, 19))
+    assert margin["first violation, t = 8"].xs == (8, 8)
+    assert (margin["violated"].xs, margin["violated"].ys) == ((20,), (-13,))
+    assert runs["violated"].xs == tuple(range(6, 19))
     assert "worst violation (seed 18)" in picture.caption
 
 
@@ -178,9 +186,9 @@ def test_a_report_that_kept_only_margins_is_drawn_and_says_what_is_missing():
     (batch,) = check.evidence["runs"]
     del check.evidence["sides"], check.evidence["swept"], batch["each_run"], batch["closest"]["steps"]
     batch["closest"]["trace"] = [row[:3] for row in batch["closest"]["trace"]]
-    picture = picture_of(check)
+    picture = redrawn(check)
     margin, runs = map(series, charts(picture))
-    assert (margin["violated"].ys, runs["violated"].xs) == ([-13], [18])
+    assert (margin["violated"].ys, runs["violated"].xs) == ((-13,), (18,))
     assert "only the closest run" in picture.caption
 
 
@@ -220,8 +228,8 @@ def test_the_band_of_positive_drift_is_shaded(kind):
     band = [edge for edge in drawn["band of positive drift"].xs if not math.isnan(edge)]
     assert (min(band), max(band), chart.x) == (-1, 1, "x − 0")
     assert (drawn["positive"].xs, drawn["at most 0"].xs) == (
-        [-0.75, -0.25, 0.25, 0.75],
-        [-1.75, -1.25, 1.25, 1.75],
+        (-0.75, -0.25, 0.25, 0.75),
+        (-1.75, -1.25, 1.25, 1.75),
     )
     assert drawn["positive"].ys[0] == pytest.approx(2 * 0.0105 * 0.75**2, rel=0.03)
 
@@ -243,13 +251,9 @@ def test_a_large_report_draws_headlines_ladders_and_failures_that_matter_and_a_s
     suite = suite_of(*claims, headlines=[Headline("", "a/p3", "")])
     report = audit(suite, options=Options(profile="quick", jobs=1))
 
-    def names(report):
-        return [name for pictures in pictures_in(report).values() for name, _ in pictures]
-
-    assert names(report) == ["a/p3", "b/bad", "b/c"]
-    assert names(report.model_copy(update={"claims": report.claims[1:]})) == [
-        each.id for each in report.claims[1].checks
-    ]
+    assert list(pictures_in(report)) == ["a/p3", "b/bad", "b/c"]
+    small = report.model_copy(update={"claims": report.claims[1:]})
+    assert list(pictures_in(small)) == [each.id for each in small.checks()]
 
 
 def damaged(evidence):
@@ -267,13 +271,14 @@ def damaged(evidence):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_damaged_evidence_gives_a_warning_or_a_picture_that_can_be_painted(kind, caplog):
-    (claim,) = report_on(Claim("thm", "", statement=[KINDS[kind]])).claims
-    for evidence in damaged(claim.checks[0].evidence):
-        check = claim.checks[0].model_copy(update={"evidence": evidence})
-        for _, picture in pictures_of(claim.model_copy(update={"checks": [check]}), also=[check.id]):
-            assert not re.search(r' (d|x|y)="[^"]*(nan|inf)', svg(picture))
-    assert "thm/c cannot be drawn" in caplog.text
+def test_damaged_evidence_gives_a_warning_and_costs_no_verdict(kind, caplog):
+    report = report_on(Claim("thm", "", statement=[KINDS[kind]]))
+    (sound,) = report.checks()
+    bare = alone(sound.model_copy(update={"account": Account(), "evidence": {}}))
+    for evidence in damaged(sound.evidence):
+        plates = pictures_in(with_evidence(bare, evidence)).get("thm/c", ())
+        assert all(f"Verdict: {sound.verdict}" in each.caption for each in plates)
+    assert "the evidence of thm/c" in caplog.text
 
 
 def rounded_up(t, n, seed):
@@ -293,11 +298,10 @@ def test_a_tie_is_never_drawn_on_the_false_side(relation):
     assert "is a tie" in picture.caption
 
 
-def test_the_smallest_violation_is_drawn_clear_of_no_margin():
+def test_margins_of_many_sizes_get_an_axis_that_is_logarithmic_on_both_sides():
     on = setting(lambda t, n, seed: {"x": 10.0 ** -(seed % 13)})
     runs = charts(picture_of(judge(Probe("c", for_all(x <= 0, during=(0, steps)), on=on))))[-1]
-    scale = shared_scale([runs])
-    assert scale.share(0) - scale.share(max(series(runs)["violated"].ys)) > 0.1
+    assert runs.y_scale == "signed log"
 
 
 def test_cases_of_one_run_each_share_a_chart():
@@ -305,10 +309,10 @@ def test_cases_of_one_run_each_share_a_chart():
     for batch in check.evidence["runs"]:
         batch |= {"runs": 1, "seeds": [0, 0]}
         batch["each_run"] |= {key: batch["each_run"][key][:1] for key in ("lhs", "rhs", "margin")}
-    picture = picture_of(check)
+    picture = redrawn(check)
     (chart,) = charts(picture)
-    assert (chart.x, series(chart)["holds"].xs) == ("setting", [0, 1, 2, 3])
-    assert series(chart)["bound: level"].ys[::3] == [1, 2, 3, 4]
+    assert (chart.x, series(chart)["holds"].xs) == ("setting", (0, 1, 2, 3))
+    assert series(chart)["bound: level"].ys[::3] == (1, 2, 3, 4)
     assert "1: level = 1; 2: level = 2;" in picture.caption
     assert "1 run, on toy in each case, from seed 0:" in picture.caption
 

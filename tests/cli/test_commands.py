@@ -4,13 +4,14 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
+from pages import toy_report
 from toys import setting, suite_of, x
 
 from theorycheck import Claim, Probe
 from theorycheck.cli.main import main
+from theorycheck.report.model import to_json
 
 QUICK = ["--profile", "quick", "--jobs", "1"]
 COMMAND = [sys.executable, "-m", "theorycheck"]
@@ -115,7 +116,8 @@ def test_a_saved_report_gives_each_format_again_with_no_store(cli, toy_suite, tm
     wanted = {
         name: saved.with_suffix(f".{name}").read_text(encoding="utf-8") for name in ("md", "json", "html")
     }
-    wanted["latex"] = cli("report", "--format", "latex", *options)[1]
+    cli("report", "-o", saved.with_suffix(".tex"), *options)
+    wanted["latex"] = saved.with_suffix(".tex").read_text(encoding="utf-8")
     assert len(set(wanted.values())) == 4
     monkeypatch.setenv("THEORYCHECK_CACHE", str(tmp_path / "none"))
     for name, suffix in {"md": "txt", "json": "JSON", "html": "html", "latex": "tex"}.items():
@@ -133,12 +135,14 @@ def test_a_saved_report_gives_each_format_again_with_no_store(cli, toy_suite, tm
     assert not (tmp_path / "none").exists()
 
 
-def test_a_saved_report_is_shown_without_sympy_or_the_suite():
-    saved = Path(__file__).parents[2] / "reports" / "fig-1" / "report.json"
+def test_a_saved_report_is_shown_without_sympy_or_the_suite_and_only_pictures_need_matplotlib(tmp_path):
+    saved = tmp_path / "saved.json"
+    saved.write_text(to_json(toy_report()))
     script = (
         "import sys; from theorycheck.cli.main import main\n"
-        "for form in ('md', 'json', 'html', 'latex'):\n"
+        "for form in ('md', 'json', 'latex', 'html'):\n"
         "    assert not main(['report', '--from', sys.argv[1], '-f', form])\n"
+        "    assert ('matplotlib' in sys.modules) == (form == 'html')\n"
         "assert not {'sympy', 'theorycheck_claims'} & set(sys.modules)"
     )
     ended = subprocess.run([sys.executable, "-c", script, saved], capture_output=True)

@@ -10,8 +10,11 @@ from contextlib import suppress
 import psutil
 import pytest
 from papers import CLAIM, audited, outcome, paper, trainer, write
+from toys import report_on
 
+from theorycheck import Claim
 from theorycheck.cli.main import main
+from theorycheck.report.model import to_json
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses signals and the C library")
 
@@ -87,8 +90,9 @@ def test_untidy_trainers_pass_and_leave_the_output_whole_and_in_utf_8(tmp_path):
 
 
 @pytest.mark.parametrize("locale", [{"PYTHONIOENCODING": "cp1252"}, {"LC_ALL": "C", "PYTHONUTF8": "0"}])
-def test_redirected_output_is_utf_8_in_any_locale(locale, request, capsys):
-    saved = request.config.rootpath / "reports" / "fig-1" / "report.json"
+def test_redirected_output_is_utf_8_in_any_locale(locale, tmp_path, capsys):
+    saved = tmp_path / "saved.json"
+    saved.write_text(to_json(report_on(Claim("thm", "η ≤ 1"))))
     words = ["report", "--from", str(saved), "--format", "html"]
     printed = subprocess.run([*COMMAND, *words], env=os.environ | locale, capture_output=True).stdout
     assert main(words) == 0

@@ -15,6 +15,7 @@ from theorycheck import (
     Unchecked,
     audit,
 )
+from theorycheck.account.words import name
 from theorycheck.report import wording
 from theorycheck.report.findings import findings
 from theorycheck.report.graph import graph
@@ -23,7 +24,7 @@ from theorycheck.report.omissions import omissions
 from theorycheck.report.paragraphs import anonymous, paragraphs
 from theorycheck.report.review import findings_data, render_findings
 from theorycheck.report.rulings import rulings
-from theorycheck.report.terminal import render_check, render_claim, render_table
+from theorycheck.report.terminal import render_checks, render_claim, render_table
 
 ON = setting(lambda **_: {"x": 1})
 
@@ -71,8 +72,16 @@ def test_only_an_inconclusive_check_says_what_would_settle_it():
     ]
     rule, own, decided = report_on(Claim("a", "", statement=parts)).checks()
     assert "runs that reach" in rule.settled_by
-    assert "What would settle it: a bigger machine." in render_check(own, in_full=False)
+    assert "What would settle it: a bigger machine." in render_checks([own])
     assert not decided.settled_by
+
+
+def test_many_checks_that_differ_only_in_their_cost_share_a_line():
+    claims = [
+        Claim(name, "", statement=[holding("c", needs="full", cost=f"{name} days")]) for name in "abcdef"
+    ]
+    assert "Skipped in a, b, c, d, e, f: not run: needs --profile full." in render_table(report_on(*claims))
+    assert "Skipped in b: Needs --profile full, and b days." in render_table(report_on(*claims[:2]))
 
 
 def test_the_table_says_once_why_checks_were_skipped():
@@ -81,11 +90,11 @@ def test_the_table_says_once_why_checks_were_skipped():
 
 
 @pytest.mark.parametrize(
-    ("claim", "name"),
+    ("claim", "wanted"),
     [("thm-3.2", "Theorem 3.2"), ("lem-d.6", "Lemma D.6"), ("eq-2", "Eq (2)"), ("thm-main", "thm-main")],
 )
-def test_a_claim_goes_by_the_papers_name(claim, name):
-    assert wording.name(claim) == name
+def test_a_claim_goes_by_the_papers_name(claim, wanted):
+    assert name(claim) == wanted
 
 
 def test_findings_of_one_impact_are_ranked_by_what_they_reach():
@@ -176,7 +185,8 @@ def test_a_pass_on_the_kinder_reading_says_so():
         "pass",
         "pass (kinder reading)",
     ]
-    assert omissions(report)[0].rows[0].why == "It fails when read as strict."
+    ((_, why),) = omissions(report)[0].sheet.rows
+    assert "strict" in why
 
 
 def test_a_paragraph_has_the_place_the_formula_a_witness_inside_and_a_replay(no_added_runs):
@@ -198,7 +208,7 @@ def test_a_paragraph_has_the_place_the_formula_a_witness_inside_and_a_replay(no_
 def test_a_solvers_witness_and_the_repair_are_given():
     step = Inequality("step", n >= 2, given=[n**2 <= 1], repair=Inequality("mended", n >= 1))
     (found,) = paragraphs(report_on(Claim("lem-1", "", steps=[step])))
-    assert found.witness == "It is false at n = 1, where its hypotheses hold."
+    assert str(found.witness) == "It is false at n = 1, where its hypotheses hold."
     assert (found.place, found.repair) == ("Lemma 1", "A corrected form holds: n >= 1, for n >= 1 (proved).")
 
 

@@ -2,21 +2,20 @@ import re
 import shutil
 import subprocess
 from functools import cache
-from pathlib import Path
 
 import pytest
+from pages import wide_report
 from sympy import symbols
 from toys import family, large_n, suite_of, x
 
 from theorycheck import Claim, Headline, Inequality, Options, Probe, Unchecked, audit, load_suite
-from theorycheck.auditing.saved import read_report
 from theorycheck.checks.phrased import phrase_of
+from theorycheck.report.illustrated import illustrated_files
 from theorycheck.report.latex import render_latex
 from theorycheck.report.latex_text import is_safe
 from theorycheck.report.model import Piece
 from theorycheck.terms.phrase import typeset
 
-SAVED = Path(__file__).resolve().parents[2] / "reports" / "report.json"
 TEXTS = [
     "a|b<script>&amp;5%",
     "[n]_$#~^^5c{}",
@@ -141,14 +140,30 @@ def test_the_tables_can_be_pasted_into_a_paper(tmp_path):
 
 
 @needs("pdflatex", "pdftotext")
-def test_the_papers_report_compiles_with_its_formulas(tmp_path):
-    report, entries = read_report(SAVED), load_suite("label-noise-gd").entries
-    for check in (each for each in report.checks() if each.id in entries):
-        lines = typeset(phrase_of(entries[check.id].check))
-        check.typeset[:] = [[Piece(text=text, math=math) for text, math in line] for line in lines]
-    source = render_latex(report)
+def test_the_papers_slips_compile_with_their_formulas(tmp_path):
+    report, entries = report_with("A"), load_suite("label-noise-gd").entries
+    wrong = next(each for each in report.checks() if each.verdict == "fail")
+    checks = []
+    for name, entry in entries.items():
+        if entry.repairs or entry.check.repairs:
+            lines = [
+                [Piece(text=x, math=math) for x, math in line] for line in typeset(phrase_of(entry.check))
+            ]
+            checks.append(wrong.model_copy(update={"id": name, "typeset": lines}))
+    claim = report.claims[0].model_copy(update={"checks": checks})
+    source = render_latex(report.model_copy(update={"claims": [claim]}))
     assert source.count(r"\frac") > 100
     pages = compiled(source, tmp_path)
-    assert [
-        each.id for each in report.checks() if each.impact and each.role != "repair" and each.id not in pages
-    ] == []
+    assert [each.id for each in checks if each.id not in pages] == []
+
+
+@needs("pdflatex", "pdftotext")
+def test_a_file_has_its_pictures_whatever_its_name_and_standard_output_needs_none(tmp_path):
+    *pictures, (_, source) = illustrated_files(wide_report(), tmp_path / "50% #1 é.tex", "latex").items()
+    for file, content in pictures:
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(content)
+    pages = compiled(source, tmp_path)
+    assert (source.count("includegraphics"), len(pictures)) == (4, 4)
+    assert all(words in pages for words in ("printedslope", "Verdict:fail(result)", "Worstpoint"))
+    assert "graphic" not in render_latex(wide_report())

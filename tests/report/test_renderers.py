@@ -3,10 +3,10 @@ import re
 from dataclasses import replace
 from functools import cache
 from html.parser import HTMLParser
-from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
+from pages import report_saying, toy_report, wide_report
 from sympy import Abs
 from toys import n, setting, suite_of, x
 
@@ -14,11 +14,10 @@ from theorycheck import Claim, Headline, Options, Probe, Unchecked, audit, first
 from theorycheck.auditing.saved import read_report
 from theorycheck.report import markdown as markdown_module
 from theorycheck.report.markdown import render_markdown
-from theorycheck.report.model import Report, to_json
+from theorycheck.report.model import Clause, Report, to_json
 from theorycheck.report.review import render_findings
-from theorycheck.report.terminal import render_check, render_claim, render_table
+from theorycheck.report.terminal import render_checks, render_claim, render_table
 
-REPORTS = Path(__file__).parents[2] / "reports"
 GFM = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 TEXTS = [
     "a | b || c",
@@ -111,7 +110,7 @@ def test_a_claims_text_stays_text_and_the_verdict_cell_survives(text):
 def test_a_new_line_or_an_escape_sequence_does_not_break_the_layout():
     report = report_with("one\ntwo \x1b[2J")
     assert rendered_rows(render_markdown(report))[1][-1] == "pass, at one setting, to 15%"
-    assert "\x1b" not in render_table(report) + render_check(report.claims[0].checks[0], in_full=True)
+    assert "\x1b" not in render_table(report) + render_checks(report.claims[0].checks)
 
 
 def test_a_skipped_check_is_counted_and_listed():
@@ -146,30 +145,45 @@ def test_text_anywhere_in_a_suite_changes_no_markup(text):
     assert re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label) == " ".join(text.split())
 
 
-@pytest.mark.parametrize("folder", [".", "full", "fig-1"])
-def test_a_committed_report_fits_github_and_each_link_lands_outside_a_fold(folder):
-    markdown = render_markdown(read_report(REPORTS / folder / "report.json"))
+@pytest.mark.parametrize("text", AWKWARD)
+def test_no_string_of_an_account_becomes_markup(text):
+    awkward, plain = (Page(render_markdown(report_saying(each))) for each in (f" {text}", " a"))
+    assert awkward.tags == plain.tags
+
+
+@pytest.mark.parametrize("report", [toy_report, wide_report])
+def test_each_link_lands_outside_a_fold(report):
+    markdown = render_markdown(report())
     page = Page(markdown)
     headings = {title.lower().replace(" ", "-") for title in re.findall(r"(?m)^## (.*)", markdown)}
     assert page.links - headings - set(page.anchors) == set()
     assert (page.depth, len(set(page.anchors))) == (0, len(page.anchors))
-    assert len(markdown.encode()) < 450_000
     assert "only named" not in markdown
 
 
 def test_the_sections_come_in_the_readers_order():
-    markdown = render_markdown(read_report(REPORTS / "report.json"))
-    assert markdown.index("Theorem 3.2") < markdown.index("| headline |") < markdown.index("## Findings")
+    markdown = render_markdown(toy_report())
+    assert markdown.index("Theorem 1") < markdown.index("| headline |") < markdown.index("## Findings")
     assert re.findall(r"(?m)^## (.*)", markdown) == [
         "Findings",
         "Claims",
-        "Assumption 3.1 against each setting",
+        "asm against each setting",
         "What rests on what",
         "Evidence",
         "What was not checked",
         "Conventions and choices",
         "Versions, seed and hardware",
     ]
+
+
+def test_a_large_report_first_loses_the_tables_of_slips_and_then_the_rest(monkeypatch):
+    shown = []
+    for _ in range(3):
+        markdown = render_markdown(toy_report())
+        shown.append([each in markdown for each in ("#### At the witness", "#### Runs", "lack their tables")])
+        monkeypatch.setattr(markdown_module, "MOST_BYTES", len(markdown.encode()) - 1)
+    assert shown == [[True, True, False], [False, True, True], [False, False, True]]
+    assert "only named" not in markdown
 
 
 def test_a_report_too_large_for_github_only_names_what_passes(monkeypatch):
@@ -185,10 +199,12 @@ def test_a_report_too_large_for_github_only_names_what_passes(monkeypatch):
 
 def test_a_name_with_two_meanings_is_defined_at_each_check():
     report = report_with("A")
-    formulas = ["a, where T = 1; c = 2", "b, where T = 1; c = 2", "c, where T = 5; c = 2"]
     (claim,) = report.claims
-    checks = [each.model_copy(update={"formula": f}) for each, f in zip(claim.checks, formulas, strict=True)]
+    checks = []
+    for check, time in zip(claim.checks, ["T = 1", "T = 1", "T = 5"], strict=True):
+        clauses = [("", "a"), ("where", time), ("where", "c = 2"), ("declared", "b > 0")]
+        checks.append(check.model_copy(update={"clauses": [Clause(word=w, text=t) for w, t in clauses]}))
     markdown = render_markdown(
         report.model_copy(update={"claims": [claim.model_copy(update={"checks": checks})]})
     )
-    assert [markdown.count(each) for each in ("c = 2", "T = 1", "T = 5")] == [1, 2, 1]
+    assert [markdown.count(each) for each in ("c = 2", "T = 1", "T = 5", "b > 0")] == [1, 2, 1, 3]

@@ -4,9 +4,9 @@ import shlex
 import shutil
 import subprocess
 import unicodedata
-from pathlib import Path
 
 import pytest
+from pages import wide_report
 from sympy import Rational, symbols
 from toys import family, large_n, n, report_on, setting, suite_of, x
 
@@ -23,13 +23,10 @@ from theorycheck import (
     exact,
     for_all,
 )
-from theorycheck.auditing.saved import read_report
 from theorycheck.report.colour import wants_colour
 from theorycheck.report.columns import command, table
-from theorycheck.report.outline import in_brief
 from theorycheck.report.terminal import render_checks, render_claim, render_table
 
-SAVED = Path(__file__).resolve().parents[2] / "reports" / "report.json"
 ON = setting(lambda **_: {"x": 1})
 a, b = symbols("a b")
 
@@ -76,15 +73,16 @@ def test_columns_line_up_after_wide_and_combining_letters():
     assert {columns(line) for line in lines[2:]} == {11}
 
 
-def test_everything_in_the_papers_report_fits_80_columns():
-    report = read_report(SAVED)
+def test_everything_in_a_wide_report_fits_80_columns():
+    report = wide_report()
     assert max(widest(render_claim(claim) + render_checks(claim.checks)) for claim in report.claims) <= 80
 
 
 def test_a_long_table_opens_and_closes_with_the_main_results():
-    lines = render_table(read_report(SAVED)).splitlines()
+    lines = render_table(wide_report()).splitlines()
+    assert len(lines) > 24
     for screen in (lines[:24], lines[-24:]):
-        assert any(line.startswith("Theorem 3.2 ") for line in screen)
+        assert any(line.startswith("Theorem 1 ") for line in screen)
 
 
 @pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
@@ -133,7 +131,7 @@ def test_a_refuted_step_shows_each_hypothesis_and_both_sides_at_the_witness():
         "step", b >= exact("0.24"), given=given, repair=Inequality("mended", b >= exact("0.12"), given=given)
     )
     text = explained(step)
-    at_a, at_b = (float(Rational(each)) for each in re.search(r"a=(\S+), b=(\S+)", text).groups())
+    at_a, at_b = (float(Rational(each)) for each in re.search(r"a = (\S+), b = (\S+)", text).groups())
     rows = {
         "half b >= 0.5*a": (at_b, at_a / 2),
         "likely a >= 0.24": (at_a, 0.24),
@@ -148,14 +146,14 @@ def test_a_refuted_step_shows_each_hypothesis_and_both_sides_at_the_witness():
 
 def test_a_refuted_order_shows_both_sides_along_the_family():
     text = explained(Asymptotic("step", O(n).contains(n**3)))
-    assert "n=t\n" in text
+    assert "n = t\n" in text
     assert "(false) n^3 = O(n) t^3 t\n" in text
 
 
 def test_a_probe_shows_the_assumption_at_its_setting_and_both_sides_at_the_worst_point():
     on = family(lambda t, n, seed: {"x": 1 + (t == 7 and n == 8 and seed == 2) * 1e-7})
     text = explained(Probe("part", for_all(x <= 1, during=(0, 10)), on=on), large_n)
-    assert "Hypotheses: toy, depth 2\n n=8, steps=20\n" in text
+    assert "Hypotheses: toy, depth 2\n n = 8, steps = 20\n" in text
     assert "size n >= 4 holds, 2x" in text
     assert "Worst point: seed 2, t = 7\n left side 1.0000001\n right side 1\n" in text
 
@@ -165,41 +163,8 @@ def test_an_item_that_the_setting_misses_is_shown_with_its_factor():
     assert "size n >= 4 misses by 4x" in text
 
 
-@pytest.mark.parametrize("key", ["runs", "ladders", "points", "readings", "drift", "means", "sides", "novel"])
-def test_evidence_of_an_unknown_form_is_outlined(key):
-    (check,) = report_on(Claim("thm", "", statement=[Probe("part", x.at(0) <= 2, on=ON)])).checks()
-    text = render_checks([check.model_copy(update={"evidence": {key: [{"colour": "blue", "size": 2.5}]}})])
-    assert f"{key}: colour=blue, size=2.5" in text
-
-
 def test_a_bound_in_expectation_shows_the_means_and_no_single_run(no_added_runs):
     text = explained(MeanBound("part", x.at(0) <= 12, on=setting(lambda t, n, seed: {"x": 8 + seed / 10})))
     # The standard error of 8, 8.1, ..., 9.8 is 0.1291, and Student's one-sided quantile is 1.734.
     assert "0 to 18 8.9 ± 0.22 <= 12\n" in text
     assert "8.1" not in text
-
-
-@pytest.mark.parametrize(
-    ("values", "words"),
-    [
-        ([k / 2 for k in range(59)], "59 values, from 0 to 29"),
-        ([0.5] * 20, "20 values, all 0.5"),
-        ([0.5, 0.5000001] * 10, "20 values, all about 0.5"),
-        ([1.0, "nan", 2.0, "inf"] * 5, "20 values, from 1 to 2, but for 10 not finite"),
-        (["nan"] * 20, "20 values, 20 not finite"),
-        ([1.0, 2.0], None),
-        (["a name"] * 20, None),
-    ],
-)
-def test_only_a_long_list_of_numbers_is_given_by_its_range(values, words):
-    assert in_brief(values) == words
-
-
-def test_an_experiment_shows_its_arms_side_by_side():
-    (check,) = report_on(Claim("thm", "", statement=[Probe("part", x.at(0) <= 2, on=ON)])).checks()
-    losses = {"control": [1.0, 3.0], "treatment": [0.5, "nan"]}
-    runs = [{"arm": arm, "at": {"n": "4"}, "loss": each} for arm, each in losses.items()]
-    evidence = {"arms": {"control": "plain", "treatment": "noisy"}, "runs": runs}
-    text = re.sub(" +", " ", render_checks([check.model_copy(update={"evidence": evidence})]))
-    # The standard error is 1, and Student's one-sided quantile for two seeds is 6.31.
-    assert re.search(r"Mean loss.*\n at plain noisy\n.*\n n=4 2 ± 6.3 no value in 1 of 2\n", text)

@@ -47,6 +47,8 @@ class Account:
     """What was measured, cut down for a table's cell."""
     caveats: Many[str] = ()
     """Each a word or two that stands beside the verdict."""
+    reservation: str = ""
+    """Of a pass with caveats: what they come to, in a sentence. If it is empty, the summary stands in."""
     remarks: Many[Words] = ()
     """They follow the summary wherever that is shown."""
     place: Words = ""

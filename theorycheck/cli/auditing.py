@@ -81,12 +81,12 @@ def rehearse(suite: str, ids: Sequence[str], options: "Options", *, json: bool) 
 def conclude(report: "Report", baseline: "Report | None", *, whole: bool, strict: bool) -> typer.Exit:
     """Changes go to standard error, so that standard output stays one document."""
     from theorycheck.report.baseline import compare
-    from theorycheck.report.gfm import inert
+    from theorycheck.report.wrapping import inert
 
     changed = False
     if baseline:
-        comparison = compare(baseline, report, whole=whole)
-        print(inert("\n".join(comparison.lines())), file=sys.stderr)
-        changed = bool(comparison.verdicts_changed)
+        differences = compare(baseline, report, whole=whole)
+        print(inert("\n".join(differences.lines())), file=sys.stderr)
+        changed = bool(differences.verdicts_changed)
     failed = any(check.verdict == "fail" and check.regime != "outside" for check in report.checks())
     return typer.Exit(3 if report.errors() else int(changed or (strict and failed)))

@@ -36,7 +36,7 @@ class Destination:
     findings: bool = False
 
     def _illustrated(self, path: Path) -> bool:
-        return self.format == "md" and not self.findings and not is_stream(path)
+        return self.format in ("md", "latex") and not self.findings and not is_stream(path)
 
     def prepare(self) -> None:
         """Refuse now what could not be written after the audit."""
@@ -45,9 +45,10 @@ class Destination:
         if self.path:
             require_writable(self.path)
             if self._illustrated(self.path):
-                require_folder(figure_folder(self.path))
+                require_folder(figure_folder(self.path, self.format))
 
     def text(self, report: "Report") -> str:
+        from theorycheck.report.latex import render_latex
         from theorycheck.report.markdown import render_markdown
         from theorycheck.report.model import to_json
         from theorycheck.report.review import findings_data, render_findings
@@ -60,19 +61,15 @@ class Destination:
             from theorycheck.report.html.page import render_html
 
             return render_html(report)
-        if self.format == "latex":
-            from theorycheck.report.latex import render_latex
-
-            return render_latex(report)
-        return render_markdown(report)
+        return render_latex(report) if self.format == "latex" else render_markdown(report)
 
     def files(self, report: "Report") -> dict[Path, str | bytes]:
-        from theorycheck.report.illustrated import markdown_files
+        from theorycheck.report.illustrated import illustrated_files
 
         if self.path is None:
             return {}
         if self._illustrated(self.path):
-            return markdown_files(report, self.path)
+            return illustrated_files(report, self.path, self.format)
         return {self.path: self.text(report)}
 
     def deliver(self, report: "Report") -> None:

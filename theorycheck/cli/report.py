@@ -1,7 +1,7 @@
 """The report command: a new audit or a saved one, in any format."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -18,9 +18,6 @@ from theorycheck.cli.auditing import (
 from theorycheck.cli.destination import Destination, chosen_format
 from theorycheck.errors import InputError
 
-if TYPE_CHECKING:
-    from theorycheck.report.model import Report
-
 _NEED_NO_AUDIT = {"ids", "format", "output", "findings", "source", "strict", "baseline", "json"}
 
 
@@ -29,20 +26,6 @@ def _refuse_audit_options(context: typer.Context) -> None:
         source = context.get_parameter_source(parameter.name or "")
         if parameter.name not in _NEED_NO_AUDIT and source and source.name == "COMMANDLINE":
             raise InputError(f"{parameter.opts[0]} does not apply with --from, which runs no audit")
-
-
-def _deliver_saved(saved: "Report", source: Path, destination: Destination) -> None:
-    """The model leaves the form of evidence open, so only a renderer can find it damaged."""
-    if destination.path and destination.path.exists() and destination.path.samefile(source):
-        raise InputError(f"-o would overwrite {source}, which is the report being read")
-    try:
-        destination.deliver(saved)
-    except InputError:
-        raise
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
-        raise InputError(
-            f"{source} cannot be shown as {destination.format}; its evidence may be damaged ({error!r})"
-        ) from None
 
 
 def report(
@@ -57,7 +40,7 @@ def report(
     output: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="Write it here; Markdown gets its figures beside it."
+            "--output", "-o", metavar="FILE", help="Write it here; md and latex get their figures beside it."
         ),
     ] = None,
     findings: Annotated[
@@ -89,12 +72,13 @@ def report(
         result = selected(read_report(source), ids or ())
         earlier = read_baseline(baseline, result.suite)
         destination.prepare()
-        _deliver_saved(result, source, destination)
+        if output and output.exists() and output.samefile(source):
+            raise InputError(f"-o would overwrite {source}, which is the report being read")
     else:
         with audit_options(profile, seed, jobs, scheduler, device, constant) as options:
             if dry_run:
                 raise rehearse(suite, ids or (), options, json=destination.format == "json")
             destination.prepare()
             result, earlier = audited(suite, ids or (), options, baseline)
-        destination.deliver(result)
+    destination.deliver(result)
     raise conclude(result, earlier, whole=not ids, strict=strict)

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from theorycheck.account.words import counted
 from theorycheck.report import wording
 from theorycheck.report.model import CheckResult, ClaimResult, Report
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Differences:
     warnings: list[str]
     changes: list[str]
     verdicts_changed: int
     """Of the checks that are in both."""
 
     def lines(self) -> list[str]:
-        count = f"The verdict of {wording.counted(self.verdicts_changed, 'check')}"
+        count = f"The verdict of {counted(self.verdicts_changed, 'check')}"
         total = f"{count if self.verdicts_changed else 'No verdict'} differs from the baseline."
         return [*(f"warning: {each}" for each in self.warnings), *self.changes, total]
 
@@ -53,13 +54,13 @@ def _conditions(report: Report) -> dict[str, str]:
     return {"profile": report.profile, "seed": str(report.seed), "constants": constants or "unset"}
 
 
-def compare(baseline: Report, report: Report, *, whole: bool) -> Comparison:
+def compare(baseline: Report, report: Report, *, whole: bool) -> Differences:
     """Unless `report` is of the `whole` suite, only its own claims count."""
     new = {claim.id: claim for claim in report.claims}
     old = {claim.id: claim for claim in baseline.claims if whole or claim.id in new}
     then, now = _conditions(baseline), _conditions(report)
     verdicts = {check.id: check.verdict for check in baseline.checks()}
-    return Comparison(
+    return Differences(
         warnings=[
             f"the baseline has {name} {then[name]} and this report {now[name]}, which can move a verdict"
             for name in now

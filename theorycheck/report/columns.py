@@ -1,53 +1,28 @@
-"""Text laid out by the columns that it takes in a terminal, where a letter may take two or none."""
+"""Paragraphs, tables and commands that fit a terminal."""
 
-import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells
+from tabulate import tabulate
 
-from theorycheck.report.colour import painted
+from theorycheck.report.colour import Tinted, painted
+from theorycheck.report.wrapping import inert, lines_of
 
 WIDTH = 80
 _GAP = 2
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def _inert(text: str) -> str:
-    """A terminal would obey an escape sequence in a title, or a mark that reverses the rest of the line."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text).expandtabs(4)
-
-
-def _units(line: str, width: int) -> Iterator[tuple[str, str]]:
-    """Each with the space before it. A word that is too long parts after a sign, or else anywhere."""
-    for space, word in re.findall(r"( *)([^ ]+)", line):
-        parts = re.split(r"(?<=[*/,])", word) if cell_len(word) > width else [word]
-        for part in filter(None, parts):
-            for unit in chop_cells(part, width) if cell_len(part) > width else [part]:
-                yield space, unit
-                space = ""
-
-
-def _lines(text: str, width: int) -> list[str]:
-    lines = []
-    for paragraph in _inert(text).splitlines():
-        lines.append("")
-        for space, unit in _units(paragraph, width):
-            if cell_len(lines[-1] + space + unit) <= width:
-                lines[-1] += space + unit
-            elif lines[-1]:
-                lines.append(unit)
-            else:
-                lines[-1] = unit
-    return lines
 
 
 def wrap(text: str, indent: int = 0, width: int = WIDTH, *, hang: int = 0) -> str:
     """Lines after the first are indented by `hang` more."""
-    indent = min(indent, width // 2)
-    lines = enumerate(_lines(text, width - indent - hang))
+    indent = max(0, min(indent, width // 2))
+    lines = enumerate(lines_of(text, width - indent - hang))
     return "\n".join((" " * (indent + hang * bool(k)) + painted(line, text)).rstrip() for k, line in lines)
+
+
+def section(title: str, *blocks: str) -> str:
+    return "\n".join([wrap(Tinted(title, "heading")), *filter(None, blocks)])
 
 
 def _fitted(wanted: list[int], room: int) -> list[int]:
@@ -70,27 +45,24 @@ def table(
     """
     every = [headers, *rows] if headers else list(rows)
     needs = [
-        max((cell_len(line) for cell in column for line in _lines(cell, limit or WIDTH)), default=1)
+        max((cell_len(line) for cell in column for line in lines_of(cell, limit or WIDTH)), default=1)
         for column, limit in zip_longest(zip(*every, strict=True), widths)
     ]
     if fit or len(widths) == len(needs):
         needs = _fitted(needs, WIDTH - indent - _GAP * (len(needs) - 1))
-    laid = []
-    for row in [headers, ["-" * need for need in needs], *rows] if headers else rows:
-        cells = [_lines(cell, max(need, 1)) or [""] for cell, need in zip(row, needs, strict=True)]
-        for line in zip_longest(*cells, fillvalue=""):
-            parts = zip(line, row, needs, strict=True)
-            padded = (
-                painted(text, cell) + " " * (need - cell_len(text) + _GAP) for text, cell, need in parts
-            )
-            laid.append((" " * indent + "".join(padded)).rstrip())
-    return "\n".join(laid)
+    # The headers go as a row, since tabulate would widen each column for them. It drops a row that is empty.
+    every[1:1] = [["-" * need for need in needs]] * bool(headers)
+    cells = [
+        [wrap(x, width=max(need, 1)) or " " for x, need in zip(row, needs, strict=True)] for row in every
+    ]
+    laid = tabulate(cells, tablefmt="plain", disable_numparse=True, preserve_whitespace=True)
+    return "\n".join((" " * indent + line).rstrip() for line in laid.splitlines())
 
 
 def command(line: str, indent: int) -> str:
     """Folded so that a shell reads it as one line. An option stays with its value."""
     try:
-        words = shlex.split(_inert(line).replace("\n", r"\n"))
+        words = shlex.split(inert(line).replace("\n", r"\n"))
     except ValueError:
         return wrap(line, indent)
     margin, room = " " * indent, WIDTH - indent - 4

@@ -34,8 +34,10 @@ class Finding:
     @property
     def title(self) -> str:
         """One sentence."""
-        found = f"It does not hold: {self.root.account.brief}." if self.root.measured else self.root.summary
-        return wording.opening(self.root.note or found)
+        brief = self.root.account.brief
+        return wording.opening(
+            self.root.note or (f"It does not hold: {brief}." if brief else self.root.summary)
+        )
 
 
 def main_results(report: Report) -> list[ClaimResult]:
@@ -52,16 +54,20 @@ def _reach(checks: Sequence[CheckResult], report: Report) -> list[str]:
     return [claim.id for claim in report.claims if claim.id in owners or worst & claim.failed_uses.keys()]
 
 
+def failures(report: Report) -> list[CheckResult]:
+    """A repair that fails is our own attempt, and says nothing about the paper."""
+    return [
+        each for each in report.checks() if each.verdict == "fail" and each.impact and each.role != "repair"
+    ]
+
+
 def findings(report: Report) -> list[Finding]:
     """By impact, and then by reach: first those in a main result or a headline, then those in a statement,
     and within each by how many claims rest on them.
-
-    A repair that fails is our own attempt, and no finding about the paper.
     """
     grouped: dict[str, list[CheckResult]] = {}
-    for check in report.checks():
-        if check.verdict == "fail" and check.impact and check.role != "repair":
-            grouped.setdefault(check.finding or check.id, []).append(check)
+    for check in failures(report):
+        grouped.setdefault(check.finding or check.id, []).append(check)
     foremost = {claim.id for claim in main_results(report)} | {row.check for row in report.headlines}
 
     def rank(finding: Finding) -> tuple[int, bool, bool, int]:

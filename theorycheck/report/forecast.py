@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from theorycheck.account.words import counted
 from theorycheck.report.columns import table, wrap
-from theorycheck.report.wording import counted
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,23 +2,27 @@
 
 import html
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
+
+from tabulate import DataRow, Line, TableFormat, tabulate
+
+from theorycheck.account.account import Adverse
+from theorycheck.account.words import Math
+from theorycheck.report.parts import Displayed, Link, Part, Sheet, atoms
+from theorycheck.report.wrapping import inert
 
 _MARKUP = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d*)([-+=.)])(?=[\s=-]|$)")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_ROW = DataRow("| ", " | ", " |")
+_UNPADDED = TableFormat(None, Line("| --- ", "", "| --- ", "|"), None, None, _ROW, _ROW, 0, None)
+"""Padding would double the size of the file."""
 
 
-def inert(text: str) -> str:
-    """A terminal would obey an escape sequence in a report that is printed to it."""
-    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], text.replace("\r\n", "\n"))
-
-
-def escape(text: str) -> str:
+def escape(text: str, *, starts_line: bool = True) -> str:
     """`text` on one line, with nothing in it that Markdown or HTML would act on."""
     escaped = _MARKUP.sub(r"\\\g<0>", inert(text).strip()).replace("&", "&amp;")
     escaped = re.sub(r"<(?![\s=])", "&lt;", re.sub(r"^>", "&gt;", escaped))
-    return "<br>".join(_BLOCK_START.sub(r"\1\\\2", escaped).splitlines())
+    return "<br>".join((_BLOCK_START.sub(r"\1\\\2", escaped) if starts_line else escaped).splitlines())
 
 
 def _fence(text: str, least: int) -> str:
@@ -30,14 +34,35 @@ def code_block(text: str, language: str = "text") -> str:
 
 
 def code(text: str) -> str:
-    """Not for a table cell, where a bar would end it."""
     line, pad = " ".join(inert(text).split()), " " * ("`" in text)
     return f"{_fence(text, 1)}{pad}{line}{pad}{_fence(text, 1)}" if line else ""
 
 
-def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The cells are Markdown already. They are not padded, which would double the size of the file."""
-    return "\n".join(f"| {' | '.join(row)} |" for row in (headers, ["---"] * len(headers), *rows))
+def inline(part: Part, addresses: Mapping[str, str], *, in_cell: bool = False) -> str:
+    """`addresses` has what may be linked to."""
+    text = ""
+    for atom in atoms(part):
+        words = str(atom)
+        if isinstance(atom, Math | Displayed):
+            # Two spans that touch would be read as one. A bar ends a cell even within a span.
+            text += " " * text.endswith("`") + code(words).replace("|", r"\|" if in_cell else "|")
+        elif isinstance(atom, Link) and atom.to in addresses:
+            text += f"[{escape(words)}]({addresses[atom.to]})"
+        elif isinstance(atom, Adverse) and words.strip():
+            text += f"**{escape(words)}**"
+        else:
+            before, after = (" " * end.isspace() for end in (words[:1], words.lstrip()[-1:]))
+            text += before + escape(words, starts_line=not text.strip()) + after
+    return text.strip()
+
+
+def table(sheet: Sheet, addresses: Mapping[str, str]) -> str:
+    """Nothing, if it has no rows. Markdown has no table without headers, so those may be blank."""
+    if not sheet.rows:
+        return ""
+    rows = [[inline(cell, addresses, in_cell=True) for cell in row] for row in sheet.rows]
+    headers = list(map(escape, sheet.headers)) or [""] * len(rows[0])
+    return tabulate(rows, headers, _UNPADDED, disable_numparse=True, stralign=None)
 
 
 def bullets(items: Iterable[str]) -> str:
@@ -59,5 +84,6 @@ def anchor(name: str) -> str:
     return f'<a id="{_slug(name)}"></a>'
 
 
-def link(text: str, name: str) -> str:
-    return f"[{escape(text)}](#{_slug(name)})"
+def address(name: str) -> str:
+    """Of an anchor."""
+    return f"#{_slug(name)}"

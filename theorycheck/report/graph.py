@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from theorycheck.account.words import name
 from theorycheck.ids import claim_of
 from theorycheck.report import wording
 from theorycheck.report.model import ClaimResult, Report
@@ -21,7 +22,7 @@ MEANINGS: dict[Status, str] = {
 
 
 @dataclass(frozen=True)
-class Node:
+class Vertex:
     id: str
     name: str
     title: str
@@ -40,7 +41,7 @@ class Edge:
 
 @dataclass(frozen=True)
 class Graph:
-    nodes: list[Node]
+    nodes: list[Vertex]
     edges: list[Edge]
 
 
@@ -54,17 +55,17 @@ def status(claim: ClaimResult) -> Status:
     return "repaired" if claim.verdict == "fail" or claim.proof == "repaired" else "passes"
 
 
-def _node(name: str, claim: ClaimResult | None) -> Node:
+def _vertex(key: str, claim: ClaimResult | None) -> Vertex:
     if claim is None:
-        return Node(name, wording.name(name), "", "absent", [MEANINGS["absent"]])
+        return Vertex(key, name(key), "", "absent", [MEANINGS["absent"]])
     words = [wording.verdict(claim), f"proof {claim.proof}"]
-    return Node(name, wording.name(name), claim.title, status(claim), words)
+    return Vertex(key, name(key), claim.title, status(claim), words)
 
 
-def _edge(name: str, used: ClaimResult | None, user: ClaimResult) -> Edge:
+def _edge(key: str, used: ClaimResult | None, user: ClaimResult) -> Edge:
     serious = [check for check, impact in user.failed_uses.items() if impact != "slip"]
-    failing = any(claim_of(check) == name or (used and check in used.failed_uses) for check in serious)
-    return Edge(name, user.id, failing)
+    failing = any(claim_of(check) == key or (used and check in used.failed_uses) for check in serious)
+    return Edge(key, user.id, failing)
 
 
 def _implied(edge: Edge, edges: Sequence[Edge]) -> bool:
@@ -80,10 +81,10 @@ def graph(report: Report) -> Graph:
     """The claims that use or are used, without the edges that longer paths imply."""
     claims = {claim.id: claim for claim in report.claims}
     edges = [
-        _edge(name, claims.get(name), user)
+        _edge(key, claims.get(key), user)
         for user in report.claims
-        for name in dict.fromkeys(map(claim_of, user.uses))
+        for key in dict.fromkeys(map(claim_of, user.uses))
     ]
-    linked = dict.fromkeys(name for edge in edges for name in (edge.user, edge.used))
-    nodes = [_node(name, claims.get(name)) for name in claims | linked if name in linked]
+    linked = dict.fromkeys(key for edge in edges for key in (edge.user, edge.used))
+    nodes = [_vertex(key, claims.get(key)) for key in claims | linked if key in linked]
     return Graph(nodes, [edge for edge in edges if not _implied(edge, edges)])

@@ -1,48 +1,57 @@
-"""A Markdown report as files: the text, and its figures in a folder beside it."""
+"""A report as files: its Markdown or LaTeX, and its pictures in a folder beside it."""
 
 import re
 from pathlib import Path
 
-from theorycheck.account.picture import Picture
 from theorycheck.files import write_whole
+from theorycheck.ids import claim_of
+from theorycheck.report.latex import render_latex
 from theorycheck.report.markdown import render_markdown
-from theorycheck.report.markdown_evidence import Image
 from theorycheck.report.model import Report
-from theorycheck.report.pictures.choosing import pictures_in
-from theorycheck.report.pictures.vector import svg
+from theorycheck.report.parts import Image
+from theorycheck.report.pictures.batch import paint_all
+from theorycheck.report.pictures.choosing import Plate, pictures_in
+
+_FORMATS = {"md": (render_markdown, "svg"), "latex": (render_latex, "pdf")}
+"""Those that link their pictures, each with the form that these take."""
 
 
-def figure_folder(markdown: Path) -> Path:
-    return markdown.with_name(f"{markdown.stem}-figures")
+def _portable(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_.-]", "-", name).lstrip(".")
 
 
-def illustrate(report: Report, path: Path) -> tuple[str, dict[Path, Picture]]:
-    """The Markdown for `path`, and the picture that belongs in each file that it links."""
-    folder = figure_folder(path)
-    pictures: dict[Path, Picture] = {}
+def figure_folder(document: Path, format: str = "md") -> Path:
+    """LaTeX has no way to quote a path."""
+    return document.with_name(f"{document.stem if format == 'md' else _portable(document.stem)}-figures")
+
+
+def illustrate(report: Report, path: Path, format: str = "md") -> tuple[str, dict[Path, Plate]]:
+    """The text for `path`, and what belongs in each file that it links. A claim's first is named for it."""
+    folder, (render, form) = figure_folder(path, format), _FORMATS[format]
+    files: dict[Path, Plate] = {}
     images: dict[str, list[Image]] = {}
-    chosen = pictures_in(report)
-    for claim in report.claims:
-        for number, (name, picture) in enumerate(chosen[claim.id]):
-            stem = re.sub(r"[^\w.-]", "-", name if number else claim.id).lstrip(".")
-            while (file := folder / f"{stem}.svg") in pictures:
+    for check, plates in pictures_in(report).items():
+        for each in plates:
+            stem = _portable(check if claim_of(check) in map(claim_of, images) else claim_of(check))
+            while (file := folder / f"{stem}.{form}") in files:
                 stem += "-2"
-            pictures[file] = picture
-            owner = name if name in {check.id for check in claim.checks} else claim.id
-            text = f"{picture.title}. {picture.about} {picture.caption}"
-            images.setdefault(owner, []).append(Image(f"{folder.name}/{file.name}", text))
-    return render_markdown(report, images), pictures
+            files[file] = each
+            image = Image(f"{folder.name}/{file.name}", each.title, each.picture.about, each.caption)
+            images.setdefault(check, []).append(image)
+    return render(report, images), files
 
 
-def markdown_files(report: Report, path: Path) -> dict[Path, str | bytes]:
+def illustrated_files(report: Report, path: Path, format: str = "md") -> dict[Path, str | bytes]:
     """The text comes last, so that it never links a figure that is not yet there."""
-    text, pictures = illustrate(report, path)
-    return {**{file: svg(picture) for file, picture in pictures.items()}, path: text}
+    text, plates = illustrate(report, path, format)
+    # LaTeX sets titles and captions itself.
+    painted = paint_all(list(plates.values()), _FORMATS[format][1], captioned=format == "md")
+    return {**dict(zip(plates, painted, strict=True)), path: text}
 
 
 def write_markdown(report: Report, path: Path | str) -> list[Path]:
     """Write `report` to `path` and its figures beside it, with no training. Returns the files written."""
-    files = markdown_files(report, Path(path))
+    files = illustrated_files(report, Path(path))
     for file in files:
         file.parent.mkdir(parents=True, exist_ok=True)
     write_whole(files)

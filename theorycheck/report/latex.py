@@ -1,13 +1,17 @@
 """The report as a LaTeX document, whose tables can be pasted into a rebuttal or an appendix."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from theorycheck.report import wording
-from theorycheck.report.latex_table import Formula, Heading, Row, table
-from theorycheck.report.latex_text import GLYPH, escape
+from theorycheck.account.account import Table
+from theorycheck.account.words import Sentence, name
+from theorycheck.report import sheets, wording
+from theorycheck.report.findings import failures, findings
+from theorycheck.report.latex_table import Heading, Row, table
+from theorycheck.report.latex_text import GLYPH, escape, inline
 from theorycheck.report.model import AssumptionResult, CheckResult, Report
 from theorycheck.report.omissions import omissions
 from theorycheck.report.paragraphs import paragraphs, place
+from theorycheck.report.parts import Displayed, Images, trimmed
 from theorycheck.report.rulings import rulings
 
 _PREAMBLE = r"""% Compile twice with pdflatex, xelatex or lualatex.
@@ -24,111 +28,104 @@ _PREAMBLE = r"""% Compile twice with pdflatex, xelatex or lualatex.
 \fi
 % A pasted table needs these, the T1 encoding under pdflatex, and a page of one column.
 \usepackage{amsmath,amssymb,array,booktabs,longtable}"""
+_PICTURE = r"\medskip\noindent\includegraphics[width=\linewidth,height=0.75\textheight,keepaspectratio]"
 _SETTINGS_A_TABLE = 4
 
 
-def _main_results(report: Report) -> str:
+def _named(label: str, caption: str, headers: Sequence[str], rows: Sequence[Row]) -> str:
+    return table([each.capitalize() for each in headers], rows, label, caption)
+
+
+def _overview(report: Report) -> Iterator[str]:
     rows = [[each.headline, each.statement, each.proof] for each in rulings(report)]
-    return table("main-results", "The main results.", [("Result", 2), ("Statement", 5), ("Proof", 3)], rows)
-
-
-def _headlines(report: Report) -> str:
-    rows = [[x.title, x.claimed, x.measured, x.regime or "", wording.with_reach(x)] for x in report.headlines]
-    columns = [("Headline", 18), ("Claimed", 22), ("Measured", 36), ("Regime", 10), ("Verdict", 14)]
-    return table("headlines", "What is claimed, and what was measured.", columns, rows)
-
-
-def _findings(report: Report) -> str:
+    yield _named("main-results", "The main results.", ["result", "statement", "proof"], rows)
+    yield _named("headlines", "What is claimed, and what was measured.", *sheets.headlines(report))
     rows = [[x.impact or "extrapolation", x.place, x.title, x.check] for x in paragraphs(report)]
-    columns = [("Impact", 14), ("Where", 23), ("What", 43), ("Check", 20)]
-    return table("findings", "Findings by impact, one for each root cause.", columns, rows)
-
-
-def _claims(report: Report) -> str:
-    rows = [
-        [
-            wording.name(claim.id),
-            claim.title,
-            wording.with_reach(claim),
-            wording.counts_in_role(claim, "statement"),
-            claim.proof,
-            wording.counts_in_role(claim, "step"),
-        ]
-        for claim in report.claims
-    ]
-    columns = [
-        ("Claim", 14),
-        ("Title", 29),
-        ("Statement", 14),
-        ("Its parts", 15),
-        ("Proof", 13),
-        ("Its steps", 15),
-    ]
-    return table("claims", "Each claim, with its statement and its proof apart.", columns, rows)
+    caption = "Findings by impact, one for each root cause."
+    yield _named("findings", caption, ["impact", "where", "what", "check"], rows)
+    yield _named("claims", "Each claim, with its statement and its proof apart.", *sheets.claims(report))
 
 
 def _assumption(assumption: AssumptionResult) -> Iterator[str]:
-    for start in range(0, len(assumption.settings), _SETTINGS_A_TABLE):
-        settings = assumption.settings[start : start + _SETTINGS_A_TABLE]
-        rows: list[Row] = [
-            [items[0].id, Formula(items[0].formula, items[0].typeset), *map(wording.item, items)]
-            for items in zip(*(each.items for each in settings), strict=False)
-        ]
-        rows.append(["regime", "", *map(wording.regime, settings)])
-        parameters = sorted({name for each in settings for name in each.exact})
-        rows += [["value of", name, *(each.exact.get(name, "") for each in settings)] for name in parameters]
-        names = [each.name + (f", depth {each.depth}" if each.depth else "") for each in settings]
-        caption = f"{wording.name(assumption.id)} at each setting. A factor is the large side over the small."
-        caption += f" Here {assumption.definitions}." * bool(assumption.definitions)
-        columns = [("Item", 11), ("Formula", 27), *((name, 15.5) for name in names)]
-        yield table(f"assumption-{start // _SETTINGS_A_TABLE + 1}", caption, columns, rows)
+    caption = f"{name(assumption.id)} at each setting. {sheets.key_to_settings(assumption)}"
+    for number, start in enumerate(range(0, len(assumption.settings), _SETTINGS_A_TABLE), start=1):
+        sheet = sheets.settings(assumption.settings[start : start + _SETTINGS_A_TABLE])
+        yield table(*sheet, f"assumption-{number}", caption)
     yield escape(assumption.convention)
 
 
 def _failure(check: CheckResult, repairs: list[CheckResult]) -> Iterator[Row]:
     yield Heading(place(check), f"{check.id}: {wording.with_reach(check)}")
-    yield ["printed", Formula(check.formula, check.typeset)]
+    yield ["printed", Displayed(check.formula, check.typeset)]
     yield ["found", check.account.brief or check.summary]
     defined = [line for line in check.typeset if line and line[0].text == "where "]
     for each in repairs:
         own = [line for line in each.typeset if line not in defined]
-        yield [f"repaired: {wording.with_reach(each)}", Formula(each.formula, own)]
+        yield [f"repaired: {wording.with_reach(each)}", Displayed(each.formula, own)]
 
 
 def _failures(report: Report) -> str:
-    checks = list(report.checks())
     rows = [
         row
-        for check in checks
-        if check.verdict == "fail" and check.role != "repair" and check.regime != "outside"
-        for row in _failure(check, [each for each in checks if each.repairs == check.id])
+        for check in failures(report)
+        for row in _failure(check, [each for each in report.checks() if each.repairs == check.id])
     ]
     caption = "Each check that fails, as printed and as repaired. A repair keeps the names defined above it."
-    return table("failures", caption, [("Form", 13), ("Formula", 87)], rows)
+    return _named("failures", caption, ["form", "formula"], rows)
 
 
-def _omissions(report: Report) -> str:
-    rows: list[Row] = []
-    for kind in omissions(report):
-        rows += [Heading(kind.title, kind.about), *([", ".join(x.ids), x.why] for x in kind.rows)]
-    return table("unchecked", "What was not checked or not settled.", [("What", 3), ("Why", 7)], rows)
+def _closing(report: Report) -> Iterator[str]:
+    rows = [row for kind in omissions(report) for row in (Heading(kind.title, kind.about), *kind.sheet.rows)]
+    yield _named("unchecked", "What was not checked or not settled.", ["what", "why"], rows)
+    caption = "The run, the hardware and the versions."
+    yield _named("versions", caption, ["name", "value"], sheets.versions(report))
 
 
-def _versions(report: Report) -> str:
-    run = {"suite": report.suite, "profile": report.profile, "seed": str(report.seed)}
-    rows = [[*pair] for each in (run, report.constants, report.environment) for pair in each.items()]
-    return table("versions", "The run, the hardware and the versions.", [("Name", 3), ("Value", 7)], rows)
+def _details(check: CheckResult) -> Iterator[str]:
+    for section in check.account.sections:
+        yield rf"\subsubsection*{{\raggedright {escape(' '.join(section.title.split()))}}}"
+        for block in section.blocks:
+            indent = min(block.indent, 40) if isinstance(block, Sentence) else 0
+            yield (
+                table(*trimmed(block))
+                if isinstance(block, Table)
+                else rf"\hspace*{{{indent}ex}}{inline(block)}"
+            )
 
 
-def render_latex(report: Report) -> str:
-    """A whole document. Each table lies between two comments, and needs only the packages that it names."""
+def _evidence(report: Report, images: Images) -> Iterator[str]:
+    """Every picture, and the details of each finding that is no slip."""
+    detailed = {each.root.id for each in findings(report) if each.impact != "slip"}
+    shown = [check for check in report.checks() if check.id in detailed or check.id in images]
+    yield r"\section*{Evidence}" * bool(shown)
+    for check in shown:
+        title = " ".join(f"{check.id}: {wording.with_reach(check)}".split())
+        yield rf"\subsection*{{\raggedright {escape(title)}}}"
+        yield rf"\noindent {inline(wording.summary(check))}"
+        for image in images.get(check.id, ()):
+            yield f"{_PICTURE}{{{image.path}}}"
+            words = rf"\textbf{{{escape(image.title)}}} {escape(image.caption)}"
+            yield rf"\nopagebreak{{\footnotesize{words}\par}}"
+        yield from _details(check) if check.id in detailed else ()
+
+
+def render_latex(report: Report, images: Images | None = None) -> str:
+    """A whole document. Each numbered table needs only the packages that the preamble names for it."""
     title = escape(f"Audit of “{' '.join(report.title.split())}”")
     blocks = [
         rf"\section*{{\raggedright {title}}}",
         rf"\noindent {escape(wording.overview(report))} {escape(wording.KEY)}",
-        *(_main_results(report), _headlines(report), _findings(report), _claims(report)),
+        *_overview(report),
         *(_assumption(report.assumption) if report.assumption else ()),
-        *(_failures(report), _omissions(report), _versions(report)),
+        _failures(report),
+        *_closing(report),
+        *_evidence(report, images or {}),
     ]
-    opening = [_PREAMBLE, GLYPH, r"\begin{document}", r"\raggedright"]
+    opening = [
+        _PREAMBLE,
+        *[r"\usepackage{graphicx}"] * bool(images),
+        GLYPH,
+        r"\begin{document}",
+        r"\raggedright",
+    ]
     return "\n\n".join(["\n".join(opening), *filter(None, blocks), r"\end{document}"]) + "\n"

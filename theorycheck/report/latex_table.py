@@ -6,19 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from theorycheck.report.latex_text import GLYPH, escape, formula_lines
-from theorycheck.report.model import Piece
+from theorycheck.account.words import Math
+from theorycheck.report.latex_text import GLYPH, LONGEST_WORD, escape, formula_lines
+from theorycheck.report.parts import Displayed, Part, as_typeset, plain
 
 _LETTERS_A_ROW = 1500
 """In a column as wide as the page. A page cannot break inside a row, so more go on in the next one."""
 _PIECES_A_ROW = 24
+_LETTERS_A_LINE = 105
+_FORMULA = 26
+"""The letters that a piece of a formula may take, since it cannot be broken."""
 _CODED = re.compile(r"[^ -~]")
-
-
-@dataclass(frozen=True)
-class Formula:
-    plain: str
-    typeset: list[list[Piece]]
 
 
 @dataclass(frozen=True)
@@ -29,22 +27,32 @@ class Heading:
     remark: str = ""
 
 
-Row = Sequence[str | Formula] | Heading
+Row = Sequence[Part] | Heading
 
 
-def _chunks(cell: str | Formula, share: float) -> list[str]:
-    if isinstance(cell, Formula):
-        lines = [
-            "".join(line[start : start + _PIECES_A_ROW])
-            for line in formula_lines(cell.typeset)
-            for start in range(0, len(line), _PIECES_A_ROW)
-        ]
-        return lines or _chunks(cell.plain, share)
-    # A letter that is not ASCII may be shown as its code, which is eight times as long.
-    most = max(
-        1, round(_LETTERS_A_ROW * share * len(cell) / max(1, len(cell) + 7 * len(_CODED.findall(cell))))
+def _chunks(cell: Part, share: float) -> list[str]:
+    typeset = (
+        as_typeset(cell) if isinstance(cell, Math) else cell.typeset if isinstance(cell, Displayed) else []
     )
-    return [escape(part) for line in cell.splitlines() for part in textwrap.wrap(line, most)]
+    if lines := formula_lines(typeset):
+        return ["".join(x[k : k + _PIECES_A_ROW]) for x in lines for k in range(0, len(x), _PIECES_A_ROW)]
+    text = plain(cell)
+    # A letter that is not ASCII may be shown as its code, which is eight times as long.
+    most = round(_LETTERS_A_ROW * share * len(text) / max(1, len(text) + 7 * len(_CODED.findall(text))))
+    return [escape(part) for line in text.splitlines() for part in textwrap.wrap(line, max(1, most))]
+
+
+def _shares(rows: Sequence[Sequence[Part]]) -> list[float]:
+    """Each column has room for its longest word, and what is left goes by how much each has to say."""
+    least, bulk = [], []
+    for column in zip(*rows, strict=True):
+        longest = max((len(word) for cell in column for word in re.split(r"[\s/*=]", plain(cell))), default=0)
+        typeset = any(isinstance(x, Displayed) or (isinstance(x, Math) and x.latex) for x in column)
+        least.append(_FORMULA if typeset else min(longest, LONGEST_WORD) + 1)
+        bulk.append(1 + sum(len(plain(cell)) for cell in column))
+    spare = max(0, _LETTERS_A_LINE - sum(least)) / sum(bulk)
+    weights = [each + spare * much for each, much in zip(least, bulk, strict=True)]
+    return [int(1000 * weight / sum(weights)) / 1000 for weight in weights]
 
 
 def _width(share: float) -> str:
@@ -66,24 +74,23 @@ def _body(rows: Sequence[Row], shares: Sequence[float]) -> Iterator[str]:
         yield "\n\\addlinespace[2pt]\n".join(lines)
 
 
-def table(name: str, caption: str, columns: Sequence[tuple[str, float]], rows: Sequence[Row]) -> str:
-    """`columns` gives each header its weight. Nothing, if there are no rows."""
+def table(headers: Sequence[str], rows: Sequence[Row], name: str = "", caption: str = "") -> str:
+    """Nothing, if there are no rows. One with a `name` has a caption, and lies between two comments."""
     if not rows:
         return ""
-    headers, weights = zip(*columns, strict=True)
-    shares = [int(1000 * weight / sum(weights)) / 1000 for weight in weights]
-    head = [r"\toprule", " & ".join(map(escape, headers)) + r" \\", r"\midrule"]
+    shares = _shares([row for row in (headers, *rows) if row and not isinstance(row, Heading)])
+    head = [r"\toprule", *[" & ".join(map(escape, headers)) + r" \\", r"\midrule"] * bool(headers)]
     lines = [
         r"\begingroup\footnotesize\setlength{\tabcolsep}{3pt}\setlength{\LTcapwidth}{\linewidth}",
         r"\setlength{\lineskip}{3pt}\setlength{\lineskiplimit}{1pt}",
         r"\begin{longtable}{",
         *(r"  >{\raggedright\arraybackslash}" + _width(share) for share in shares),
         "}",
-        rf"\caption{{{escape(' '.join(caption.split()))}}}\label{{tab:audit-{name}}} \\",
+        *[rf"\caption{{{escape(' '.join(caption.split()))}}}\label{{tab:audit-{name}}} \\"] * bool(name),
         *(*head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule", r"\endfoot"),
         *_body(rows, shares),
         r"\end{longtable}",
         r"\endgroup",
     ]
     lines[1:1] = [GLYPH] * any(r"\glyphor" in line for line in lines)
-    return "\n".join([f"% ---- begin table: {name}", *lines, f"% ---- end table: {name}"])
+    return "\n".join([f"% ---- begin table: {name}", *lines, f"% ---- end table: {name}"] if name else lines)

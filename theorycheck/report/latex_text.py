@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 
+from theorycheck.account.words import Math
 from theorycheck.report.model import Piece
+from theorycheck.report.parts import Part, as_typeset, atoms
 
 GLYPH = r"""\providecommand{\glyphor}[2]{\ifdefined\Umathchar
   \iffontchar\font`#1 #1\else#2\fi\else#2\fi}"""
@@ -31,7 +34,7 @@ _SPELT = re.compile(
 )
 """The letters whose spelling in pylatexenc needs no package beyond ours."""
 _SHORT_WORD = 10
-_LONGEST_WORD = 16
+LONGEST_WORD = 16
 _LAST_RESORT = r"\penalty300{}"  # Much more, on many lines, would overflow TeX's sum of demerits.
 
 _GREEK = (
@@ -48,7 +51,7 @@ _TOKEN = re.compile(
             rf"(?:\\[Bb]ig[lr])?(?:{_DELIMITER})",
             r"(?:\\(?:frac|sqrt|bar|hat|tilde|underline|mathrm|mathbb|mathbf|mathcal)|[_^])(?=\{)",
             rf"\\(?:{'|'.join(f'{_GREEK} {_SIGNS}'.split())})(?![A-Za-z])",
-            r"\\[,;_]|[A-Za-z0-9 +\-*/=<>,.:;{}]",
+            r"\\[,;_ ]|[A-Za-z0-9 +\-*/=<>,.:;{}]",
         ]
     )
 )
@@ -76,7 +79,7 @@ def _word(word: str) -> str:
     """A long one may break after a sign, and as a last resort anywhere, so that no column overflows."""
     latex, run = "", 0
     for before, char in zip(" " + word, word, strict=False):
-        endless = len(word) > _LONGEST_WORD and run >= _SHORT_WORD and not unicodedata.combining(char)
+        endless = len(word) > LONGEST_WORD and run >= _SHORT_WORD and not unicodedata.combining(char)
         if run and len(word) > _SHORT_WORD and before in "/*,_-=":
             latex, run = latex + r"\allowbreak{}", 0
         elif endless or (run and unicodedata.east_asian_width(char) in "WF"):
@@ -118,7 +121,7 @@ def is_safe(latex: str) -> bool:
     return not opened
 
 
-def formula_lines(typeset: list[list[Piece]]) -> list[list[str]]:
+def formula_lines(typeset: Sequence[Sequence[Piece]]) -> list[list[str]]:
     """Each line as pieces of LaTeX; or nothing, if any of it is not safe."""
     if not all(is_safe(piece.text) for line in typeset for piece in line if piece.math):
         return []
@@ -129,3 +132,12 @@ def formula_lines(typeset: list[list[Piece]]) -> list[list[str]]:
         ]
         for line in typeset
     ]
+
+
+def inline(part: Part) -> str:
+    """For a paragraph, or a cell that is one."""
+    text = ""
+    for atom in atoms(part):
+        lines = formula_lines(as_typeset(atom)) if isinstance(atom, Math) else []
+        text += "".join(lines[0]) if lines else escape(str(atom))
+    return text

@@ -1,17 +1,18 @@
 """The report as GitHub Markdown, with what a reviewer needs first."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from urllib.parse import quote
+from collections.abc import Iterator, Sequence
 
-from theorycheck.report import wording
-from theorycheck.report.findings import main_results
-from theorycheck.report.gfm import anchor, bullets, code, code_block, escape, folded, link, table
+from theorycheck.account.words import listing, name
+from theorycheck.report import sheets, wording
+from theorycheck.report.findings import failures, findings, main_results
+from theorycheck.report.gfm import address, anchor, bullets, code, code_block, escape, folded
 from theorycheck.report.graph import MEANINGS, graph
-from theorycheck.report.markdown_evidence import EvidenceSection, Image
+from theorycheck.report.markdown_evidence import EvidenceSection
 from theorycheck.report.mermaid import colour, flowchart
 from theorycheck.report.model import AssumptionResult, Report
 from theorycheck.report.omissions import omissions
 from theorycheck.report.paragraphs import Paragraph, paragraphs, tally
+from theorycheck.report.parts import Images, Link, Sheet, link_to, separated
 from theorycheck.report.rulings import rulings
 
 MOST_BYTES = 450_000
@@ -23,13 +24,13 @@ def _opening(report: Report, found: Sequence[Paragraph], evidence: EvidenceSecti
     numbers = {each.id: number for number, each in enumerate(found, start=1) if each.impact != "slip"}
     for ruling in rulings(report):
         title = f" It says: “{escape(ruling.claim.title)}”." * bool(ruling.claim.title.strip())
-        yield f"**{evidence.link(ruling.claim.id, ruling.headline)}.**{title}"
+        yield f"**{evidence.inline(Link(ruling.claim.id, ruling.headline))}.**{title}"
         reasons = [
             f"\n  - {escape(each.title)} ("
             + (
-                link(f"finding {numbers[each.id]}", f"finding-{each.id}")
+                f"[finding {numbers[each.id]}]({address(f'finding-{each.id}')})"
                 if each.id in numbers
-                else evidence.link(each.root.id, "slip")
+                else evidence.inline(Link(each.root.id, "slip"))
             )
             + ")"
             for each in ruling.reasons
@@ -41,23 +42,8 @@ def _opening(report: Report, found: Sequence[Paragraph], evidence: EvidenceSecti
         f"In all: [{tally(found) or 'no findings'}](#findings). {escape(wording.overview(report))} "
         "Runs support a claim and never prove it; see also [what was not checked](#what-was-not-checked)."
     )
-
-
-def _headlines(report: Report, evidence: EvidenceSection) -> Iterator[str]:
-    checks = {check.id: check for check in report.checks()}
-    rows = [
-        [
-            evidence.link(row.check, row.title),
-            escape(row.claimed),
-            escape(row.measured)
-            + "".join(f" ([picture]({quote(each.path)}))" for each in evidence.images.get(row.check, ())[:1]),
-            row.regime or "",
-            wording.with_reach(checks.get(row.check, row)),
-        ]
-        for row in report.headlines
-    ]
-    if rows:
-        yield table(["headline", "claimed", "measured", "regime", "verdict"], rows)
+    pictures = {check: images[0].path for check, images in evidence.images.items()}
+    yield evidence.table(sheets.headlines(report, pictures))
 
 
 def _finding(number: int, found: Paragraph, evidence: EvidenceSection) -> Iterator[str]:
@@ -65,17 +51,19 @@ def _finding(number: int, found: Paragraph, evidence: EvidenceSection) -> Iterat
     yield f"### {number}. {escape(found.place)}: {found.kind}"
     yield escape(found.explanation)
     same = [
-        evidence.link(check.id)
+        check.id
         for check in evidence.report.checks()
         if check.finding == found.id and check.id != found.check and check.role != "repair"
     ]
+    links = evidence.inline(separated(map(link_to, [found.check, *same])))
     yield bullets(
         [
             f"*Checked as* {code(found.printed)}",
-            f"*{'Witness' if found.impact else 'Measured'}.* {escape(found.witness)}",
+            f"*{'Witness' if found.impact else 'Measured'}.* {evidence.inline(found.witness)}",
             f"*Repair.* {escape(found.repair)}" if found.impact else escape(found.repair),
-            f"*Bears on* {wording.listing(map(evidence.link, found.reach))}." * bool(found.impact),
-            f"*Evidence.* {', '.join([evidence.link(found.check), *same])}. Replay: {code(found.replay)}",
+            f"*Bears on* {listing(evidence.inline(link_to(each)) for each in found.reach)}."
+            * bool(found.impact),
+            f"*Evidence.* {links}. Replay: {code(found.replay)}",
         ]
     )
 
@@ -95,8 +83,7 @@ def _findings(found: Sequence[Paragraph], evidence: EvidenceSection) -> Iterator
         yield from _finding(number, each, evidence)
     if slips:
         yield "### Slips"
-        rows = [[evidence.link(each.check, each.place), escape(each.title)] for each in slips]
-        yield table(["where", "what"], rows)
+        yield evidence.table(Sheet(["where", "what"], [[Link(x.check, x.place), x.title] for x in slips]))
 
 
 def _claims(report: Report, evidence: EvidenceSection) -> Iterator[str]:
@@ -106,43 +93,15 @@ def _claims(report: Report, evidence: EvidenceSection) -> Iterator[str]:
         "*unsupported* if something that it uses does; it is *repaired* if the only failures are slips. Its "
         "status covers only the steps that are encoded."
     )
-    yield table(
-        ["claim", "title", "statement", "its parts", "proof", "its steps", "lines covered"],
-        (
-            [
-                evidence.link(claim.id),
-                escape(claim.title),
-                wording.with_reach(claim),
-                wording.counts_in_role(claim, "statement"),
-                claim.proof,
-                wording.counts_in_role(claim, "step"),
-                f"{claim.displays_covered} of {claim.displays}" if claim.displays else "",
-            ]
-            for claim in report.claims
-        ),
-    )
+    yield evidence.table(sheets.claims(report))
 
 
-def _assumption(assumption: AssumptionResult) -> Iterator[str]:
-    yield f"## {escape(wording.name(assumption.id))} against each setting"
-    settings = assumption.settings
-    if not settings:
-        return
-    names = list(dict.fromkeys(name for setting in settings for name in setting.exact))
-    rows = [[each.name, wording.regime(each), *(each.exact.get(x, "") for x in names)] for each in settings]
-    yield table(["setting", "regime", *map(escape, names)], ([*map(escape, row)] for row in rows))
-    formulas = {item.id: item.formula for each in settings for item in each.items}
-    held = [{item.id: wording.item(item) for item in each.items} for each in settings]
-    columns = [each.name + f", depth {each.depth}" * bool(each.depth) for each in settings]
-    yield table(
-        ["item", "formula", *map(escape, columns)],
-        ([escape(x), escape(formulas[x]), *(each.get(x, "") for each in held)] for x in formulas),
-    )
-    definitions = f"Here {assumption.definitions}. " * bool(assumption.definitions)
-    yield (
-        f"{escape(definitions + 'A factor is the large side over the small side.')} "
-        "Our [conventions](#conventions-and-choices) say what inside and depth mean."
-    )
+def _assumption(assumption: AssumptionResult, evidence: EvidenceSection) -> Iterator[str]:
+    yield f"## {escape(name(assumption.id))} against each setting"
+    if assumption.settings:
+        yield evidence.table(sheets.settings(assumption.settings))
+        key = evidence.inline(sheets.key_to_settings(assumption))
+        yield f"{key} Our [conventions](#conventions-and-choices) say what inside and depth mean."
 
 
 def _graph(report: Report) -> Iterator[str]:
@@ -163,12 +122,11 @@ def _omissions(report: Report, evidence: EvidenceSection) -> Iterator[str]:
     yield "## What was not checked"
     for kind in omissions(report):
         yield f"**{kind.title}.** {kind.about}"
-        rows = [[", ".join(map(evidence.link, each.ids)), escape(each.why)] for each in kind.rows]
-        yield table(["what", "why"], rows)
+        yield evidence.table(kind.sheet)
     yield "Whatever the paper says beyond the claims and formulas above was not checked."
 
 
-def _conventions(report: Report) -> Iterator[str]:
+def _conventions(report: Report, evidence: EvidenceSection) -> Iterator[str]:
     yield "## Conventions and choices"
     yield (
         "Each statement is checked as printed, and a repair is a second check beside it. Only a solver "
@@ -177,36 +135,33 @@ def _conventions(report: Report) -> Iterator[str]:
     if report.assumption:
         yield escape(report.assumption.convention)
     if report.choices:
-        rows = [[escape(name), escape(choice)] for name, choice in report.choices.items()]
-        yield folded(
-            f"Values and readings that are ours, not the paper's ({len(rows)})",
-            [table(["name", "choice"], rows)],
-        )
+        choices = evidence.table(Sheet(["name", "choice"], list(report.choices.items())))
+        yield folded(f"Values and readings that are ours, not the paper's ({len(report.choices)})", [choices])
     yield "## Versions, seed and hardware"
-    facts = {"suite": report.suite, "profile": report.profile, "seed": report.seed}
-    pairs = [*facts.items(), *report.constants.items(), *report.environment.items()]
-    yield escape("; ".join(f"{name} {value}" for name, value in pairs))
+    yield escape("; ".join(map(" ".join, sheets.versions(report))))
 
 
 def _document(evidence: EvidenceSection) -> str:
     report, found = evidence.report, paragraphs(evidence.report)
     blocks = [
         *_opening(report, found, evidence),
-        *_headlines(report, evidence),
         *_findings(found, evidence),
         *_claims(report, evidence),
-        *(_assumption(report.assumption) if report.assumption else ()),
+        *(_assumption(report.assumption, evidence) if report.assumption else ()),
         *_graph(report),
         *evidence.blocks(),
         *_omissions(report, evidence),
-        *_conventions(report),
+        *_conventions(report, evidence),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def render_markdown(report: Report, images: Mapping[str, Sequence[Image]] | None = None) -> str:
-    """`images` are listed by the id of the check or the claim that they belong to."""
-    text = _document(EvidenceSection(report, images or {}))
-    if len(text.encode()) > MOST_BYTES:
-        return _document(EvidenceSection(report, images or {}, abridged=True))
+def render_markdown(report: Report, images: Images | None = None) -> str:
+    """Each failure has its tables. To fit GitHub only the main ones do, then none, then passes go too."""
+    every = {check.id for check in failures(report)}
+    main = {each.root.id for each in findings(report) if each.impact != "slip"}
+    for detailed, abridged in ((every, False), (main, False), ((), False), ((), True)):
+        text = _document(EvidenceSection(report, images or {}, detailed, abridged))
+        if len(text.encode()) <= MOST_BYTES:
+            break
     return text

@@ -1,24 +1,18 @@
 """The evidence for each claim in Markdown: folded, and with each thing said once."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 from urllib.parse import quote
 
-from theorycheck.ids import claim_of
-from theorycheck.report import wording
-from theorycheck.report.findings import findings
-from theorycheck.report.gfm import anchor, code, code_block, escape, folded, link
+from theorycheck.account.account import Table
+from theorycheck.account.words import Sentence, counted, name
+from theorycheck.report import gfm, wording
+from theorycheck.report.findings import failures, findings
+from theorycheck.report.formulas import shared_definitions, without
+from theorycheck.report.gfm import address, anchor, code, code_block, escape, folded
 from theorycheck.report.model import CheckResult, ClaimResult, Report
-from theorycheck.report.typed_evidence import evidence_of
-
-
-class Image(NamedTuple):
-    path: str
-    """From the folder of the Markdown."""
-    text: str
+from theorycheck.report.parts import Images, Part, Sheet, in_a_row, link_to, separated, trimmed
 
 
 def _families(claim: ClaimResult) -> list[list[CheckResult]]:
@@ -32,73 +26,66 @@ def _families(claim: ClaimResult) -> list[list[CheckResult]]:
     return families
 
 
-def _definitions(formula: str) -> list[str]:
-    return (
-        formula.partition(", where ")[2].split("; ") if ", where " in formula and "\n" not in formula else []
-    )
-
-
-def _shared_definitions(claim: ClaimResult) -> list[str]:
-    """Those that several of its checks have, unless another gives the same name a different meaning."""
-    uses = Counter(each for check in claim.checks for each in _definitions(check.formula))
-    meanings = Counter(each.partition(" = ")[0] for each in uses)
-    return [
-        each for each in uses if uses[each] > 1 and " = " in each and meanings[each.partition(" = ")[0]] == 1
-    ]
-
-
-def _formula(check: CheckResult, shared: Sequence[str]) -> str:
-    defined = _definitions(check.formula)
-    if not defined:
-        return check.formula
-    own = [each for each in defined if each not in shared]
-    return check.formula.partition(", where ")[0] + f",\nwhere {'; '.join(own)}" * bool(own)
-
-
 @dataclass(frozen=True)
 class EvidenceSection:
     report: Report
-    images: Mapping[str, Sequence[Image]]
-    """By the id of the check or the claim that they belong to."""
+    images: Images
+    detailed: Collection[str]
+    """The checks whose sections are shown."""
     abridged: bool = False
     """Whether what simply passes is only named."""
 
+    @cached_property
+    def _headlines(self) -> set[str]:
+        return {row.check for row in self.report.headlines}
+
     def _stands_alone(self, family: Sequence[CheckResult]) -> bool:
         """Steps that simply pass share one fold."""
-        headlines = {row.check for row in self.report.headlines}
         return any(
             (each.role == "statement" and not self.abridged)
-            or wording.verdict(each) != "pass"
-            or each.id in headlines
+            or not wording.simply_passes(each)
+            or each.id in self._headlines
             for each in family
         )
 
     @cached_property
-    def _anchors(self) -> dict[str, str]:
-        anchors = {claim.id: claim.id for claim in self.report.claims}
+    def _addresses(self) -> dict[str, str]:
+        """Of each picture, claim and check."""
+        found = {image.path: quote(image.path) for each in self.images.values() for image in each}
         for claim in self.report.claims:
+            found[claim.id] = address(claim.id)
             for family in _families(claim):
                 nearest = family[0].id if self._stands_alone(family) else claim.id
-                anchors |= {check.id: nearest for check in family}
-        return anchors
+                found |= {check.id: address(nearest) for check in family}
+        return found
 
     @cached_property
     def _explained(self) -> set[str]:
         """The checks whose notes are given under the findings."""
         return {each.root.id for each in findings(self.report) if each.impact != "slip"}
 
-    def link(self, name: str, text: str | None = None) -> str:
-        """To the evidence of a check or a claim. It is plain text if that is not in the report."""
-        text = text or (name if "/" in name else wording.name(name))
-        return link(text, self._anchors[name]) if name in self._anchors else escape(text)
+    def inline(self, *parts: Part) -> str:
+        """A link to what is not in the report is plain text."""
+        return gfm.inline(list(parts), self._addresses)
 
-    def _pictures(self, name: str) -> Iterator[str]:
-        for image in self.images.get(name, ()):
-            yield f"![{escape(' '.join(image.text.split()))}]({quote(image.path)})"
+    def table(self, sheet: Sheet) -> str:
+        return gfm.table(sheet, self._addresses)
+
+    def _pictures(self, check: CheckResult) -> Iterator[str]:
+        for image in self.images.get(check.id, ()):
+            text = " ".join(f"{image.title}. {image.about} {image.caption}".split())
+            yield f"![{escape(text)}]({quote(image.path)})"
+
+    def _sections(self, check: CheckResult) -> Iterator[str]:
+        for section in check.account.sections if check.id in self.detailed else ():
+            yield f"#### {escape(section.title)}"
+            for block in section.blocks:
+                indent = "&ensp;" * min(block.indent, 40) if isinstance(block, Sentence) else ""
+                yield self.table(trimmed(block)) if isinstance(block, Table) else indent + self.inline(block)
 
     def _note(self, check: CheckResult, family: Sequence[CheckResult]) -> str:
         if check.id in self._explained and check.note:
-            return f"See {link('the finding', f'finding-{check.finding or check.id}')}."
+            return f"See [the finding]({address(f'finding-{check.finding or check.id}')})."
         # The note of a check that has a repair describes the failure that its author foresaw.
         foreseen = check.verdict == "pass" and any(each.repairs == check.id for each in family)
         return "" if foreseen or not check.note else f"Note: {escape(check.note)}"
@@ -106,56 +93,57 @@ class EvidenceSection:
     def _body(
         self, check: CheckResult, family: Sequence[CheckResult], shared: Sequence[str]
     ) -> Iterator[str]:
-        yield code_block(_formula(check, shared))
-        facts = [check.basis and f"by {check.basis}", check.regime and f"{check.regime} the assumption"]
-        basis = f"({', '.join(filter(None, facts))})" * (any(facts) and facts != ["by proof", None])
-        constants = evidence_of(check).constants.items()
-        ours = [f"Our constant {name} = {each.value}: {each.why}." for name, each in constants]
-        yield escape(" ".join(filter(None, [check.summary, basis, *ours])))
+        yield code_block(without(shared, check))
+        grounds = ", ".join(wording.grounds(check))
+        obvious = not grounds or (check.basis, check.regime) == ("proof", None)
+        yield self.inline(
+            in_a_row([check.summary, "" if obvious else f"({grounds})", *check.account.remarks])
+        )
         yield self._note(check, family)
         if check.finding and check.finding != check.id:
-            yield f"It has the same cause as {self.link(check.finding)}."
+            yield self.inline("It has the same cause as ", link_to(check.finding), ".")
         if check.verdict not in ("pass", "skipped"):
             yield f"Replay: {code(check.replay)}"
+        yield from self._sections(check)
 
-    def _inline(
+    def _briefly(
         self, check: CheckResult, family: Sequence[CheckResult], shared: Sequence[str]
     ) -> Iterator[str]:
         """A repair, or a step that passes. One that simply passes takes a single paragraph."""
-        name = "Repair " * bool(check.repairs) + check.id.partition("/")[2]
-        heading = f"**{escape(name)}: {wording.with_reach(check)}.** {escape(wording.place(check))}".strip()
-        if wording.verdict(check) == "pass" and not evidence_of(check).constants:
-            found = escape(check.measured if check.basis == "proof" and check.measured else check.summary)
-            lines = [heading, f"{code(_formula(check, shared))} ({found})", self._note(check, family)]
+        label = "Repair " * bool(check.repairs) + check.id.partition("/")[2]
+        verdict = escape(f"{label}: {wording.with_reach(check)}.")
+        heading = f"**{verdict}** {escape(wording.place(check))}".strip()
+        if wording.simply_passes(check) and not check.account.remarks:
+            found = escape((check.basis == "proof" and check.account.brief) or check.summary)
+            lines = [heading, f"{code(without(shared, check))} ({found})", self._note(check, family)]
             yield "<br>".join(filter(None, lines))
         else:
             yield heading
             yield from self._body(check, family, shared)
-        yield from self._pictures(check.id)
+        yield from self._pictures(check)
 
     def _fold(self, family: Sequence[CheckResult], shared: Sequence[str]) -> Iterator[str]:
         check, *repairs = family
-        shown = check.role == "statement" or check.id in {row.check for row in self.report.headlines}
-        blocks = [*self._body(check, family, shared), *(() if shown else self._pictures(check.id))]
-        blocks += [block for each in repairs for block in self._inline(each, family, shared)]
+        shown = check.role == "statement" or check.id in self._headlines
+        blocks = [*self._body(check, family, shared), *(() if shown else self._pictures(check))]
+        blocks += [block for each in repairs for block in self._briefly(each, family, shared)]
         about = f"{check.role} {check.id.partition('/')[2]}"
         yield anchor(check.id)
         yield folded(
             " · ".join(filter(None, [wording.with_reach(check), about, wording.place(check)])), blocks
         )
-        yield from self._pictures(check.id) if shown else ()
+        yield from self._pictures(check) if shown else ()
 
     def _claim(self, claim: ClaimResult) -> Iterator[str]:
         yield anchor(claim.id)
-        yield f"### {escape(': '.join(filter(None, [wording.name(claim.id), claim.title])))}"
-        uses = ", ".join(self.link(name, name if "/" in name else None) for name in claim.uses)
-        status = f"{code(claim.id)}. Statement: **{wording.with_reach(claim)}**. Proof: **{claim.proof}**."
+        yield f"### {escape(': '.join(filter(None, [name(claim.id), claim.title])))}"
+        uses = self.inline(separated(map(link_to, claim.uses)))
+        status = (
+            f"{code(claim.id)}. Statement: **{escape(wording.with_reach(claim))}**. Proof: **{claim.proof}**."
+        )
         yield status + f" Uses {uses}." * bool(uses)
         yield escape(claim.note)
-        own = {claim.id} | {name for name in self.images if claim_of(name) == claim.id}
-        for name in sorted(own - {check.id for check in claim.checks}):
-            yield from self._pictures(name)
-        if shared := _shared_definitions(claim):
+        if shared := shared_definitions(claim):
             yield folded("Definitions that its checks share", [code_block("\n".join(shared))])
         quiet = []
         for family in _families(claim):
@@ -165,18 +153,20 @@ class EvidenceSection:
                 quiet.append(family)
         if quiet and self.abridged:
             yield f"These pass: {escape(', '.join(family[0].id for family in quiet))}."
-            yield from (image for family in quiet for each in family for image in self._pictures(each.id))
+            yield from (image for family in quiet for each in family for image in self._pictures(each))
         elif quiet:
             blocks = [
-                block for family in quiet for each in family for block in self._inline(each, family, shared)
+                block for family in quiet for each in family for block in self._briefly(each, family, shared)
             ]
-            yield folded(f"pass · {wording.counted(len(quiet), 'step')}", blocks)
+            yield folded(f"pass · {counted(len(quiet), 'step')}", blocks)
 
     def blocks(self) -> Iterator[str]:
         yield "## Evidence"
         if first := next(self.report.checks(), None):
             command = code(first.replay.replace(first.id, "CLAIM/CHECK", 1))
             yield f"Open a row for its formula and its numbers. {command} replays any check."
+        if {each.id for each in failures(self.report) if each.account.sections} - {*self.detailed}:
+            yield "To keep this file small, some failures lack their tables, which that command prints."
         if self.abridged:
             yield "To keep this file small, checks that simply pass are only named. The JSON has the rest."
         for claim in self.report.claims:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from theorycheck.report.graph import Graph, Node, Status
+from theorycheck.report.graph import Graph, Status, Vertex
 
 # The text's colour is set too, or a dark theme would make it light on these fills.
 _COLOURS: dict[Status, tuple[str, str]] = {
@@ -25,7 +25,7 @@ def _text(text: str) -> str:
     return re.sub(r"[^\w .,()]|_", lambda match: f"#{ord(match[0])};", " ".join(text.split()))
 
 
-def _label(node: Node, *, titled: bool) -> str:
+def _label(node: Vertex, *, titled: bool) -> str:
     lines = [node.name, *[node.title] * titled, *node.words]
     return "<br>".join(_text(line) for line in lines if line.strip())
 

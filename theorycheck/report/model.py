@@ -24,18 +24,18 @@ def to_json(data: Any) -> str:
     return _LIST_OF_NUMBERS.sub(lambda found: f"[{' '.join(found[1].split())}]", text) + "\n"
 
 
-class _Result(BaseModel):
+class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, populate_by_name=True, use_attribute_docstrings=True)
 
 
-class Piece(_Result):
+class Piece(_Frozen):
     """Part of a line of a formula: plain words, or with `math`, LaTeX for math mode."""
 
     text: str
     math: bool
 
 
-class Clause(_Result):
+class Clause(_Frozen):
     """A relation, a hypothesis or a definition, as plain text."""
 
     word: str
@@ -43,14 +43,14 @@ class Clause(_Result):
     text: str
 
 
-class Scope(_Result):
+class Scope(_Frozen):
     """The parameters that took more than one value in a check, and those that did not."""
 
     varied: list[str]
     held: list[str]
 
 
-class CheckResult(_Result):
+class CheckResult(_Frozen):
     id: str
     kind: str | None = None
     """Its kind of check, such as "Probe". None where a report from an earlier release does not tell."""
@@ -91,12 +91,12 @@ class CheckResult(_Result):
     """The evidence in sentences, tables and pictures. Renderers read this, and never the evidence."""
 
 
-class UncheckedResult(_Result):
+class UncheckedResult(_Frozen):
     lines: list[int]
     reason: str
 
 
-class ClaimResult(_Result):
+class ClaimResult(_Frozen):
     id: str
     title: str
     verdict: Verdict
@@ -119,7 +119,7 @@ class ClaimResult(_Result):
         return self.displays - len({line for each in self.unchecked for line in each.lines})
 
 
-class HeadlineResult(_Result):
+class HeadlineResult(_Frozen):
     title: str
     check: str
     claimed: str
@@ -132,7 +132,7 @@ class HeadlineResult(_Result):
     reach: str = ""
 
 
-class ItemResult(_Result):
+class ItemResult(_Frozen):
     id: str
     formula: str
     typeset: list[list[Piece]] = []
@@ -142,7 +142,7 @@ class ItemResult(_Result):
     """The large side over the small side."""
 
 
-class SettingResult(_Result):
+class SettingResult(_Frozen):
     name: str
     about: str
     inside: bool
@@ -152,14 +152,14 @@ class SettingResult(_Result):
     items: list[ItemResult]
 
 
-class AssumptionResult(_Result):
+class AssumptionResult(_Frozen):
     id: str
     convention: str
     definitions: str
     settings: list[SettingResult]
 
 
-class Report(_Result):
+class Report(_Frozen):
     """An audit of one paper, or of some of its claims."""
 
     schema_version: Literal[1] = Field(default=1, alias="schema")

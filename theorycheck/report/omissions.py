@@ -5,32 +5,26 @@ from dataclasses import dataclass
 
 from theorycheck.report import wording
 from theorycheck.report.model import CheckResult, Report
-
-
-@dataclass(frozen=True)
-class Omission:
-    ids: list[str]
-    """Of checks or of claims."""
-    why: str
+from theorycheck.report.parts import Link, Sheet, link_to, separated
 
 
 @dataclass(frozen=True)
 class Omissions:
     title: str
     about: str
-    rows: list[Omission]
+    sheet: Sheet
 
 
-def _by_reason(pairs: Iterable[tuple[str, str]]) -> list[Omission]:
-    grouped: dict[str, list[str]] = {}
-    for name, why in pairs:
-        grouped.setdefault(why, []).append(name)
-    return [Omission(ids, why) for why, ids in grouped.items()]
+def _by_reason(pairs: Iterable[tuple[str, str]]) -> Sheet:
+    grouped: dict[str, list[Link]] = {}
+    for what, why in pairs:
+        grouped.setdefault(why, []).append(link_to(what))
+    return Sheet(["what", "why"], [[separated(links), why] for why, links in grouped.items()])
 
 
 def _unsettled(check: CheckResult) -> str:
     leaning = f"It leans {check.leans}." * bool(check.leans)
-    found = f"Found: {check.account.brief}." if check.measured else check.summary
+    found = f"Found: {check.account.brief}." if check.account.brief else check.summary
     return " ".join(filter(None, [found, leaning, wording.settled_by(check)]))
 
 
@@ -61,12 +55,12 @@ def omissions(report: Report) -> list[Omissions]:
             [(each.id, each.account.brief) for each in checks if each.vacuous],
         ),
         (
-            "Passes on the kinder reading only",
-            "The text has several fair readings, and a check fails only if all of them do.",
+            "Passes with a caveat",
+            "Each stands only with what is said beside it.",
             [
-                (each.id, f"It fails when read as {wording.listing(failed)}.")
+                (each.id, each.account.reservation or each.summary)
                 for each in checks
-                if (failed := wording.failed_readings(each))
+                if each.verdict == "pass" and each.account.caveats
             ],
         ),
         (
@@ -97,4 +91,4 @@ def omissions(report: Report) -> list[Omissions]:
             ],
         ),
     ]
-    return [Omissions(title, about, rows) for title, about, pairs in kinds if (rows := _by_reason(pairs))]
+    return [Omissions(title, about, _by_reason(pairs)) for title, about, pairs in kinds if pairs]

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
+from theorycheck.account.words import counted, listing, name
 from theorycheck.ids import claim_of
 from theorycheck.report import wording
-from theorycheck.report.gfm import escape, inert
+from theorycheck.report.gfm import escape
 from theorycheck.report.model import SCHEMA, Report
 from theorycheck.report.paragraphs import Paragraph, paragraphs, tally
+from theorycheck.report.wrapping import inert
 
 MOST_PARAGRAPHS = 5
 MOST_SLIPS = 15
@@ -34,7 +35,7 @@ def _paragraph(number: int, found: Paragraph) -> str:
         f"({number}) {found.place}: {found.kind}.",
         found.explanation,
         f"We checked it in the form: {found.printed}.",
-        found.witness,
+        str(found.witness),
         found.repair,
         f"Replay: {found.replay}",
     ]
@@ -45,22 +46,22 @@ def _left_out(found: Sequence[Paragraph]) -> str:
     if not found:
         return ""
     counts = Counter(claim_of(each.check) for each in found if each.impact != "slip")
-    places = wording.listing(map(wording.name, counts))
+    places = listing(map(name, counts))
     where = f" Those that are not slips concern {places}." * bool(places)
     return f"Left out here, and given in the full report: {tally(found)}.{where}"
 
 
 def _scope(report: Report) -> str:
     checks = list(report.checks())
-    claims = wording.counted(len(report.claims), "claim")
+    claims = counted(len(report.claims), "claim")
     sentences = [
-        f"This is from {wording.counted(len(checks), 'check')} of {claims}: {wording.counts(checks)}.",
-        f"{wording.counted(len(report.errors()), 'check')} crashed." * bool(report.errors()),
+        f"This is from {counted(len(checks), 'check')} of {claims}: {wording.counts(checks)}.",
+        f"{counted(len(report.errors()), 'check')} crashed." * bool(report.errors()),
         "Runs support a claim and never prove it.",
     ]
     if report.assumption and report.assumption.convention:
         convention = wording.opening(report.assumption.convention)
-        sentences.append(f"Our reading of {wording.name(report.assumption.id)}: {convention}")
+        sentences.append(f"Our reading of {name(report.assumption.id)}: {convention}")
     sentences += [f"The hidden constant of {name} is {value}." for name, value in report.constants.items()]
     return " ".join(filter(None, sentences))
 
@@ -90,13 +91,17 @@ def render_findings(report: Report, *, markdown: bool = False) -> str:
     return "\n\n".join("\n- ".join(map(line, block)) for block in _blocks(report)) + "\n"
 
 
-def findings_data(report: Report) -> dict[str, Any]:
+def _fields(found: Paragraph) -> dict[str, object]:
+    return vars(found) | {"witness": str(found.witness)}
+
+
+def findings_data(report: Report) -> dict[str, object]:
     """The same for JSON, where those left out are listed by id."""
     chosen = _choose(report)
     return {
         "schema": SCHEMA,
         "suite": report.suite,
-        "findings": [asdict(each) for each in chosen.findings],
-        "slips": [asdict(each) for each in chosen.slips],
+        "findings": list(map(_fields, chosen.findings)),
+        "slips": list(map(_fields, chosen.slips)),
         "left_out": [each.id for each in chosen.left_out],
     }

@@ -1,25 +1,23 @@
 """Results as text in 80 columns."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from theorycheck.ids import claim_of
 from theorycheck.report import wording
 from theorycheck.report.colour import Tinted, unpainted
-from theorycheck.report.columns import table, wrap
-from theorycheck.report.details import section
-from theorycheck.report.explaining import RULE, explained_check, explained_checks, explained_claim
-from theorycheck.report.model import CheckResult, ClaimResult, HeadlineResult, Report, SettingResult
+from theorycheck.report.columns import section, table, wrap
+from theorycheck.report.explaining import RULE, explained_checks, explained_claim
+from theorycheck.report.model import CheckResult, ClaimResult, Report, SettingResult
 from theorycheck.report.paragraphs import paragraphs, tally
 from theorycheck.report.rulings import rulings
-
-__all__ = ["render_check", "render_checks", "render_claim", "render_setting", "render_table", "table", "wrap"]
 
 _FEW_CLAIMS = 5
 """A report on no more than these lists their checks too."""
 _SCREEN = 24
 
 
-def _verdict(result: CheckResult | ClaimResult | HeadlineResult) -> Tinted:
+def _verdict(result: wording.Judged) -> Tinted:
     return Tinted(wording.with_reach(result), result.verdict)
 
 
@@ -34,9 +32,7 @@ def _headlines(report: Report) -> Iterator[str]:
     rows: list[list[str]] = []
     for row in report.headlines:
         regime = f", {row.regime} the assumption" if row.regime else ""
-        rows.append(
-            [Tinted(row.verdict, row.verdict), row.title + wording.with_reach(row).removeprefix(row.verdict)]
-        )
+        rows.append([Tinted(row.verdict, row.verdict), wording.with_reach(row, subject=row.title)])
         rows += [["", f"claimed: {row.claimed}"], ["", f"measured{regime}: {row.measured}"], ["", ""]]
     if rows:
         yield section("Headlines", table([], rows[:-1], indent=2, fit=True))
@@ -63,7 +59,10 @@ def _check_rows(claim: ClaimResult) -> Iterator[list[str]]:
     quiet = [
         check
         for check in claim.checks
-        if (check.role, wording.with_reach(check)) == ("step", "pass") and check.id not in repaired
+        if check.role == "step"
+        and wording.simply_passes(check)
+        and not check.reach
+        and check.id not in repaired
     ]
     for check in claim.checks:
         if check not in quiet or len(quiet) == 1:
@@ -83,19 +82,17 @@ def _claims(report: Report) -> str:
 
 def _unsettled(report: Report) -> Iterator[str]:
     """Each reason for skipping once, after the claims that it holds back."""
+    skipped = [check for check in report.checks() if check.verdict == "skipped"]
+    # Many checks that differ only in their details, such as what they would cost, share a line.
+    variants = Counter(brief for brief, _ in {(each.account.brief, each.summary) for each in skipped})
     held: dict[str, dict[str, None]] = {}
-    for claim in report.claims:
-        for check in claim.checks:
-            if check.verdict == "skipped":
-                # In a long table, checks that differ only in what they would cost share a line.
-                brief = re.sub(r"^(Needs --profile \w+), and .*", r"\1.", check.summary)
-                held.setdefault(brief if len(report.claims) > _FEW_CLAIMS else check.summary, {})[
-                    claim.id
-                ] = None
+    for check in skipped:
+        reason = f"{check.account.brief}." if variants[check.account.brief] > _FEW_CLAIMS else check.summary
+        held.setdefault(reason, {})[claim_of(check.id)] = None
     undecided = [x for x in report.checks() if x.verdict == "inconclusive" and x.regime != "outside"]
     lines = [f"Inconclusive: {', '.join(each.id for each in undecided)}."] * bool(undecided)
     if len(undecided) <= _FEW_CLAIMS:
-        lines = [f"{each.id}: {each.summary} {wording.settled_by(each)}" for each in undecided]
+        lines = [f"{each.id}: {wording.summary(each)} {wording.settled_by(each)}" for each in undecided]
     lines += [f"Skipped in {', '.join(claims)}: {reason}" for reason, claims in held.items()]
     lines += [Tinted(f"{name}: {reason}", "error") for name, reason in report.errors().items()]
     if lines:
@@ -119,10 +116,6 @@ def render_table(report: Report, *, colour: bool = False) -> str:
         closing += [wrap(f"Findings: {found}.")] * bool(found)
         closing += [wrap(Tinted(f"{each.headline}.", "heading")) for each in rulings(report)]
     return _shown("\n\n".join([*blocks, "\n".join(closing)]) + "\n", colour)
-
-
-def render_check(check: CheckResult, *, in_full: bool) -> str:
-    return unpainted(explained_check(check, (), in_full=in_full))
 
 
 def render_checks(checks: Sequence[CheckResult], *, colour: bool = False) -> str:

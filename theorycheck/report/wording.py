@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import get_args
 
-from theorycheck.account.words import slack
-from theorycheck.paper.names import FULL_WORDS
+from theorycheck.account.words import Sentence, counted, slack
 from theorycheck.report.model import (
     CheckResult,
     ClaimResult,
@@ -16,28 +15,20 @@ from theorycheck.report.model import (
     Report,
     SettingResult,
 )
+from theorycheck.report.parts import Badge, Tone, in_a_row
 from theorycheck.verdicts import Verdict
 
-_NUMBERED = re.compile(r"([a-z]+)-((?:\d+|[a-z]\d*)(?:\.\d+)*)")
+Judged = CheckResult | ClaimResult | HeadlineResult
 
-
-def name(claim: str) -> str:
-    """The paper's name for a claim's id: "Lemma D.6" for lem-d.6. An id of any other form is its own name."""
-    found = _NUMBERED.fullmatch(claim)
-    if not found or found[1] not in FULL_WORDS:
-        return claim
-    number = found[2].upper()
-    return f"{FULL_WORDS[found[1]]} " + (f"({number})" if found[1] == "eq" else number)
-
-
-def listing(items: Iterable[str]) -> str:
-    """Such as "a, b and c"."""
-    *others, last = [*items] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+TONES: dict[str | None, Tone] = {
+    **dict.fromkeys(("pass", "passes", "holds"), "good"),
+    **dict.fromkeys(("repaired", "slip"), "mended"),
+    **dict.fromkeys(("inconclusive", "incomplete", "undecided", None), "open"),
+    **dict.fromkeys(("unproved", "unsupported", "error"), "shaky"),
+    **dict.fromkeys(("fail", "false", "broken", "result", "gap"), "bad"),
+    **dict.fromkeys(("skipped", "unchecked", "absent"), "idle"),
+}
+"""Of each verdict, status of a proof or in the graph, and impact, which an extrapolation lacks."""
 
 
 def opening(text: str) -> str:
@@ -45,36 +36,56 @@ def opening(text: str) -> str:
     return re.split(r"(?<=[.?!])(?<!e\.g\.)(?<!i\.e\.)(?<!Eq\.)\s+", text.strip(), maxsplit=1)[0]
 
 
-def _caveats(result: CheckResult | ClaimResult | HeadlineResult) -> list[str]:
-    """A claim that passes has those of its parts."""
-    if isinstance(result, ClaimResult) and result.verdict == "pass":
-        parts = [each for each in result.checks if each.role == "statement" and each.regime != "outside"]
-        return list(dict.fromkeys(word for each in parts for word in each.account.caveats))
-    return list(result.account.caveats) if isinstance(result, CheckResult) else []
+def counted_parts(claim: ClaimResult) -> list[CheckResult]:
+    """Those of its statement that are not outside the assumption."""
+    return [each for each in claim.checks if each.role == "statement" and each.regime != "outside"]
 
 
 def is_encoded(claim: ClaimResult) -> bool:
     return any(check.role == "statement" for check in claim.checks)
 
 
-def verdict(result: CheckResult | ClaimResult | HeadlineResult) -> str:
-    """Such as "fail (slip)" or "inconclusive (leans pass)"."""
+def _qualifiers(result: Judged) -> list[str]:
+    words: list[str] = [result.impact] if result.impact and result.verdict == "fail" else []
+    if isinstance(result, ClaimResult):
+        # A claim that passes has the caveats of its parts.
+        parts = counted_parts(result) if result.verdict == "pass" else []
+        return [*words, *dict.fromkeys(word for each in parts for word in each.account.caveats)]
+    words += [f"leans {result.leans}"] * bool(result.leans) + ["vacuous"] * result.vacuous
+    if isinstance(result, CheckResult):
+        words += [*["outside"] * (result.regime == "outside"), *result.account.caveats]
+    return words
+
+
+def simply_passes(check: CheckResult) -> bool:
+    return check.verdict == "pass" and not _qualifiers(check)
+
+
+def verdict(result: Judged, subject: str = "") -> str:
+    """Such as "fail (slip)" or "inconclusive (leans pass)". `subject` takes the place of the first word."""
     if isinstance(result, ClaimResult) and not is_encoded(result):
         return "not encoded"
-    remarks: list[str] = [result.impact] if result.impact and result.verdict == "fail" else []
-    if not isinstance(result, ClaimResult):
-        remarks += [f"leans {result.leans}"] * bool(result.leans) + ["vacuous"] * result.vacuous
-        remarks += ["outside"] * (isinstance(result, CheckResult) and result.regime == "outside")
-    remarks += _caveats(result)
-    return f"{result.verdict} ({', '.join(remarks)})" if remarks else result.verdict
+    qualifiers = ", ".join(_qualifiers(result))
+    return (subject or result.verdict) + f" ({qualifiers})" * bool(qualifiers)
 
 
-def with_reach(result: CheckResult | ClaimResult | HeadlineResult) -> str:
+def with_reach(result: Judged, subject: str = "") -> str:
     """The verdict, and how far a pass goes: "pass, at one setting, to 5%"."""
     if not isinstance(result, ClaimResult):
-        return ", ".join(filter(None, [verdict(result), result.reach]))
-    parts = [x for x in result.checks if x.role == "statement" and x.regime != "outside" and x.scope]
-    return ", ".join([verdict(result), *joint_reach(parts) * (result.verdict == "pass")])
+        return ", ".join(filter(None, [verdict(result, subject), result.reach]))
+    parts = [each for each in counted_parts(result) if each.scope]
+    return ", ".join([verdict(result, subject), *joint_reach(parts) * (result.verdict == "pass")])
+
+
+def badge(result: Judged) -> Badge:
+    """A slip is told from a worse failure, and what does not count from what does."""
+    idle = not is_encoded(result) if isinstance(result, ClaimResult) else result.regime == "outside"
+    slip = (result.verdict, result.impact) == ("fail", "slip")
+    return Badge(with_reach(result), "idle" if idle else TONES["slip" if slip else result.verdict])
+
+
+def summary(check: CheckResult) -> Sentence:
+    return in_a_row([check.summary, *check.account.remarks])
 
 
 def joint_reach(checks: Sequence[CheckResult]) -> list[str]:
@@ -84,13 +95,18 @@ def joint_reach(checks: Sequence[CheckResult]) -> list[str]:
     return ["at one setting"] * single + ([f"to {max(shares):.0%}"] if shares else [])
 
 
-def counts(checks: Iterable[CheckResult]) -> str:
+def counted_as(check: CheckResult) -> str:
+    return "outside" if check.regime == "outside" else check.verdict
+
+
+def totals(checks: Iterable[CheckResult]) -> dict[str, int]:
     """Every check is counted, those that did not run among them."""
-    found = Counter("outside" if check.regime == "outside" else check.verdict for check in checks)
-    return (
-        ", ".join(f"{found[word]} {word}" for word in (*get_args(Verdict), "outside") if found[word])
-        or "none"
-    )
+    found = Counter(map(counted_as, checks))
+    return {word: found[word] for word in (*get_args(Verdict), "outside") if found[word]}
+
+
+def counts(checks: Iterable[CheckResult]) -> str:
+    return ", ".join(f"{count} {word}" for word, count in totals(checks).items()) or "none"
 
 
 def counts_in_role(claim: ClaimResult, role: str) -> str:
@@ -116,6 +132,11 @@ def lines(numbers: Sequence[int]) -> str:
 
 def place(check: CheckResult) -> str:
     return ", ".join(filter(None, [check.where, f"displayed {lines(check.covers)}" * bool(check.covers)]))
+
+
+def grounds(check: CheckResult) -> list[str]:
+    """Such as ["by runs", "inside the assumption"]."""
+    return [f"by {check.basis}"] * bool(check.basis) + [f"{check.regime} the assumption"] * bool(check.regime)
 
 
 def settled_by(check: CheckResult) -> str:

@@ -128,6 +128,6 @@ def test_what_has_no_expectation_is_refused(options):
 
 def test_it_gets_a_picture_and_planted_errors():
     claim = Claim("thm", "", statement=[MeanBound("c", x.at(0) <= 3 * n, on=ON)])
-    ((_, picture),) = pictures_in(report_on(claim))["thm"]
+    ((_, picture),) = pictures_in(report_on(claim))["thm/c"]
     assert [len(each.ys) for each in picture.rows[0][0].series if each.form == "dots"] == [8 * 19]
     assert run_selftest(suite_of(claim), options=Options(jobs=1)).caught >= 1

@@ -3,18 +3,17 @@
 import json
 import os
 import shutil
-from pathlib import Path
+from functools import cache
 
 import pytest
-from pages import AWKWARD, report_saying, toy_report
+from pages import AWKWARD, report_saying, toy_report, wide_report
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from theorycheck.auditing.saved import read_report
 from theorycheck.report.html.page import render_html
-from theorycheck.report.model import Piece
+from theorycheck.report.model import Piece, Report, to_json
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DRIVER = shutil.which("chromedriver")
@@ -47,13 +46,18 @@ return Math.min(...pairs.map(([a, b]) => Math.max(light(a) / light(b), light(b) 
 """
 
 
+@cache
+def page_of(saved):
+    return render_html(Report.model_validate_json(saved))
+
+
 class Reader:
     def __init__(self, driver, folder):
         self.driver, self.folder = driver, folder
 
     def open(self, report, fragment="", *, width=1200, dark=False, media="", script=True):
         self.file = self.folder / "report.html"
-        self.file.write_text(render_html(report), encoding="utf-8")
+        self.file.write_text(page_of(to_json(report)), encoding="utf-8")
         self.driver.get("about:blank")
         self.driver.get_log("performance")
         scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
@@ -114,15 +118,6 @@ def reader(browser, tmp_path):
     yield reader
     assert browser.get_log("browser") == []
     assert reader.requests() - {"data:,"} == {reader.file.as_uri()}
-
-
-@pytest.fixture(scope="module")
-def paper():
-    """The claims of the committed audit that have the widest formulas, tables and pictures."""
-    report = read_report(Path(__file__).parents[3] / "reports" / "report.json")
-    wide = {"thm-3.2", "lem-d.6", "lem-e.4", "fig-2"}
-    claims = [each if each.id in wide else each.model_copy(update={"checks": []}) for each in report.claims]
-    return report.model_copy(update={"claims": claims})
 
 
 def test_the_filter_shows_the_checks_with_a_verdict_and_can_be_undone(reader):
@@ -193,6 +188,14 @@ def test_evidence_unfolds_without_a_script_and_no_dead_control_shows(reader):
     assert "witness" in reader.find(check).text
 
 
+def test_pictures_keep_their_colours_under_the_policy(reader):
+    reader.open(toy_report(), "#lem-2/small")
+    strokes = (
+        "return [...document.querySelectorAll(':target figure use')].map(e => getComputedStyle(e).stroke)"
+    )
+    assert "rgb(213, 94, 0)" in reader.run(strokes)
+
+
 def test_all_checks_unfold_and_fold_at_once(reader):
     reader.open(toy_report())
     reader.click("[name=unfold]")
@@ -201,16 +204,16 @@ def test_all_checks_unfold_and_fold_at_once(reader):
     assert reader.visible(".check") == []
 
 
-def test_a_phone_never_scrolls_the_page_sideways(reader, paper):
-    reader.open(paper, width=360)
+def test_a_phone_never_scrolls_the_page_sideways(reader):
+    reader.open(wide_report(), width=360)
     reader.run(UNFOLD)
     assert reader.run(OVERFLOW) == 0
 
 
-def test_print_opens_every_fold_and_cuts_nothing(reader, paper):
+def test_print_opens_every_fold_and_cuts_nothing(reader):
     # A4 within the margins. With no script, the style sheet has to open the folds.
-    reader.open(paper, width=680, media="print", script=False)
-    assert len(reader.visible(".check pre.searched")) == len(list(paper.checks()))
+    reader.open(wide_report(), width=680, media="print", script=False)
+    assert len(reader.visible(".check pre.searched")) == len(list(wide_report().checks()))
     assert reader.run(OVERFLOW) == 0
     cut = "return [...document.querySelectorAll('.scroll')].filter(e => e.scrollWidth > e.clientWidth + 1)"
     assert reader.run(f"{cut}.map(e => e.closest('[id]').id)") == []
@@ -247,9 +250,9 @@ def test_awkward_text_is_shown_as_written_and_its_links_work(reader):
     assert reader.run(OVERFLOW) == 0
 
 
-def test_a_phone_shows_the_top_of_the_graph_without_scrolling_it(reader, paper):
-    reader.open(paper, width=360)
-    box = reader.find(".graph a[href='#thm-1.1'] rect").rect
+def test_a_phone_shows_the_top_of_the_graph_without_scrolling_it(reader):
+    reader.open(wide_report(), width=360)
+    box = reader.find(".graph a[href='#thm-1'] rect").rect
     assert 0 <= box["x"] <= 360 - box["width"]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from theorycheck.report.graph import Edge, Graph, Node
+from theorycheck.report.graph import Edge, Graph, Vertex
 from theorycheck.report.html.layers import lay_out
 
 _HEIGHT = 52
@@ -17,8 +17,8 @@ _LETTER = 6.4
 
 
 @dataclass(frozen=True)
-class Box:
-    node: Node
+class PlacedVertex:
+    node: Vertex
     x: int
     """Of its centre."""
     top: int
@@ -28,25 +28,25 @@ class Box:
 
 @dataclass(frozen=True)
 class Diagram:
-    boxes: list[Box]
+    boxes: list[PlacedVertex]
     curves: list[tuple[Edge, str]]
     """Each with an SVG path, from the claim that is used up to the one that uses it."""
     width: int
     height: int
 
 
-def _width(node: Node) -> int:
+def _width(node: Vertex) -> int:
     words = (_LETTER * len(each) for each in node.words)
     return round(max(_NAME_LETTER * (len(node.name) + 2), *words)) + _PADDING
 
 
-def _leaning(box: Box, towards: float) -> float:
+def _leaning(box: PlacedVertex, towards: float) -> float:
     """Curves meet a box on the side that they come from, so that their arrows stay apart."""
     offset = towards - box.x
     return box.x + 0.45 * box.width * offset / (abs(offset) + box.width)
 
 
-def _path(route: Sequence[float], upper: Box, lower: Box) -> str:
+def _path(route: Sequence[float], upper: PlacedVertex, lower: PlacedVertex) -> str:
     xs = [_leaning(lower, route[-2]), *route[-2:0:-1], _leaning(upper, route[1])]
     y = lower.top
     parts = [f"M{xs[0]:.0f},{y}"]
@@ -66,7 +66,7 @@ def diagram(graph: Graph) -> Diagram | None:
     boxes = {}
     for node in sorted(graph.nodes, key=lambda each: layout.places[each.id][::-1]):
         x, layer = layout.places[node.id]
-        boxes[node.id] = Box(node, round(x) + _MARGIN, layer * _PITCH + _MARGIN, widths[node.id])
+        boxes[node.id] = PlacedVertex(node, round(x) + _MARGIN, layer * _PITCH + _MARGIN, widths[node.id])
     curves = [
         (edge, _path([x + _MARGIN for x in route], boxes[edge.user], boxes[edge.used]))
         for edge in graph.edges

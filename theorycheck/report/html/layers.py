@@ -16,7 +16,7 @@ _SWEEPS = 12
 
 
 @dataclass(frozen=True)
-class Layout:
+class Layering:
     """A place is the x of a centre, and a layer from 0. A route has the x at each layer that it meets."""
 
     places: dict[str, tuple[float, int]]
@@ -72,7 +72,7 @@ def _spread(wanted: Sequence[float], widths: Sequence[float]) -> list[float]:
     return [(a + b) / 2 for a, b in zip(left, right, strict=True)]
 
 
-def lay_out(widths: Mapping[str, float], edges: Sequence[Edge]) -> Layout:
+def lay_out(widths: Mapping[str, float], edges: Sequence[Edge]) -> Layering:
     """`widths` has every node, and at least one."""
     ranks = _ranks(list(widths), edges)
     chains: dict[Edge, list[_Slot]] = {
@@ -96,7 +96,7 @@ def lay_out(widths: Mapping[str, float], edges: Sequence[Edge]) -> Layout:
         wanted = [fmean(x[each] for each in above[slot] + below[slot] or [slot]) for slot in layer]
         x |= zip(layer, _spread(wanted, [room[slot] for slot in layer]), strict=True)
     left = min(x[slot] - room[slot] / 2 for slot in rank)
-    return Layout(
+    return Layering(
         {node: (x[node] - left, ranks[node]) for node in widths},
         {edge: [x[slot] - left for slot in chain] for edge, chain in chains.items()},
         max(x[slot] + room[slot] / 2 for slot in rank) - left,

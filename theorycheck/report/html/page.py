@@ -1,57 +1,57 @@
 """The page: templates filled from a report, under a policy that lets only our own style and script run."""
 
-import re
 from base64 import b64encode
-from collections import Counter
+from collections.abc import Collection
+from functools import partial
 from hashlib import sha256
 from importlib.resources import files
-from typing import get_args
 from urllib.parse import quote
 
 from markupsafe import Markup
 
-from theorycheck.report import wording
+from theorycheck.account.account import Adverse, Table
+from theorycheck.account.words import Math, counted, name
+from theorycheck.report import parts, sheets, wording
 from theorycheck.report.graph import MEANINGS, graph, status
 from theorycheck.report.html.diagram import diagram
-from theorycheck.report.html.figures import figures_in
 from theorycheck.report.html.mathml import typeset_lines
-from theorycheck.report.html.outline import outline
-from theorycheck.report.model import CheckResult, Report
+from theorycheck.report.model import Report
 from theorycheck.report.omissions import omissions
 from theorycheck.report.paragraphs import paragraphs, tally
+from theorycheck.report.parts import Atom, Badge, Displayed, Link, Part, as_typeset, atoms
+from theorycheck.report.pictures.batch import paint_all
+from theorycheck.report.pictures.choosing import pictures_in
 from theorycheck.report.rulings import rulings
-from theorycheck.verdicts import Verdict
+from theorycheck.report.wrapping import inert
 
 _SIGNS = {"good": "✓", "mended": "△", "open": "?", "shaky": "!", "bad": "✕", "idle": "–"}
-_TONES = {
-    "good": ("pass", "passes", "holds"),
-    "mended": ("repaired", "slip"),
-    "open": ("inconclusive", "incomplete", "undecided", "extrapolation"),
-    "shaky": ("unproved", "unsupported", "error"),
-    "bad": ("fail", "false", "broken", "result", "gap", "misses"),
-}
-# HTML forbids these, and half of a surrogate pair cannot be written to a file.
-_UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_BADGE = Markup('<span class="status {}"><span aria-hidden="true">{}&nbsp;</span>{}</span>')
 
 
-def _tone(words: str) -> str:
-    """A slip is told from a worse failure, and what is outside the assumption from what counts."""
-    first, *remarks = re.findall(r"\w+", words)
-    key = next((each for each in ("outside", "slip") if each in remarks), first)
-    return next((tone for tone, keys in _TONES.items() if key in keys), "idle")
-
-
-def _anchor(name: str) -> str:
+def _anchor(target: str) -> str:
     """It has no colon, which the ids of the page's own parts all have."""
-    return quote(name, errors="backslashreplace")
+    return quote(target, errors="backslashreplace")
 
 
-def _counted_as(check: CheckResult) -> str:
-    return "outside" if check.regime == "outside" else check.verdict
+def _atom(atom: Atom, shown: Collection[str]) -> str:
+    if isinstance(atom, Math | Displayed):
+        lines = typeset_lines(as_typeset(atom) if isinstance(atom, Math) else atom.typeset)
+        return Markup(" ").join(lines) or Markup("<code>{}</code>").format(atom.plain)
+    if isinstance(atom, Badge | Adverse):
+        tone = atom.tone if isinstance(atom, Badge) else "bad"
+        return _BADGE.format(tone, _SIGNS[tone], atom.words)
+    if isinstance(atom, Link) and atom.to in shown:
+        return Markup('<a href="#{}">{}</a>').format(_anchor(atom.to), atom.text or atom.to)
+    return atom if isinstance(atom, str) else str(atom)
 
 
-def _asset(name: str) -> Markup:
-    return Markup(files(__package__).joinpath("templates", name).read_text(encoding="utf-8"))
+def _inline(part: Part, shown: Collection[str]) -> Markup:
+    """`shown` has the ids that can be linked to."""
+    return Markup().join(_atom(atom, shown) for atom in atoms(part))
+
+
+def _asset(file: str) -> Markup:
+    return Markup(files(__package__).joinpath("templates", file).read_text(encoding="utf-8"))
 
 
 def _policy(style: str, script: str) -> str:
@@ -72,36 +72,35 @@ def render_html(report: Report) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {
-        "anchor": _anchor,
-        "counted_as": _counted_as,
-        "placed": wording.item,
-        "standing": status,
-        "tone": _tone,
-    }
+    shown = {each.id for each in report.claims} | {each.id for each in report.checks()}
+    environment.filters |= {"anchor": _anchor, "inline": partial(_inline, shown=shown), "standing": status}
+    environment.tests["table"] = lambda block: isinstance(block, Table)
     environment.globals |= {
-        "shown": {each.id for each in report.claims} | {each.id for each in report.checks()},
+        "counted": counted,
+        "named": name,
+        "parts": parts,
+        "sheets": sheets,
+        "shown": shown,
         "signs": _SIGNS,
+        "tones": wording.TONES,
         "typeset_lines": typeset_lines,
         "wording": wording,
     }
     style, script = _asset("page.css"), _asset("page.js")
-    counts = Counter(map(_counted_as, report.checks()))
-    found = paragraphs(report)
+    found, plates = paragraphs(report), pictures_in(report)
+    drawings = iter(paint_all([each for its in plates.values() for each in its], "svg", captioned=False))
     page = environment.get_template("page.html").render(
         report=report,
         style=style,
         script=script,
         policy=_policy(style, script),
         checks={check.id: check for check in report.checks()},
-        counts={word: counts[word] for word in (*get_args(Verdict), "outside") if counts[word]},
         rulings=rulings(report),
         findings=found,
         tally=tally(found),
         diagram=diagram(graph(report)),
         meanings=MEANINGS,
-        figures=figures_in(report),
-        outline=outline,
+        figures={check: [(x, Markup(next(drawings).decode())) for x in its] for check, its in plates.items()},
         omissions=omissions(report),
     )
-    return _UNWRITABLE.sub(lambda match: ascii(match[0])[1:-1], page)
+    return inert(page)

@@ -1,81 +1,63 @@
-"""Which pictures a report shows. Evidence that cannot be drawn gets a warning, and costs nothing else."""
+"""Which pictures a report shows, and the words about each that keep it from being misread."""
 
-import logging
-from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import partial
+from dataclasses import replace
+from typing import NamedTuple
 
-from theorycheck.account.picture import Picture
-from theorycheck.checks.figures.boundary_picture import boundary_picture
-from theorycheck.checks.figures.experiment_picture import experiment_picture, is_experiment
+from theorycheck.account.picture import Chart, Picture
 from theorycheck.report import wording
-from theorycheck.report.model import CheckResult, ClaimResult, Report
-from theorycheck.report.pictures.evidence import bodies, check_picture
-from theorycheck.report.pictures.labels import Evidence
-
-_log = logging.getLogger("theorycheck")
+from theorycheck.report.formulas import claimed
+from theorycheck.report.model import CheckResult, Report
 
 _FEW_CHECKS = 20
-"""A report with no more checks on runs than this has room to draw them all."""
-_DAMAGE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+"""A report in which no more checks than this have pictures has room to draw them all."""
+_LONGEST_FORMULA = 400
+_REGIMES = {
+    "inside": ", inside the assumption",
+    "outside": "; these runs are outside the assumption, and do not count",
+    None: "",
+}
 
 
-def _unless_damaged(name: str, make: Callable[[], Picture | None]) -> Picture | None:
-    try:
-        return make()
-    except _DAMAGE as error:
-        _log.warning("the evidence of %s cannot be drawn: %r", name, error)
-        return None
+class Plate(NamedTuple):
+    """A picture as a report shows it. It is passed around without its table, so it states its verdict."""
+
+    title: str
+    picture: Picture
+
+    @property
+    def caption(self) -> str:
+        return " ".join(self.picture.caption)
 
 
-def _bodies(check: CheckResult) -> list[Evidence]:
-    try:
-        return [body for _, body in bodies(check.evidence)]
-    except _DAMAGE:
-        # Drawing the check meets the same damage, and warns of it.
-        return [check.evidence]
+def _plate(check: CheckResult, picture: Picture) -> Plate:
+    charts = (panel for row in picture.rows for panel in row if isinstance(panel, Chart))
+    crossed = any(series.form == "crosses" for chart in charts for series in chart.series)
+    unexplained = crossed and check.verdict != "fail" and not check.account.caveats
+    formula, verdict = claimed(check), wording.verdict(check)
+    sentences = [
+        f"Claimed: {formula}" * (len(formula) <= _LONGEST_FORMULA),
+        *picture.caption,
+        f"Verdict: {verdict}{_REGIMES[check.regime]}.",
+        "This is an extrapolation, which can only lean." * (check.basis == "extrapolation"),
+        str(wording.summary(check)) * unexplained,
+        wording.settled_by(check),
+    ]
+    marks = f" ({'; '.join(picture.marks)})" * bool(picture.marks)
+    title = f"{': '.join(filter(None, [check.id, check.where]))} [{verdict}]{marks}"
+    return Plate(title, replace(picture, caption=list(filter(None, dict.fromkeys(sentences)))))
 
 
-def _boundaries(title: str, checks: Sequence[CheckResult]) -> Picture | None:
-    found = [(check, body) for check in checks for body in _bodies(check) if "boundary" in body]
-    outside = all(check.regime == "outside" for check, _ in found)
-    title += " [these runs are outside the assumption]" * outside
-    return boundary_picture(title, [body for _, body in found]) if found else None
+def pictures_in(report: Report) -> dict[str, list[Plate]]:
+    """By the id of their check: those that are telling, or of a headline, or of a failure that is no slip.
 
-
-def _says_it_better(check: CheckResult) -> bool:
-    """A slope and a drift are shapes. Of the rest, it is the failures that matter that must be seen."""
-    shaped = any("ladders" in body or "drift" in body for body in _bodies(check))
-    return shaped or check.impact in ("gap", "result")
-
-
-def _wanted(claim: ClaimResult, also: Collection[str]) -> Iterator[tuple[str, Callable[[], Picture | None]]]:
-    title = f"{claim.id}: {claim.title}"
-    # A title may state the claim, and a picture is passed around without its table.
-    judged = f"{title} [{wording.verdict(claim)}]"
-    seen = []
-    for check in claim.checks:
-        for body in filter(is_experiment, _bodies(check)):
-            if (runs := (body["runs"], body.get("curves"))) not in seen:
-                seen.append(runs)
-                yield check.id, partial(experiment_picture, judged, body, check.formula)
-        if check.id in also or _says_it_better(check):
-            yield check.id, partial(check_picture, check)
-    yield f"{claim.id}/boundary", partial(_boundaries, title, claim.checks)
-
-
-def pictures_of(claim: ClaimResult, also: Collection[str] = ()) -> Iterator[tuple[str, Picture]]:
-    """Its experiments, boundaries, ladders, drifts and failures other than slips, and the checks in `also`.
-
-    Each is named for its check, but for the one picture of all the claim's boundaries.
+    A small report, or one claim, draws all.
     """
-    for name, make in _wanted(claim, also):
-        if picture := _unless_damaged(name, make):
-            yield name, picture
-
-
-def pictures_in(report: Report) -> dict[str, list[tuple[str, Picture]]]:
-    """`pictures_of` each claim, by its id, with the headlines. A small report, or one claim, draws all."""
-    on_runs = [check.id for check in report.checks() if check.basis not in (None, "proof", "counterexample")]
-    small = len(report.claims) == 1 or len(on_runs) <= _FEW_CHECKS
-    also = set(on_runs) if small else {headline.check for headline in report.headlines}
-    return {claim.id: list(pictures_of(claim, also)) for claim in report.claims}
+    pictured = [check for check in report.checks() if check.account.pictures]
+    small = len(report.claims) == 1 or len(pictured) <= _FEW_CHECKS
+    headlines = {row.check for row in report.headlines}
+    chosen: dict[str, list[Plate]] = {}
+    for check in pictured:
+        for picture in check.account.pictures:
+            if small or picture.telling or check.id in headlines or check.impact in ("gap", "result"):
+                chosen.setdefault(check.id, []).append(_plate(check, picture))
+    return chosen

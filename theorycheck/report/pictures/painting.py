@@ -1,82 +1,117 @@
-"""A picture as the bytes of a file. Importing this loads matplotlib, which writes the PNG and the PDF."""
+"""A picture as the bytes of a file. Importing this loads matplotlib.
+
+Everything is placed by hand, from the top down: a layout engine would draw each picture twice more.
+"""
 
 import io
+import math
 import warnings
+from collections.abc import Mapping
 from typing import Any
 
 import matplotlib.style
 from matplotlib.figure import Figure
-from matplotlib.patches import PathPatch
-from matplotlib.path import Path
-from matplotlib.text import Text as Lettering
-from matplotlib.transforms import Affine2D
+from matplotlib.lines import Line2D
+from matplotlib.transforms import Bbox
 
-from theorycheck.account.picture import Picture
-from theorycheck.report.pictures.layout.drawing import Drawing, Shape, Text
-from theorycheck.report.pictures.layout.lettering import writable
-from theorycheck.report.pictures.layout.page import lay_out
-from theorycheck.report.pictures.vector import svg
+from theorycheck.account.picture import Chart, HeatMap, Picture
+from theorycheck.report.pictures.charts import Pen, draw_chart, pens_for
+from theorycheck.report.pictures.heat_maps import draw_heat_map, room_for
+from theorycheck.report.pictures.lettering import LINE, SIZE, SMALL, width_of, wrapped, write
+from theorycheck.report.pictures.svg import embeddable
 
 _STYLE: dict[str, Any] = {
     "text.parse_math": False,
-    "text.hinting": "none",
-    "lines.scale_dashes": False,
+    "font.size": SIZE,
+    "xtick.labelsize": SMALL,
+    "ytick.labelsize": SMALL,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#666666",
+    "axes.titley": 1,
+    "axes.axisbelow": True,
+    "grid.color": "#e6e6e6",
     "savefig.dpi": 120,
-    "pdf.fonttype": 42,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "fixed",
 }
-_UNDATED = {"pdf": {"CreationDate": None}, "png": {}}
-_POINTS_IN_AN_INCH = 72
-"""A pixel of the drawing is taken as a point, which is the unit of fonts and of the widths of lines."""
+_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+_POINT = 1 / 72
+_MARGIN = 14
+_NARROWEST_PAGE = 680
+_NARROWEST_PANEL = 290
+_TITLE = 14
+_BOLDER = 1.14
+_SAMPLE = 56
+"""What an entry of the legend takes beside its name."""
 
 
-def _patch(shape: Shape) -> PathPatch:
-    # A line of no length would not be drawn.
-    paths = [[*each, each[0] if len(each) > 1 else (each[0][0] + 0.01, each[0][1])] for each in shape.paths]
-    parts = [
-        Path(each if shape.fill or len(each) == 2 else each[:-1], closed=bool(shape.fill)) for each in paths
-    ]
-    return PathPatch(
-        Path.make_compound_path(*parts),
-        facecolor=shape.fill or "none",
-        edgecolor=shape.stroke or "none",
-        linewidth=shape.width,
-        linestyle=(0, shape.dashes) if shape.dashes else "-",
-        alpha=shape.opacity,
-        capstyle="round",
-        joinstyle="round",
-        snap=False,
+def _legend(figure: Figure, pens: Mapping[str, Pen], top: float, room: float) -> float:
+    """Returns its bottom."""
+    names = [wrapped(name, room - _SAMPLE) or [""] for name in pens]
+    widths = [_SAMPLE + max(map(width_of, lines)) for lines in names]
+    columns = len(names) if sum(widths) <= room else max(int(room // max(widths)), 1)
+    figure.legend(
+        [Line2D([], [], **pen) for pen in pens.values()],
+        ["\n".join(lines) for lines in names],
+        loc="upper left",
+        bbox_to_anchor=(0, top - 4),
+        ncols=columns,
+        frameon=False,
+        borderpad=0,
+        borderaxespad=0,
+        columnspacing=1.5,
+    )
+    return top - math.ceil(len(names) / columns) * (LINE * max(map(len, names)) + 3)
+
+
+def _drawn(picture: Picture, title: str, caption: str) -> tuple[Figure, Bbox]:
+    """With the box that holds it all, in inches. The figure is one point square, so its unit is the point."""
+    figure = Figure(figsize=(_POINT, _POINT))
+    charts = [each for row in picture.rows for each in row if isinstance(each, Chart)]
+    maps = [each for row in picture.rows for each in row if isinstance(each, HeatMap)]
+    columns = max([1, *map(len, picture.rows)])
+    room = max(columns * max([_NARROWEST_PANEL, *map(room_for, maps)]), _NARROWEST_PAGE)
+    width, pens = room / columns, pens_for(charts)
+
+    top = write(figure, 0, 0, wrapped(title, room / _BOLDER, _TITLE), _TITLE, ha="left", weight="bold")
+    top = _legend(figure, pens, top, room) if pens else top
+    for row in filter(None, picture.rows):
+        titles = [wrapped(panel.title, width - 12) for panel in row]
+        top -= 14 + LINE * max(map(len, titles))
+        bottoms = []
+        for column, (panel, lines) in enumerate(zip(row, titles, strict=True)):
+            spare = width - 12 - max(map(width_of, lines), default=0)
+            write(figure, (column + 0.5) * width + min(spare / 2, 24), top + 6 + LINE * len(lines), lines)
+            spot = column * width, top, width
+            if isinstance(panel, Chart):
+                bottoms.append(draw_chart(figure, panel, charts, pens, spot))
+            else:
+                bottoms.append(draw_heat_map(figure, panel, maps, spot))
+        top = min(bottoms) - 6
+    top = write(figure, 0, top - 10 * bool(caption), wrapped(caption, room), ha="left", color="#333333")
+    for axes in figure.axes:
+        # Or matplotlib would measure every tick again, to place labels that are empty.
+        axes.xaxis.set_label_coords(0, 0)
+        axes.yaxis.set_label_coords(0, 0)
+    return figure, Bbox([[0, math.floor(top) * _POINT], [math.ceil(room) * _POINT, 0]]).padded(
+        _MARGIN * _POINT
     )
 
 
-def _lettering(text: Text) -> Lettering:
-    return Lettering(
-        text.x,
-        text.y,
-        writable(text.text),
-        color=text.colour,
-        size=text.size,
-        weight="bold" if text.bold else "normal",
-        ha={"start": "left", "middle": "center", "end": "right"}[text.anchor],
-        rotation=90 * text.upwards,
-        rotation_mode="anchor",
-    )
+def paint(picture: Picture, form: str = "png", title: str = "", *, captioned: bool = True) -> bytes:
+    """As svg, png or pdf: the same bytes each time, whatever the date and the user's matplotlibrc.
 
-
-def _figure(drawing: Drawing) -> Figure:
-    figure = Figure(figsize=(drawing.width / _POINTS_IN_AN_INCH, drawing.height / _POINTS_IN_AN_INCH))
-    page = Affine2D().scale(1 / drawing.width, -1 / drawing.height).translate(0, 1) + figure.transFigure
-    for mark in drawing.marks:
-        figure.add_artist(_lettering(mark) if isinstance(mark, Text) else _patch(mark)).set_transform(page)
-    return figure
-
-
-def paint(picture: Picture, form: str = "png") -> bytes:
-    """The same bytes each time, whatever the date and the user's matplotlibrc."""
-    if form == "svg":
-        return svg(picture).encode()
+    A page that sets the title and the caption itself asks for a picture that is not `captioned`.
+    """
     file = io.BytesIO()
-    with matplotlib.style.context(_STYLE, after_reset=True), warnings.catch_warnings():
+    # Publishers want TrueType, but cutting it down takes longer than drawing: too long for a page of dozens.
+    style = _STYLE | {"pdf.fonttype": 42 if captioned else 3}
+    with matplotlib.style.context(style, after_reset=True), warnings.catch_warnings():
         # A letter that the font lacks is drawn as a box. SVG leaves the choice of font to the viewer.
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        _figure(lay_out(picture)).savefig(file, format=form, metadata=_UNDATED[form])
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        figure, box = _drawn(picture, title * captioned, " ".join(filter(None, picture.caption)) * captioned)
+        figure.savefig(file, format=form, metadata=_UNDATED[form], bbox_inches=box)
+    if form == "svg":
+        return embeddable(file.getvalue(), title or picture.about, picture.about)
     return file.getvalue()
