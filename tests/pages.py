@@ -94,7 +94,7 @@ def wide_report():
     parts = [
         Probe("trace", for_all(x <= 9, during=(0, 20)), on=on, sweep={steps: [20, 30]}),
         Scaling("slope", x.at(0), O(n**2), on=square, ladders=[Ladder(n, [4, 8, 16, 32])]),
-        MeanBound("mean", x.at(0) <= 99, on=on),
+        MeanBound("mean", x.at(0) <= 99, on=square),
         Readings("either", [Probe(f"below-{cap}", x.at(0) <= cap, on=on) for cap in (1, 99)]),
     ]
     lemmas = [Claim(f"lem-{k}", "A lemma", statement=[Inequality("part", n + k > 0)]) for k in range(2, 10)]

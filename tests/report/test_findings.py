@@ -197,7 +197,7 @@ def test_a_paragraph_has_the_place_the_formula_a_witness_inside_and_a_replay(no_
     text = render_findings(report_on(Claim("lem-1", "", assumes=large_n, statement=[part])))
     for wanted in (
         "(1) Lemma 1 (ii): false as printed. It overshoots. We checked it in the form: (x at t = 7) <= 1",
-        "Take n = 4, steps = 20, which meets the assumption as we read it.",
+        "Take n = 4, steps = 20, which meets asm as we read it.",
         "seed 0, the left side is 1.000000001 and the right side 1.",
         "violated in 19 of 19 runs there, and in 6 of 6 at 2 other settings. We know of no repair.",
         "Replay: theorycheck explain lem-1/part --suite toy --profile quick --seed 0\n",

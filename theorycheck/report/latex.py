@@ -43,7 +43,8 @@ def _overview(report: Report) -> Iterator[str]:
     rows = [[x.impact or "extrapolation", x.place, x.title, x.check] for x in paragraphs(report)]
     caption = "Findings by impact, one for each root cause."
     yield _named("findings", caption, ["impact", "where", "what", "check"], rows)
-    yield _named("claims", "Each claim, with its statement and its proof apart.", *sheets.claims(report))
+    caption = "Each claim, with its statement and its proof apart."
+    yield _named("claims", caption, *sheets.claims(report, coverage=False))
 
 
 def _assumption(assumption: AssumptionResult) -> Iterator[str]:
@@ -75,7 +76,9 @@ def _failures(report: Report) -> str:
 
 
 def _closing(report: Report) -> Iterator[str]:
-    rows = [row for kind in omissions(report) for row in (Heading(kind.title, kind.about), *kind.sheet.rows)]
+    rows: list[Row] = []
+    for kind in omissions(report):
+        rows += [Heading(kind.title, kind.about), *kind.sheet.rows]
     yield _named("unchecked", "What was not checked or not settled.", ["what", "why"], rows)
     caption = "The run, the hardware and the versions."
     yield _named("versions", caption, ["name", "value"], sheets.versions(report))

@@ -13,7 +13,7 @@ from theorycheck.report.parts import Displayed, Part, as_typeset, plain
 _LETTERS_A_ROW = 1500
 """In a column as wide as the page. A page cannot break inside a row, so more go on in the next one."""
 _PIECES_A_ROW = 24
-_LETTERS_A_LINE = 105
+_LETTERS_A_LINE = 100
 _FORMULA = 26
 """The letters that a piece of a formula may take, since it cannot be broken."""
 _CODED = re.compile(r"[^ -~]")
@@ -48,7 +48,7 @@ def _shares(rows: Sequence[Sequence[Part]]) -> list[float]:
     for column in zip(*rows, strict=True):
         longest = max((len(word) for cell in column for word in re.split(r"[\s/*=]", plain(cell))), default=0)
         typeset = any(isinstance(x, Displayed) or (isinstance(x, Math) and x.latex) for x in column)
-        least.append(_FORMULA if typeset else min(longest, LONGEST_WORD) + 1)
+        least.append(_FORMULA if typeset else min(longest, LONGEST_WORD) + 2)
         bulk.append(1 + sum(len(plain(cell)) for cell in column))
     spare = max(0, _LETTERS_A_LINE - sum(least)) / sum(bulk)
     weights = [each + spare * much for each, much in zip(least, bulk, strict=True)]

@@ -1,5 +1,6 @@
 """The tables that several formats have."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from theorycheck.account.account import Adverse
@@ -22,7 +23,7 @@ def headlines(report: Report, pictures: Mapping[str, str] = {}) -> Sheet:
     return trimmed(Sheet(["headline", "claimed", "measured", "regime", "verdict"], rows))
 
 
-def claims(report: Report) -> Sheet:
+def claims(report: Report, *, coverage: bool = True) -> Sheet:
     rows: list[list[Part]] = [
         [
             link_to(claim.id),
@@ -31,7 +32,7 @@ def claims(report: Report) -> Sheet:
             wording.counts_in_role(claim, "statement"),
             claim.proof,
             wording.counts_in_role(claim, "step"),
-            f"{claim.displays_covered} of {claim.displays}" if claim.displays else "",
+            f"{claim.displays_covered} of {claim.displays}" if coverage and claim.displays else "",
         ]
         for claim in report.claims
     ]
@@ -44,7 +45,9 @@ def _standing(item: ItemResult | None) -> Part:
     if item is None:
         return ""
     words = wording.item(item)
-    return words if not item.applies else Badge(words, "good") if item.holds else Adverse(words)
+    if item.applies and not item.holds:
+        return Adverse(words)
+    return Badge(words, "good") if item.applies and not math.isnan(item.slack) else words
 
 
 def settings(shown: Sequence[SettingResult]) -> Sheet:

@@ -275,6 +275,6 @@ def test_no_piece_of_a_formula_runs_out_of_its_box_and_under_the_next(reader, wi
     check.typeset[:] = [[piece for pair in pieces for piece in pair][1:]]
     reader.open(report, "#lem-2/small", width=width)
     spills = """const right = (e) => e.getBoundingClientRect().right;
-        const pieces = [...document.querySelectorAll(':target math')];
+        const pieces = [...document.querySelectorAll(':target .formula math')];
         return pieces.map(e => right(e.lastElementChild) - right(e))"""
     assert reader.run(spills) == pytest.approx([0] * len(clauses), abs=2)
