@@ -11,3 +11,6 @@ Impact = Literal["slip", "gap", "result"]
 Proof = Literal["broken", "unsupported", "repaired", "incomplete", "holds", "unchecked"]
 
 WORST_FIRST: tuple[Impact, ...] = ("result", "gap", "slip")
+
+Mutation = Literal["constant", "factor", "exponent", "for-all", "hypothesis", "trainer", "reversal"]
+"""The ways in which a selftest plants an error."""

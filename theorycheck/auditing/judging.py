@@ -20,6 +20,7 @@ from theorycheck.runs.workers.pool import spread
 from theorycheck.runs.workers.workers import Workers
 from theorycheck.settings.assumption import Assumption
 from theorycheck.solvers.decision import STALLED, Decision
+from theorycheck.terms.formula import Relation
 
 Answerer = Callable[[Sequence[Request]], Sequence[Measured | Crashed]]
 
@@ -50,7 +51,7 @@ def _skipped(check: Check) -> Judgement:
 def _noting_stalls(check: Check, context: Context) -> Asking[Judgement]:
     decisions = []
 
-    def decide(goal: Any, given: Mapping[str, Any]) -> Decision:
+    def decide(goal: Relation, given: Mapping[str, Relation]) -> Decision:
         decisions.append(context.decide(goal, given))
         return decisions[-1]
 

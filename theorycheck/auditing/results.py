@@ -4,6 +4,7 @@ import logging
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from theorycheck.account.account import Account
 from theorycheck.auditing.environment import environment
@@ -61,8 +62,12 @@ def _check_result(entry: Entry, judgement: Judgement, standing: Standing, contex
         formula, lines = f"(cannot be printed: {error})", []
         phrase = [formula]
     settled_by = (check.settled_by or judgement.settled_by) * (judgement.verdict == "inconclusive")
+    fields: dict[str, Any] = vars(judgement) | {
+        "settled_by": settled_by,
+        "evidence": judgement.evidence.data(),
+    }
     return CheckResult(
-        **vars(judgement) | {"settled_by": settled_by, "evidence": judgement.evidence.data()},
+        **fields,
         kind=type(check).__name__,
         account=account_of(judgement, entry.id, entry.role),
         id=entry.id,

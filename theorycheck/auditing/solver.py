@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any
 
 import sympy
 from pydantic import TypeAdapter
@@ -11,6 +10,7 @@ from pydantic import TypeAdapter
 from theorycheck.runs.store.fingerprint import Fingerprint, code_fingerprint, digest
 from theorycheck.runs.store.store import Store
 from theorycheck.solvers.decision import STALLED, Decision
+from theorycheck.terms.formula import Relation
 
 _read_decision = TypeAdapter(Decision).validate_python
 
@@ -23,15 +23,15 @@ class Solver:
     def _fingerprint(self) -> Fingerprint:
         return code_fingerprint("theorycheck.solvers.decide")
 
-    def _key(self, goal: Any, given: Mapping[str, Any]) -> str:
+    def _key(self, goal: Relation, given: Mapping[str, Relation]) -> str:
         hypotheses = (f"{name}: {sympy.srepr(relation)}" for name, relation in given.items())
         return f"decisions/{digest(self._fingerprint.digest, sympy.srepr(goal), *hypotheses)}"
 
-    def stored(self, goal: Any, given: Mapping[str, Any]) -> Decision | None:
+    def stored(self, goal: Relation, given: Mapping[str, Relation]) -> Decision | None:
         found: Decision | None = self.store.get(self._key(goal, given), _read_decision)
         return found
 
-    def decide(self, goal: Any, given: Mapping[str, Any]) -> Decision:
+    def decide(self, goal: Relation, given: Mapping[str, Relation]) -> Decision:
         key = self._key(goal, given)
         stored: Decision | None = self.store.get(key, _read_decision)
         if stored:

@@ -96,8 +96,8 @@ def test_ladders_and_tails_get_errors_too():
     tail = TailBound("tail", BinomialTail(n, Rational(1, 2), n) <= 1 / n, on=ON)
     result = result_of(ladder, tail)
     assert [(each.name, each.planted, each.caught) for each in result.kinds] == [
-        ("tail", 1, 1),
         ("ladder", 2, 2),
+        ("tail", 1, 1),
     ]
 
 

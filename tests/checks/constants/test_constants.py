@@ -60,7 +60,7 @@ class Costly(Toy):
 def test_where_depth_is_too_costly_a_closing_violation_is_no_refutation(value, verdict):
     on = Family("f", Costly(lambda n, **_: {"x": value(n)}), {steps: 1}, inside=large_n)
     result = judge(Probe("c", x.at(1) <= 1, on=on), large_n)
-    assert (result.verdict, len(result.evidence["runs"])) == (verdict, 3)
+    assert (result.verdict, len(result.evidence.runs)) == (verdict, 3)
 
 
 @pytest.mark.parametrize(("bound", "verdict"), [(1000, "inconclusive"), (n + 1, "fail")])
@@ -83,7 +83,7 @@ C = Constant("C", "a universal constant", calibrate=z * sqrt(n))
 @pytest.mark.parametrize(("relation", "value"), [(z <= C / sqrt(n), 8), (z >= C / sqrt(n), 1.5)])
 def test_one_constant_serves_the_sweep_and_is_moved_the_way_that_claims_less(relation, value):
     result = swept(relation, lambda n: (3 + 10 / n) / n**0.5)
-    found = result.evidence["constants"]["C"]
+    found = result.evidence.data()["constants"]["C"]
     assert (result.verdict, found["value"]) == ("pass", value)
     assert found["needed"] == pytest.approx([4, 3.1, 3.01])
 
@@ -132,7 +132,7 @@ def test_a_needed_constant_is_not_followed_into_rounding():
 def test_a_constant_in_an_exponent_is_solved_for():
     result = swept(z <= exp(-Constant("c", "ours", value=Rational(1, 1000)) * n), lambda n: n**-2.0)
     assert result.verdict != "pass"
-    assert result.evidence["constants"]["c"]["needed"] == pytest.approx(
+    assert result.evidence.data()["constants"]["c"]["needed"] == pytest.approx(
         [2 * np.log(k) / k for k in (10, 100, 1000)]
     )
 

@@ -20,7 +20,6 @@ from theorycheck import (
     t,
 )
 from theorycheck.checks.rules.betting import mean_exceeds
-from theorycheck.report.pictures.choosing import pictures_in
 
 
 def squares(n, seed):
@@ -66,7 +65,7 @@ def test_an_equation_says_how_closely_it_was_confirmed():
     on = drawn(lambda rng: 1 + rng.random())
     result = judge(Eq(x.at(0), exact("1.5")), on)
     claimed = int(result.reach.removeprefix("at one setting, to ").removesuffix("%")) / 100
-    off = abs(np.mean(result.evidence["means"][0]["lhs"]) / 1.5 - 1)
+    off = abs(np.mean(result.evidence.data()["means"][0]["lhs"]) / 1.5 - 1)
     assert (result.verdict, off < claimed <= 0.1) == ("pass", True)
     assert judge(Eq(x.at(0), exact("1.4")), on, tolerance=exact("0.2")).verdict == "pass"
 
@@ -128,6 +127,6 @@ def test_what_has_no_expectation_is_refused(options):
 
 def test_it_gets_a_picture_and_planted_errors():
     claim = Claim("thm", "", statement=[MeanBound("c", x.at(0) <= 3 * n, on=ON)])
-    ((_, picture),) = pictures_in(report_on(claim))["thm"]
+    (picture,) = next(report_on(claim).checks()).account.pictures
     assert [len(each.ys) for each in picture.rows[0][0].series if each.form == "dots"] == [8 * 19]
     assert run_selftest(suite_of(claim), options=Options(jobs=1)).caught >= 1

@@ -8,4 +8,4 @@ a, b = symbols("a b")
 
 def test_a_closed_form_with_a_huge_factor_is_not_raised_to_an_exact_power():
     (row,) = sides_at({"a": "10^50*log(6)", "b": "1e-38"}, exp(a * b) <= a * b, {})
-    assert (row["lhs"], row["rhs"]) == (float("inf"), pytest.approx(1.791759e12))
+    assert (row.lhs, row.rhs) == (float("inf"), pytest.approx(1.791759e12))

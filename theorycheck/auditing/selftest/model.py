@@ -2,32 +2,26 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from theorycheck.verdicts import Verdict
-
-Operator = Literal["constant", "factor", "exponent", "for-all", "hypothesis", "trainer", "reversal"]
-Kind = Literal["step", "tail", "probe", "ladder", "trainer"]
+from theorycheck.account.data import Frozen
+from theorycheck.verdicts import Mutation, Verdict
 
 TARGET = 0.9
 """The share of planted errors that a suite should catch."""
 
 
-class _Result(BaseModel):
-    model_config = ConfigDict(frozen=True, populate_by_name=True)
-
-
-class MutantResult(_Result):
+class MutantResult(Frozen):
     check: str
-    kind: Kind
-    operator: Operator
+    kind: str
+    operator: Mutation
     change: str
     formula: str
     verdict: Verdict
     summary: str
 
 
-class Score(_Result):
+class Score(Frozen):
     """Of one operator, or of one kind of check. `still_true` is not part of `planted`."""
 
     name: str
@@ -36,21 +30,21 @@ class Score(_Result):
     still_true: int
 
 
-class TruthResult(_Result):
+class TruthResult(Frozen):
     check: str
     formula: str
     verdicts: dict[Verdict, int]
     """How many seeds gave each verdict."""
 
 
-class Untested(_Result):
+class Untested(Frozen):
     """Checks that got no mutant, all for one reason."""
 
     reason: str
     checks: list[str]
 
 
-class Selftest(_Result):
+class Selftest(Frozen):
     """What `run_selftest` returns. Its fields are those of `selftest --json`."""
 
     schema_version: Literal[1] = Field(default=1, alias="schema")

@@ -6,13 +6,14 @@ from typing import get_args
 from theorycheck.auditing.environment import environment
 from theorycheck.auditing.options import Options, at_work, profile_of
 from theorycheck.auditing.selftest.bench import Bench
-from theorycheck.auditing.selftest.model import Kind, MutantResult, Operator, Score, Selftest, Untested
-from theorycheck.auditing.selftest.mutant import Subject, kind_of
-from theorycheck.auditing.selftest.planting import identity, plant, subjects_of, typical_point
-from theorycheck.auditing.selftest.stages import judge_faults, judge_mutants, survey, try_truths
+from theorycheck.auditing.selftest.model import MutantResult, Score, Selftest, Untested
+from theorycheck.auditing.selftest.planting import Subject, identity, plant, subjects_of, typical_point
+from theorycheck.auditing.selftest.stages import judge_faults, judge_mutants, survey, try_truths, under
 from theorycheck.auditing.suite.fault import Fault
 from theorycheck.auditing.suite.suite import Suite
+from theorycheck.checks.planting.plantable import Ground
 from theorycheck.errors import InputError
+from theorycheck.verdicts import Mutation
 
 MAX_WORK = 1e11
 
@@ -21,11 +22,7 @@ def _watched(suite: Suite, selected: Sequence[Subject], *, whole: bool) -> dict[
     """Each fault that a selected check should notice, with all the checks that should."""
     names, watched = {each.id for each in selected}, {}
     for fault in suite.faults:
-        watchers = [
-            each
-            for each in subjects_of(suite, fault.checks)
-            if kind_of(each.check) in ("probe", "ladder") and fault.instead_of(each.check.on.trainer)
-        ]
+        watchers = [each for each in subjects_of(suite, fault.checks) if under(fault, each)]
         if whole or any(each.id in names for each in watchers):
             watched[fault] = watchers
     return watched
@@ -88,10 +85,10 @@ def _selftest(
 ) -> Selftest:
     needed = {each.id: each for group in (selected, *watched.values()) for each in group}
     announce(f"Judging {len(needed)} checks as they are")
-    found = survey(list(needed.values()), bench, max_work)
+    found = survey(list(needed.values()), bench, Ground(max_work, typical_point(suite)))
     passing = [each for each in selected if each.id in found.passing]
     distinct = list({identity(each.check): each for each in reversed(passing)}.values())[::-1]
-    mutants = plant([(each, found.passing[each.id]) for each in distinct], bench.seed, typical_point(suite))
+    mutants = plant([(each, found.passing[each.id]) for each in distinct], bench.seed)
 
     announce(f"Judging {len(mutants)} mutants and {len(watched)} faults of the trainer")
     results = judge_mutants(mutants, bench)
@@ -102,7 +99,7 @@ def _selftest(
 
     scored = [each for each in results if each.operator != "reversal"]
     counted = [each for each in scored if not _is_still_true(each)]
-    mutated = {each.subject.id for each in mutants if each.operator != "reversal"}
+    mutated = {each.subject.id for each in mutants if each.mutant.operator != "reversal"}
     reasons = {each.id: found.left_out[each.id] for each in selected if each.id in found.left_out}
     reasons |= {each.id: "it repeats another check" for each in passing if each not in distinct}
     reasons |= {each.id: "no operator has a site in it" for each in distinct if each.id not in mutated}
@@ -119,8 +116,8 @@ def _selftest(
         false_alarms=sum(each.verdicts.get("fail", 0) for each in truths),
         trials=sum(sum(each.verdicts.values()) for each in truths),
         checks=len(mutated),
-        operators=_scores(scored, "operator", get_args(Operator)),
-        kinds=_scores(scored, "kind", get_args(Kind)),
+        operators=_scores(scored, "operator", get_args(Mutation)),
+        kinds=_scores(scored, "kind", sorted({each.kind for each in scored})),
         survivors=[each for each in counted if each.verdict != "fail"],
         still_true=list(filter(_is_still_true, scored)),
         catches=[each for each in counted if each.verdict == "fail"],

@@ -24,6 +24,7 @@ from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.setting import Setting
 from theorycheck.terms import operators as op
 from theorycheck.terms.exact import undecimal
+from theorycheck.terms.formula import Amount, Formula, Quantity, Relation
 from theorycheck.terms.symbols import Constant, Observable
 from theorycheck.terms.values import Point, value
 
@@ -32,7 +33,7 @@ _FIRST_SEED = 50_000
 _MARGIN = 2
 
 
-def _as_positive(formula: Any, constant: Constant) -> Any:
+def _as_positive(formula: Formula, constant: Constant) -> Formula:
     """Every symbol and every measured part as a positive number, so that sympy can tell a sign."""
     if isinstance(formula, op.Reduction | op.At) and formula.has(constant):
         return _as_positive(formula.args[0], constant)
@@ -41,12 +42,12 @@ def _as_positive(formula: Any, constant: Constant) -> Any:
     return formula.func(*(_as_positive(each, constant) for each in formula.args)) if formula.args else formula
 
 
-def _slope(comparison: Any, constant: Constant) -> Any:
+def _slope(comparison: Relation, constant: Constant) -> Quantity:
     room = _as_positive(undecimal(comparison.gts - comparison.lts), constant)
     return sympy.factor_terms(room.diff(_as_positive(constant, constant)))
 
 
-def _comparisons(relation: Any, constant: Constant) -> Iterator[Any]:
+def _comparisons(relation: Relation, constant: Constant) -> Iterator[Relation]:
     if isinstance(relation, Relational):
         yield from [relation] * (relation.has(constant) and relation.rel_op not in ("==", "!="))
     elif isinstance(relation, op.Quantifier | sympy.And | sympy.Or):
@@ -54,13 +55,13 @@ def _comparisons(relation: Any, constant: Constant) -> Iterator[Any]:
             yield from _comparisons(part, constant)
 
 
-def weakens_upwards(relation: Any, constant: Constant) -> bool:
+def weakens_upwards(relation: Relation, constant: Constant) -> bool:
     """Whether a larger value claims less. That is the default, where the formula does not tell."""
     slopes = [_slope(each, constant) for each in _comparisons(op.expanded(relation), constant)]
     return not slopes or not all(each.is_negative for each in slopes)
 
 
-def _solved(relation: Any, constant: Constant, *, upwards: bool) -> Any:
+def _solved(relation: Relation, constant: Constant, *, upwards: bool) -> Quantity | None:
     """The value at which the relation just holds on a run, if the relation can be solved for it."""
     if isinstance(relation, op.ForAll) and not relation.args[2].has(constant):
         inner = _solved(relation.body, constant, upwards=upwards)
@@ -94,7 +95,7 @@ class Chosen:
     """The value used in each case."""
     needed: Sequence[float]
     """What each case needs, on the seeds of the calibration. Empty if that is not known."""
-    quantity: Any
+    quantity: Quantity | None
     """What a run needs, or None."""
     solved: bool
     """Whether `quantity` comes from the relation itself, and not from `calibrate`."""
@@ -105,7 +106,7 @@ class Chosen:
 
 
 def _on_other_seeds(
-    quantity: Any, setting: Setting, horizon: Any, context: Context
+    quantity: Quantity, setting: Setting, horizon: Amount | None, context: Context
 ) -> Asking[list[Measured]]:
     count = context.profile.calibration_runs if is_seeded(setting.trainer) else 1
     sample = yield from placed(
@@ -115,7 +116,11 @@ def _on_other_seeds(
 
 
 def _chosen(
-    constant: Constant, relation: Any, settings: Sequence[Setting], horizon: Any, context: Context
+    constant: Constant,
+    relation: Relation,
+    settings: Sequence[Setting],
+    horizon: Amount | None,
+    context: Context,
 ) -> Asking[Chosen]:
     upwards, alone = weakens_upwards(relation, constant), relation.atoms(Constant) == {constant}
     solved = _solved(op.expanded(relation), constant, upwards=upwards) if alone else None
@@ -141,7 +146,7 @@ def _chosen(
 
 
 def choose(
-    relation: Any, settings: Sequence[Setting], horizon: Any, context: Context
+    relation: Relation, settings: Sequence[Setting], horizon: Amount | None, context: Context
 ) -> Asking[list[Chosen]]:
     """`settings` has one for each case of a sweep."""
     constants = sorted(relation.atoms(Constant), key=str)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import sympy
 
@@ -17,6 +16,7 @@ from theorycheck.checks.scaling.ladders import Along, beside, both_ways, others
 from theorycheck.checks.scaling.rungs import Question
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.asymptotic import O, Omega
+from theorycheck.terms.formula import Amount
 from theorycheck.terms.printing import figure
 
 
@@ -44,7 +44,7 @@ class Runaway:
     on: Setting | Family
     foot: Setting
     sweep: Sweep
-    horizon: Any
+    horizon: Amount | None
     refutable: bool
     """Whether the claim is false if the constant that is measured here runs away."""
     in_expectation: bool = False

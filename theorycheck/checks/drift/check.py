@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
@@ -32,7 +32,7 @@ from theorycheck.runs.trainer import Array
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms import operators as op
 from theorycheck.terms.exact import exact
-from theorycheck.terms.formula import Quantity
+from theorycheck.terms.formula import Amount, Quantity, Relation
 from theorycheck.terms.phrase import Mark, NewLine, Phrase, joined, operand, sign, where
 from theorycheck.terms.printing import text
 from theorycheck.terms.probability import expectation
@@ -48,13 +48,13 @@ _UNBOUNDED = sympy.Integer(10) ** 100
 class _Drift(Phrased):
     """Both kinds bin the drift by the state's distance from `rest`. `ExpectedDrift` describes the options."""
 
-    state: Any
+    state: Quantity
     _: KW_ONLY
     on: Setting | Family
     during: op.Window
-    rest: Any
-    unit: Any
-    horizon: Any = None
+    rest: Amount
+    unit: Amount
+    horizon: Amount | None = None
 
     def _window(self, setting: Setting) -> op.Window:
         """The part of the window that the runs reach."""
@@ -64,11 +64,11 @@ class _Drift(Phrased):
     def _covers(self, setting: Setting) -> bool:
         return math.floor(value(self.during[1], setting.point)) <= steps(self.horizon, setting)
 
-    def _increment(self, change: Any, centre: Any) -> Any:
+    def _increment(self, change: Quantity, centre: Amount) -> Quantity:
         """Of (state - centre)^2, without subtracting two squares."""
         return change * (2 * (self.state - centre) + change)
 
-    def _bins(self, increment: Any, sample: Sample) -> Asking[Array]:
+    def _bins(self, increment: Quantity, sample: Sample) -> Asking[Array]:
         """Seeds by (count, sum) by bins."""
         body = sympy.Tuple((self.state - self.rest) / self.unit, sympy.Tuple(*_EDGES), sympy.Tuple(increment))
         binned = op.Binned(body, sympy.Tuple(), sympy.Tuple(*self._window(sample.setting)))
@@ -122,7 +122,7 @@ class _Drift(Phrased):
             return unsettled("the runs ended before the window did", by=LONGER_RUNS, leans="pass")
         return ruling
 
-    def _claimed(self, expected: Mark, centre: Any, law: Phrase) -> Phrase:
+    def _claimed(self, expected: Mark, centre: Amount, law: Phrase) -> Phrase:
         start, end = self.during
         change, less_centre = sympy.Symbol("change"), [sign("-"), *operand(centre), Mark(")^2", ")^{2}")]
         window = [
@@ -150,7 +150,7 @@ class ExpectedDrift(_Drift):
     opens. `horizon` is as for a `Probe`.
     """
 
-    changes: Sequence[tuple[Any, Any]]
+    changes: Sequence[tuple[Amount, Amount]]
 
     def phrase(self) -> Phrase:
         law = joined(" or ", ([change, " with probability ", chance] for change, chance in self.changes))
@@ -158,13 +158,13 @@ class ExpectedDrift(_Drift):
         claimed = self._claimed(Mark("E", r"\mathbb{E}"), centre, law)
         return ["there is a constant ", centre, ": ", *claimed, *where(*self.during, self.rest)]
 
-    def _expected(self, of_change: Any) -> Any:
+    def _expected(self, of_change: Callable[[Quantity], Quantity]) -> Quantity:
         change = sympy.Dummy("change")
         mean = expectation(of_change(change), change, self.changes)
         # A mean that cancels to a constant must still be a quantity of the run, with the state's axes.
         return mean if op.free_axes(mean) else mean + exact("0") * self.state
 
-    def _some_centre_works(self, window: op.Window) -> Any:
+    def _some_centre_works(self, window: op.Window) -> Relation:
         a = self._expected(lambda change: self._increment(change, 0))
         b = self._expected(lambda change: change)
         # Where B = 0 the drift is A for every centre.
@@ -226,8 +226,8 @@ class ObservedDrift(_Drift):
     `change` is what the step did to the state. The other options are as for an `ExpectedDrift`.
     """
 
-    change: Any
-    centre: Any
+    change: Quantity
+    centre: Amount
 
     def phrase(self) -> Phrase:
         claimed = self._claimed(Mark("average", r"\operatorname{average}"), self.centre, [self.change])

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import sympy
@@ -38,6 +37,7 @@ from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import PYTHON_STEP, Array, is_seeded
 from theorycheck.settings.setting import Setting
 from theorycheck.terms import operators as op
+from theorycheck.terms.formula import Formula, Quantity, Relation
 from theorycheck.terms.phrase import Phrase, where
 from theorycheck.terms.printing import figure
 from theorycheck.terms.symbols import Observable
@@ -88,7 +88,7 @@ class MeanBound(Probe):
             raise InputError(f"{self.id} needs a Setting whose trainer takes a seed, and no probability")
 
     @property
-    def _comparison(self) -> Any:
+    def _comparison(self) -> Relation:
         relation = self.relation
         while isinstance(relation, op.ForAll):
             relation = relation.body
@@ -98,7 +98,7 @@ class MeanBound(Probe):
         within = [] if self.tolerance is None else [", to within ", self.tolerance]
         return ["in expectation, ", self.relation, *within, *where(self.relation)]
 
-    def _measured(self, setting: Setting) -> Any:
+    def _measured(self, setting: Setting) -> Formula:
         if self._comparison is self.relation:
             return self.relation
         cap = self._cap(setting)
@@ -108,7 +108,7 @@ class MeanBound(Probe):
             raise Undecidable(most, by="a shorter window, or during=snapshots(start, end)")
         return op.Tabled(sympy.Tuple(*self._comparison.args), sympy.Tuple(), self.relation.args[2])
 
-    def _side(self, side: Any, values: Array, other: Array, point: Point) -> Side:
+    def _side(self, side: Quantity, values: Array, other: Array, point: Point) -> Side:
         """A side that starts the same in every run, while the other varies, is not random."""
         side = op.expanded(side)
         if not side.has(Observable) or (

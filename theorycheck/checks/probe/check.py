@@ -1,21 +1,25 @@
 """A relation that should hold on a run, surely or with a stated probability."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import sympy
 
 from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
 from theorycheck.checks.constants import choosing as constants
 from theorycheck.checks.constants.runaway import Runaway
-from theorycheck.checks.phrased import Phrased
 from theorycheck.checks.places import items_of
+from theorycheck.checks.planting import cost
+from theorycheck.checks.planting.in_bounds import Room, one_bound
+from theorycheck.checks.planting.plantable import Ground, LeftOut, Mutant, Plantable
+from theorycheck.checks.planting.restating import restated
 from theorycheck.checks.probe.batch import sides_of
 from theorycheck.checks.probe.deepening import Deepener
 from theorycheck.checks.probe.evidence import Probed
 from theorycheck.checks.probe.outcomes import Outcomes, resolution_of, rule_on
+from theorycheck.checks.probe.planting import clearance
 from theorycheck.checks.probe.vacuity import is_vacuous
 from theorycheck.checks.rules.depth import CONSTANTS
 from theorycheck.checks.rules.ruling import FAIL_LEVEL, Ruling, unsettled
@@ -24,13 +28,14 @@ from theorycheck.checks.sampling.placing import placed, regime_of_samples
 from theorycheck.checks.sampling.samples import (
     Sample,
     Undecidable,
+    every_sample,
     measure,
     needs_depths,
     require_known,
     samples,
     steps,
 )
-from theorycheck.checks.sampling.scope import from_depth
+from theorycheck.checks.sampling.scope import from_depth, judged
 from theorycheck.checks.sampling.sweep import Sweep, cases_of, over_cases, require_values
 from theorycheck.errors import InputError
 from theorycheck.runs.function import FunctionTrainer
@@ -38,14 +43,16 @@ from theorycheck.runs.length import most_steps
 from theorycheck.runs.request import Crashed
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.deadlines import at_the_step_before, with_whole_deadlines
+from theorycheck.terms.formula import Amount, Formula, Quantity, Relation
 from theorycheck.terms.operators import closed, term
 from theorycheck.terms.phrase import Mark, NewLine, Phrase, where
 from theorycheck.terms.printing import text
+from theorycheck.terms.symbols import Constant
 from theorycheck.terms.values import Point, pinned, value
 
 
 @dataclass(frozen=True, eq=False)
-class Probe(Phrased):
+class Probe(Plantable):
     """Does `relation` hold on runs at `on`, with at least `probability`?
 
     A run stops at `horizon` steps (by default the setting's `steps`), or once a violation of a for-all has
@@ -53,15 +60,17 @@ class Probe(Phrased):
     quantities in `shows` are reported beside the verdict and have no part in it.
     """
 
-    relation: Any
+    planted_as = "probe"
+
+    relation: Relation
     _: KW_ONLY
     on: Setting | Family
-    probability: Any = 1
-    horizon: Any = None
-    lasting: Any = None
+    probability: Amount = 1
+    horizon: Amount | None = None
+    lasting: Amount | None = None
     sweep: Sweep = field(default_factory=dict)
-    tolerance: Any = None
-    shows: Mapping[str, Any] = field(default_factory=dict)
+    tolerance: Amount | None = None
+    shows: Mapping[str, Quantity] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if isinstance(closed(self.relation, f"probe {self.id}"), sympy.Expr):
@@ -81,7 +90,7 @@ class Probe(Phrased):
         sure = self.probability == 1
         return [self.relation, *within, *([] if sure else likely), *where(self.relation, self.probability)]
 
-    def _evaluated(self) -> Any:
+    def _evaluated(self) -> Relation:
         if self.tolerance is None:
             return self.relation
         return self.relation.replace(
@@ -92,7 +101,7 @@ class Probe(Phrased):
         return steps(self.horizon, setting)
 
     @property
-    def _formulas(self) -> list[Any]:
+    def _formulas(self) -> list[Formula]:
         return [self.relation, self.probability, self.horizon, self.lasting, self.tolerance]
 
     def _planned(self, context: Context) -> list[list[Sample]]:
@@ -236,3 +245,22 @@ class Probe(Phrased):
                 same = f"every value of {parameter} gave the very same numbers, so the trainer may ignore it"
                 return unsettled(same, by=f"a trainer that uses {parameter}, or no sweep of it")
         return ruling
+
+    def hasty(self) -> Self:
+        """One violation decides a run, so a for-all need not be followed any further."""
+        return replace(self, lasting=1, shows={})
+
+    def survey(self, context: Context, ground: Ground) -> Asking[tuple[Judgement, Iterable[Mutant]]]:
+        if self.relation.has(Constant):
+            raise LeftOut("it has a constant of ours, so by rule it cannot fail")
+        planned = every_sample(self.on, self.sweep, context)
+        costliest = max((x.setting for x in planned), key=partial(cost.work, self.relation, self.horizon))
+        if not (yield from cost.within(self.relation, self.horizon, [costliest], ground.max_work)):
+            raise LeftOut(cost.TOO_COSTLY)
+        bound = one_bound(self.relation, context.seed)
+        gauges = [clearance(bound, each, self.horizon, self.lasting) for each in planned] if bound else []
+        # What is only shown has no part in a verdict, and would cost time.
+        askers: list[Asking[Any]] = [judged(replace(self, shows={}), context), *gauges]
+        judgement, *clearances = yield from together(askers)
+        found = list(filter(None, clearances))
+        return judgement, restated(self, "relation", Room(bound, found) if bound and found else None, ground)

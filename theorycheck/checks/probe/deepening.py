@@ -1,11 +1,9 @@
-"""Points deeper inside an assumption than the profile's own, as far as they can be found and afforded."""
+"""A probe's runs at greater depths than the profile's own, as far as they can be afforded."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any
 
 from theorycheck.checks.check import Asking, Context
 from theorycheck.checks.probe.outcomes import Outcomes
@@ -13,37 +11,12 @@ from theorycheck.checks.probe.rule import judge_frequency
 from theorycheck.checks.rules.depth import DEEPER, holds_from
 from theorycheck.checks.rules.ruling import Ruling
 from theorycheck.checks.sampling import budget
+from theorycheck.checks.sampling.depths import FAR, moved_far, with_that_constant
 from theorycheck.checks.sampling.samples import Sample, Undecidable, seeds
 from theorycheck.errors import InputError
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.setting import Family, Setting
-
-_FAR, _LONGER = 1024, 32
-
-
-def deeper_points(family: Family, context: Context, depths: Sequence[int] = DEEPER) -> Iterator[Sample]:
-    """For a check that needs no run."""
-    with suppress(InputError):
-        for depth in depths:
-            yield Sample(family.with_constants(context.constants).at(depth), depth, seeds(context, 1))
-
-
-def moved_far(family: Family, formula: Any) -> Iterator[Family]:
-    """With each held value taken far from 1, one at a time. A hidden constant is one for them all."""
-    for parameter in family.values:
-        number, far = family.point[parameter.name], Fraction(_FAR)
-        if parameter.name == "steps":
-            factors = [Fraction(_LONGER)] * formula.has(parameter)
-        else:
-            factors = [far] * (number >= 1) + [1 / far] * (number <= 1 and not parameter.whole)
-        for factor in factors:
-            with suppress(InputError):
-                yield family.but({parameter: number * factor})
-
-
-def with_that_constant(depth: int, ruling: Ruling) -> Ruling:
-    needs = f"it is violated at lower depths, so it needs hidden constants of up to {depth}"
-    return Ruling("pass", f"{needs}, which also do far from each value that is held; there {ruling.reason}")
+from theorycheck.terms.formula import Relation
 
 
 @dataclass
@@ -100,7 +73,7 @@ class Deepener:
         return batches
 
     def from_its_depth(
-        self, batches: Sequence[Outcomes], relation: Any
+        self, batches: Sequence[Outcomes], relation: Relation
     ) -> Asking[tuple[Outcomes, Ruling] | None]:
         """A pass from some depth on counts if that depth is a constant, and not a power of a held value."""
         profile = self.context.profile
@@ -113,7 +86,7 @@ class Deepener:
             if (ruling := judge_frequency(full.tally, profile.resolution)).verdict != "pass":
                 continue
             for family in moved_far(self.family, relation):
-                far = yield from self._at(family, 4 * depth, [profile.runs], _FAR * expected)
+                far = yield from self._at(family, 4 * depth, [profile.runs], FAR * expected)
                 if not far or judge_frequency(far.tally, profile.resolution).verdict != "pass":
                     return None
             return full, with_that_constant(depth, ruling)

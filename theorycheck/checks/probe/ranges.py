@@ -6,6 +6,7 @@ from typing import Any
 import sympy
 
 from theorycheck.terms import operators as op
+from theorycheck.terms.formula import Formula
 from theorycheck.terms.symbols import Axis, Observable
 from theorycheck.terms.values import Point, value
 
@@ -22,7 +23,7 @@ def _size(of: Range) -> Range:
     return max(of[0], -of[1], 0), max(map(abs, of))
 
 
-def range_of(formula: Any, point: Point) -> Range:
+def range_of(formula: Formula, point: Point) -> Range:
     """It may be wider than the truth, and is never narrower."""
     if isinstance(formula, Observable):
         return formula.within

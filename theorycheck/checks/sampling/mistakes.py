@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import sympy
 from sympy.core.relational import Relational
@@ -14,6 +13,7 @@ from theorycheck.runs import written
 from theorycheck.runs.function import FunctionTrainer
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms import operators as op
+from theorycheck.terms.formula import Amount, Formula
 from theorycheck.terms.symbols import Parameter, write_number
 
 _KNOB = re.compile(
@@ -24,12 +24,17 @@ _CAP = re.compile(r"max_?\w*|\w+_max|cap|limit|budget|(n_|num_)?(steps|iters?|ep
 _PERHAPS_A_KNOB = re.compile(r"(alpha|beta|gamma)_?0?")
 
 
-def _named(formulas: Iterable[Any]) -> set[Parameter]:
+def _named(formulas: Iterable[Formula]) -> set[Parameter]:
     return {x for each in formulas if isinstance(each, sympy.Basic) for x in each.atoms(Parameter)}
 
 
 def require_used(
-    moved: Iterable[Parameter], on: Setting | Family, formulas: Sequence[Any], what: str, *, each: bool = True
+    moved: Iterable[Parameter],
+    on: Setting | Family,
+    formulas: Sequence[Formula],
+    what: str,
+    *,
+    each: bool = True,
 ) -> None:
     """`what` moves these parameters. Each of a sweep must matter, and one of a ladder."""
     derived = [*(x.relation for x in on.inside.items), *on.given.values()] if isinstance(on, Family) else []
@@ -41,7 +46,7 @@ def require_used(
         raise InputError(f"{what} moves {unused[0]}, which neither {user} nor {trainer} uses")
 
 
-def _the_formulas_own(formula: Any) -> set[Parameter]:
+def _the_formulas_own(formula: Formula) -> set[Parameter]:
     """Times and thresholds, as in x.at(T) <= eps, which a trainer need not know."""
     parts = list(sympy.preorder_traversal(op.expanded(formula)))
     times = [each.args[1] for each in parts if isinstance(each, op.At)]
@@ -65,7 +70,9 @@ def _instead(parameter: Parameter, number: float, trainer: FunctionTrainer, *, o
     return ", ".join(f"{name}={each}" for name, each in suspects.items())
 
 
-def require_given(formulas: Sequence[Any], settings: Iterable[Setting | Family], exempt: Any = None) -> None:
+def require_given(
+    formulas: Sequence[Formula], settings: Iterable[Setting | Family], exempt: Amount | None = None
+) -> None:
     """A formula in `eta` says nothing of a trainer that runs with its own `lr`.
 
     The parameters of `exempt`, such as the delta of a probability, are the claim's alone.

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from theorycheck.checks.check import Asking, Context, together
 from theorycheck.checks.sampling.samples import Sample, Undecidable, measure, regime_of, steps
-from theorycheck.runs.request import Measured
+from theorycheck.runs.request import Crashed, Measured
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.assumption import Item
 from theorycheck.settings.setting import Setting
+from theorycheck.terms.formula import Amount, Relation
 from theorycheck.terms.operators import for_all, free_axes, is_trained
 from theorycheck.terms.symbols import t
 from theorycheck.verdicts import Regime
@@ -23,14 +23,14 @@ def _items(setting: Setting, context: Context) -> list[Item]:
     return [item for item in items if item.on_runs and item.applies(setting.point)]
 
 
-def _throughout(relation: Any, last: int) -> Any:
+def _throughout(relation: Relation, last: int) -> Relation:
     """An axis that the item leaves free means all of it."""
     free = free_axes(relation)
     axes = sorted(free - {t}, key=str)
     return for_all(relation, *axes, during=(0, last) if t in free else None) if free else relation
 
 
-def _meets(result: Any) -> bool:
+def _meets(result: Measured | Crashed) -> bool:
     """A step of exactly 1/L is within its rounding of the bound, and a run may end before the window does."""
     return isinstance(result, Measured) and (
         bool(result.holds) or (result.doubt in ("uncovered", "unresolved") and result.margin >= 0)
@@ -40,7 +40,7 @@ def _meets(result: Any) -> bool:
 def inside_by_data(
     setting: Setting,
     seeds: Sequence[int],
-    horizon: Any,
+    horizon: Amount | None,
     context: Context,
     depth: int = 1,
     *,
@@ -52,7 +52,7 @@ def inside_by_data(
 
 
 def placed(
-    sample: Sample, horizon: Any, context: Context, *, averaged: bool, optional: bool = False
+    sample: Sample, horizon: Amount | None, context: Context, *, averaged: bool, optional: bool = False
 ) -> Asking[Sample]:
     """The sample with other seeds in place of those outside. If all are outside, it keeps them.
 

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from theorycheck.checks.check import Asking, Context
+from theorycheck.checks.sampling.sweep import Sweep, cases_of
 from theorycheck.errors import InputError
 from theorycheck.runs.request import DOUBTS, Measured, Measurement, Request
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.setting import Family, Setting
+from theorycheck.terms.formula import Amount, Formula
 from theorycheck.terms.operators import expanded
 from theorycheck.terms.printing import text
 from theorycheck.terms.symbols import Axis, Constant, Observable, Parameter
@@ -43,7 +44,7 @@ class Sample:
     """False if no run here meets what the assumption asks of its data."""
 
 
-def require_known(formulas: Iterable[Any], on: object, swept: Iterable[Parameter] = ()) -> None:
+def require_known(formulas: Iterable[Formula], on: object, swept: Iterable[Parameter] = ()) -> None:
     """Refuse, where it is written, a symbol that `on` gives no value. A family finds its values later."""
     if not isinstance(on, Setting | Family):
         raise InputError(f"on= takes a Setting, not {on!r}")
@@ -70,7 +71,11 @@ def samples(on: Setting | Family, context: Context) -> list[Sample]:
     ]
 
 
-def steps(horizon: Any, setting: Setting) -> int:
+def every_sample(on: Setting | Family, sweep: Sweep, context: Context) -> list[Sample]:
+    return [sample for case in cases_of(sweep) for sample in samples(on.but(case), context)]
+
+
+def steps(horizon: Amount | None, setting: Setting) -> int:
     """The cap on a run's steps: `horizon`, or else the setting's `steps`."""
     if horizon is None and "steps" not in setting.point:
         if getattr(setting.trainer, "ends", False):
@@ -83,11 +88,11 @@ def steps(horizon: Any, setting: Setting) -> int:
 
 
 def measure(
-    formula: Any,
+    formula: Formula,
     setting: Setting,
     run_seeds: Sequence[int],
-    horizon: Any,
-    lasting: Any = None,
+    horizon: Amount | None,
+    lasting: Amount | None = None,
     *,
     optional: bool = False,
     metered: bool = False,

@@ -1,20 +1,23 @@
 """A measured quantity against a printed order of magnitude, on ladders."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any
+from itertools import compress
 
 import numpy as np
 
 from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
-from theorycheck.checks.phrased import Phrased
 from theorycheck.checks.places import items_of
+from theorycheck.checks.planting import cost
+from theorycheck.checks.planting.plantable import Ground, LeftOut, Mutant, Plantable
 from theorycheck.checks.rules.ruling import FAIL_LEVEL, all_of, all_settled_by, unsettled
 from theorycheck.checks.sampling.mistakes import require_given, require_used
 from theorycheck.checks.sampling.samples import calibration_round, regime_of, require_known
+from theorycheck.checks.sampling.scope import judged
 from theorycheck.checks.scaling.climbing import Climbed, Climber
 from theorycheck.checks.scaling.evidence import EXPONENTS, Ladders
 from theorycheck.checks.scaling.ladders import Along, both_ways, others, to_its_limit
+from theorycheck.checks.scaling.planting import climbable, past_the_exponent
 from theorycheck.checks.scaling.rule import SIGNS_AGAINST
 from theorycheck.checks.scaling.rungs import Question
 from theorycheck.errors import InputError
@@ -22,6 +25,7 @@ from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.ladder import Ladder
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.asymptotic import Order
+from theorycheck.terms.formula import Amount, Quantity
 from theorycheck.terms.operators import closed
 from theorycheck.terms.phrase import Phrase, where
 from theorycheck.terms.printing import figure, text
@@ -31,7 +35,7 @@ _VERY_LOOSE = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Scaling(Phrased):
+class Scaling(Plantable):
     """Is `quantity` of the given `order` along each of the `ladders`, which start from `on`?
 
     It is the quantity of a typical run, or with `in_expectation` its mean. The engine lengthens the ladders,
@@ -41,12 +45,14 @@ class Scaling(Phrased):
     reaches, `extrapolates` says how; the check then only leans.
     """
 
-    quantity: Any
+    planted_as = "ladder"
+
+    quantity: Quantity
     order: Order
     _: KW_ONLY
     on: Setting | Family
     ladders: Sequence[Ladder]
-    horizon: Any = None
+    horizon: Amount | None = None
     tolerance: float = 0.1
     log_power: int = 2
     seeds_factor: float = 1
@@ -166,6 +172,26 @@ class Scaling(Phrased):
                 ladders=[climbed.evidence(context) for each in found for climbed in each.climbs],
                 assumption=items_of(context),
             ),
+        )
+
+    def survey(self, context: Context, ground: Ground) -> Asking[tuple[Judgement, Iterable[Mutant]]]:
+        """Errors go only where a failure could be confirmed, at the greatest depth."""
+        ends = context.profile.depths[0], context.profile.depths[-1]
+        affordable = yield from together(
+            [
+                climbable(self._question, each, depth, ground.max_work)
+                for each in self.ladders
+                for depth in ends
+            ]
+        )
+        if not (all(affordable[::2]) and any(affordable[1::2])):
+            raise LeftOut(cost.TOO_COSTLY)
+        judgement = yield from judged(self, context)
+        climbs = judgement.evidence.ladders if isinstance(judgement.evidence, Ladders) else ()
+        firsts = {each.parameter: each for each in reversed(climbs)}
+        ladders = (each for each in compress(self.ladders, affordable[1::2]) if each.name in firsts)
+        return judgement, self.well_formed(
+            *(past_the_exponent(self.order, x, firsts[x.name]) for x in ladders)
         )
 
 

@@ -1,7 +1,7 @@
 """One ladder, made longer or given more seeds until its rule is content or the budget is spent."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal
@@ -112,7 +112,7 @@ class Climber:
     """The way to go on from a single rung."""
     optional: bool = False
     """Whether even its first rungs are the engine's choice, so that a crash there is no error."""
-    _runs: dict[tuple[Any, int], Measured | None] = field(default_factory=dict)
+    _runs: dict[tuple[Hashable, int], Measured | None] = field(default_factory=dict)
     """By point and seed. None is a run outside the assumption."""
     _spent: float = 0
 
@@ -327,5 +327,5 @@ class Climber:
                 return found
 
 
-def _key(rung: Setting) -> Any:
+def _key(rung: Setting) -> Hashable:
     return frozenset(rung.point.items())

@@ -1,7 +1,6 @@
 """The question that a ladder asks, and what the runs on its rungs say of it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import sympy
@@ -14,6 +13,7 @@ from theorycheck.runs.trainer import ROUNDING
 from theorycheck.settings.ladder import Ladder
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.asymptotic import Order
+from theorycheck.terms.formula import Amount, Formula, Quantity
 from theorycheck.terms.operators import First, expanded
 from theorycheck.terms.values import exact_value, value
 
@@ -22,10 +22,10 @@ from theorycheck.terms.values import exact_value, value
 class Question:
     """Is `quantity` of this `order`? `Scaling` describes the fields."""
 
-    quantity: Any
+    quantity: Quantity
     order: Order
     on: Setting | Family
-    horizon: Any = None
+    horizon: Amount | None = None
     tolerance: float = 0.1
     log_power: int = 0
     seeds_factor: float = 1
@@ -60,7 +60,7 @@ class Gauge:
         return ""
 
     def numbers(self, rungs: list[Setting], results: list[list[Measured]]) -> Climb:
-        def along(formula: Any) -> np.ndarray:
+        def along(formula: Formula) -> np.ndarray:
             return np.array([value(formula, rung.point) for rung in rungs])
 
         question = self.question

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import sympy
 
@@ -27,7 +26,7 @@ class Asymptotic(Deduction):
         if not self.goal.has(OrderRelation):
             raise InputError(f"{self.id} needs a statement of order, such as O(n).contains(d)")
 
-    def _met(self, context: Context) -> dict[str, Any]:
+    def _met(self, context: Context) -> dict[str, Relation]:
         items = context.assumption.as_orders() if context.assumption and self._constrained(context) else {}
         return items | self._hypotheses()
 

@@ -1,17 +1,17 @@
 """What a symbol's declaration tells a solver, such as a parameter's range, t >= 0 or a constant's value."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 import sympy
 from sympy.core.relational import Relational
 
 from theorycheck.terms.exact import undecimal
+from theorycheck.terms.formula import Formula, Quantity, Relation
 from theorycheck.terms.operators import expanded
 from theorycheck.terms.symbols import Axis, Constant, Leaf, Observable, Parameter, t
 
 
-def _ends(symbol: Leaf) -> list[Any]:
+def _ends(symbol: Leaf) -> list[Relation]:
     """Its bounds, each with the symbol on the left."""
     if isinstance(symbol, Parameter) and symbol.between is None:
         return [symbol >= 1 if symbol.whole else symbol > 0]
@@ -23,17 +23,17 @@ def _ends(symbol: Leaf) -> list[Any]:
     return [relation(symbol, end) for relation, end in ((sympy.Ge, low), (sympy.Le, high)) if end.is_finite]
 
 
-def with_values(formula: Any) -> Any:
+def with_values(formula: Formula) -> Formula:
     """`formula` written out, with its value in place of each constant that has one."""
     formula = expanded(formula)
     return formula.xreplace({x: expanded(x.value) for x in formula.atoms(Constant) if x.value is not None})
 
 
-def _leaves(formulas: Iterable[Any]) -> list[Leaf]:
+def _leaves(formulas: Iterable[Formula]) -> list[Leaf]:
     return sorted({each for formula in formulas for each in with_values(formula).atoms(Leaf)}, key=str)
 
 
-def ranges(formulas: Iterable[Any], without: Sequence[Any] = ()) -> dict[str, Any]:
+def ranges(formulas: Iterable[Formula], without: Sequence[Relation] = ()) -> dict[str, Relation]:
     """As named hypotheses. `without` are bounds to leave out."""
     found = {}
     for symbol in _leaves(formulas):
@@ -44,17 +44,17 @@ def ranges(formulas: Iterable[Any], without: Sequence[Any] = ()) -> dict[str, An
     return found
 
 
-def values(formulas: Iterable[Any]) -> list[Any]:
+def values(formulas: Iterable[Formula]) -> list[Relation]:
     constants = sorted({x for each in formulas for x in each.atoms(Constant) if x.value is not None}, key=str)
     return [sympy.Eq(each, each.value, evaluate=False) for each in constants]
 
 
-def whole(formulas: Iterable[Any]) -> list[str]:
+def whole(formulas: Iterable[Formula]) -> list[str]:
     """The names of the symbols that count."""
     return [x.name for x in _leaves(formulas) if isinstance(x, Axis) or x.fields.get("whole")]
 
 
-def _rooms(relation: Any) -> Iterator[tuple[Any, bool]]:
+def _rooms(relation: Relation) -> Iterator[tuple[Quantity, bool]]:
     """What it says is at least 0, with whether that is strict."""
     if isinstance(relation, sympy.And):
         for part in relation.args:
@@ -65,7 +65,7 @@ def _rooms(relation: Any) -> Iterator[tuple[Any, bool]]:
             yield undecimal(relation.gts - each), strict
 
 
-def _is_wider(room: Any, strict: bool, end: Any) -> bool:
+def _is_wider(room: Quantity, strict: bool, end: Relation) -> bool:
     """Whether `room` bounds the symbol on the side that `end` does, and lets in what `end` keeps out."""
     symbol, sign = end.lhs, 1 if end.rel_op.startswith(">") else -1
     rate = room.diff(symbol) if room.is_polynomial(symbol) else sympy.nan
@@ -82,7 +82,7 @@ def _is_wider(room: Any, strict: bool, end: Any) -> bool:
     return bool(past.is_positive or (past.is_zero and end.rel_op == ">" and not strict))
 
 
-def narrower_than(given: Sequence[Any]) -> list[Any]:
+def narrower_than(given: Sequence[Relation]) -> list[Relation]:
     """The declared bounds that would cut into a range that `given` states, as k >= 1 does into k >= 0.
 
     An observable's range is a fact about it, and no reading of the paper, so a looser bound is merely true.

@@ -2,19 +2,22 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Self
 
 import sympy
 
-from theorycheck.checks.check import Asking, Context, Evidence, Judgement, sentence
-from theorycheck.checks.phrased import Phrased
+from theorycheck.checks.check import Asking, Check, Context, Evidence, Judgement, sentence
+from theorycheck.checks.planting.plantable import Ground, Mutant, Plantable
+from theorycheck.checks.planting.restating import restated
 from theorycheck.checks.rules.depth import DEPTHS_NEEDED
+from theorycheck.checks.sampling.scope import judged
 from theorycheck.checks.step import declarations
 from theorycheck.checks.step.declarations import with_values
 from theorycheck.checks.step.evidence import Solved
+from theorycheck.checks.step.planting import without_a_hypothesis
 from theorycheck.checks.step.sides import sides_at
 from theorycheck.errors import InputError
 from theorycheck.settings.assumption import Assumption, Item
@@ -56,7 +59,7 @@ def as_judgement(decision: Decision, context: Context) -> Judgement:
     return undecided
 
 
-def _as_hypotheses(assumption: Assumption) -> dict[str, Any]:
+def _as_hypotheses(assumption: Assumption) -> dict[str, Relation]:
     """With the range of each symbol that it has. The solver cannot read a maximum over a run's data."""
     items = {
         f"{assumption.id}/{item.id}": with_values(
@@ -73,22 +76,24 @@ def _is_opaque(item: Item) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Deduction(Phrased):
+class Deduction(Plantable):
     """Does `goal` follow from `given`, a list of relations or a dict that names them?
 
     Each symbol also keeps to its declaration, and the report prints those that a proof used.
     """
 
-    goal: Any
+    planted_as = "step"
+
+    goal: Relation
     _: KW_ONLY
-    given: Mapping[str, Any] | Sequence[Any] = ()
+    given: Mapping[str, Relation] | Sequence[Relation] = ()
 
     def __post_init__(self) -> None:
         for relation in (self.goal, *self._hypotheses().values()):
             if isinstance(term(relation), sympy.Expr):
                 raise InputError(f"{self.id} needs relations, and {relation} is a quantity")
 
-    def _hypotheses(self) -> dict[str, Any]:
+    def _hypotheses(self) -> dict[str, Relation]:
         if isinstance(self.given, Mapping):
             return dict(self.given)
         return {f"H{number}": relation for number, relation in enumerate(self.given, start=1)}
@@ -106,17 +111,17 @@ class Deduction(Phrased):
         ]
 
     @property
-    def _relations(self) -> list[Any]:
+    def _relations(self) -> list[Relation]:
         return [self.goal, *self._hypotheses().values()]
 
     @property
-    def _too_narrow(self) -> list[Any]:
+    def _too_narrow(self) -> list[Relation]:
         return declarations.narrower_than(list(self._hypotheses().values()))
 
     def _parameters(self) -> list[Parameter]:
         return sorted({x for each in self._relations for x in with_values(each).atoms(Parameter)}, key=str)
 
-    def _in_force(self) -> dict[str, Any]:
+    def _in_force(self) -> dict[str, Relation]:
         """Where a hypothesis is wider than a declaration, the step is put over the wider range."""
         given = {name: with_values(relation) for name, relation in self._hypotheses().items()}
         return given | declarations.ranges(self._relations, self._too_narrow)
@@ -227,12 +232,28 @@ class Deduction(Phrased):
             )
         return judgement
 
-    def _met(self, context: Context) -> dict[str, Any]:
+    def _met(self, context: Context) -> dict[str, Relation]:
         """The hypotheses that a counterexample meets."""
         return self._hypotheses()
 
+    def _restated(self, context: Context, ground: Ground) -> Iterator[Mutant]:
+        return restated(self, "goal", None, ground, everywhere=True)
 
-def _meets(bound: Any, witness: Mapping[str, str]) -> bool:
+    def _mutants(self, evidence: Evidence, context: Context, ground: Ground) -> Iterator[Mutant]:
+        yield from self._restated(context, ground)
+        used = evidence.hypotheses if isinstance(evidence, Solved) else ()
+        yield from without_a_hypothesis(self._hypotheses(), used, context.assumption)
+
+    def survey(self, context: Context, ground: Ground) -> Asking[tuple[Judgement, Iterable[Mutant]]]:
+        judgement = yield from judged(self.hasty(), context)
+        return judgement, self._mutants(judgement.evidence, context, ground)
+
+    def given_that(self, original: Self) -> Check | None:
+        given = self._hypotheses() | {"the original goal": original.goal}
+        return replace(self, given=given) if self.goal != original.goal else None
+
+
+def _meets(bound: Relation, witness: Mapping[str, str]) -> bool:
     try:
         return bool(holds(bound, {bound.lhs.name: Fraction(witness.get(bound.lhs.name, "1"))}))
     except ValueError:

@@ -1,24 +1,29 @@
 """A step with explicit constants: an inequality or an identity."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
-from typing import Any
+from typing import Self
 
 import sympy
 
 from theorycheck.checks.check import Context, Judgement, sentence
 from theorycheck.checks.places import items_of, place_of
-from theorycheck.checks.probe.deepening import deeper_points
+from theorycheck.checks.planting.in_bounds import room_at
+from theorycheck.checks.planting.plantable import Ground, Mutant
+from theorycheck.checks.planting.restating import restated
 from theorycheck.checks.rules.depth import DEPTHS_NEEDED, Sighting, across_depths, gap_between
 from theorycheck.checks.rules.ruling import Ruling
+from theorycheck.checks.sampling.depths import deeper_points
 from theorycheck.checks.sampling.samples import Sample, regime_of, samples
 from theorycheck.checks.step.declarations import with_values
 from theorycheck.checks.step.deduction import Deduction, as_judgement
 from theorycheck.checks.step.evidence import Evaluated, Solved
+from theorycheck.checks.step.planting import clearance
 from theorycheck.checks.step.scan import Scan
 from theorycheck.settings.setting import Family
 from theorycheck.solvers.decision import Decision
+from theorycheck.terms.formula import Amount, Relation
 from theorycheck.terms.operators import expanded, term
 from theorycheck.terms.phrase import (
     Phrase,
@@ -37,9 +42,9 @@ class Inequality(Deduction):
     """
 
     on: Family | None = None
-    for_some: Mapping[sympy.Symbol, Any] = field(default_factory=dict)
+    for_some: Mapping[sympy.Symbol, Relation] = field(default_factory=dict)
     """Each free constant, with the relation that gives its range."""
-    against: Mapping[sympy.Symbol, Any] = field(default_factory=dict)
+    against: Mapping[sympy.Symbol, Amount] = field(default_factory=dict)
     scan: Scan | None = None
 
     def phrase(self) -> Phrase:
@@ -58,6 +63,14 @@ class Inequality(Deduction):
         if self.scan is None:
             return judgement
         return replace(judgement, summary=f"{judgement.summary} {sentence(self.scan.describe(self.goal))}")
+
+    def hasty(self) -> Self:
+        return replace(self, scan=None)
+
+    def _restated(self, context: Context, ground: Ground) -> Iterator[Mutant]:
+        if self.on is None:
+            return super()._restated(context, ground)
+        return restated(self, "goal", room_at(self.goal, self.on, {}, context, clearance), ground)
 
     def _admits(self, sample: Sample) -> bool:
         return all(holds(with_values(each), sample.setting.point) for each in self._hypotheses().values())

@@ -3,10 +3,10 @@
 import itertools
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
 
 import sympy
 
+from theorycheck.terms.formula import Relation
 from theorycheck.terms.symbols import Number, read_number, write_number
 from theorycheck.terms.values import holds
 
@@ -23,7 +23,7 @@ class Scan:
     count: int
     at: Mapping[sympy.Symbol, Number]
 
-    def describe(self, relation: Any) -> str:
+    def describe(self, relation: Relation) -> str:
         name = self.variable.name
         point = {symbol.name: read_number(symbol.name, number) for symbol, number in self.at.items()}
         grid = [read_number("step", self.step) * multiple for multiple in range(1, self.count + 1)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import Any
 
 import sympy
 from sympy.core.relational import Relational
@@ -11,12 +10,13 @@ from theorycheck.checks.step.evidence import Compared
 from theorycheck.errors import InputError
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import rational, undecimal
+from theorycheck.terms.formula import Quantity, Relation
 from theorycheck.terms.operators import expanded
 from theorycheck.terms.printing import text
 from theorycheck.terms.values import DIGITS, value
 
 
-def _read(written: str) -> Any:
+def _read(written: str) -> Quantity:
     """A witness is a fraction, a closed form, or a family in one variable that grows."""
     try:
         return rational(Fraction(written))
@@ -40,11 +40,11 @@ def may_be_whole(written: str) -> bool:
         return False
 
 
-def _comparisons(relation: Any) -> list[Any]:
+def _comparisons(relation: Relation) -> list[Relation]:
     return sorted(relation.atoms(Relational, OrderRelation), key=text)
 
 
-def _side(side: Any, values: Mapping[str, Any]) -> float | str:
+def _side(side: Quantity, values: Mapping[str, Quantity]) -> float | str:
     written_out = undecimal(expanded(side))
     named = {each: values[each.name] for each in written_out.free_symbols}
     if all(each.is_Rational for each in named.values()):
@@ -56,14 +56,14 @@ def _side(side: Any, values: Mapping[str, Any]) -> float | str:
     return value(written_out.xreplace({each: number.evalf(2 * DIGITS) for each, number in named.items()}), {})
 
 
-def _rows(name: str | None, relation: Any, values: Mapping[str, Any]) -> Iterator[Compared]:
+def _rows(name: str | None, relation: Relation, values: Mapping[str, Quantity]) -> Iterator[Compared]:
     for each in _comparisons(relation):
         if {symbol.name for symbol in expanded(each).free_symbols} <= values.keys():
             lhs, rhs = _side(each.lhs, values), _side(each.rhs, values)
             yield Compared(hypothesis=name, comparison=text(each), lhs=lhs, rhs=rhs)
 
 
-def sides_at(witness: Mapping[str, str], goal: Any, given: Mapping[str, Any]) -> list[Compared]:
+def sides_at(witness: Mapping[str, str], goal: Relation, given: Mapping[str, Relation]) -> list[Compared]:
     """A row for each comparison that the witness settles. Those of the goal have no `hypothesis`."""
     try:
         values = {name: _read(written) for name, written in witness.items()}

@@ -4,28 +4,30 @@ import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
 
 from sympy.core.relational import Relational
 
 from theorycheck.checks.check import Asking, Context, Judgement, sentence
-from theorycheck.checks.phrased import Phrased
 from theorycheck.checks.places import items_of, place_of
-from theorycheck.checks.probe.deepening import deeper_points, moved_far, with_that_constant
+from theorycheck.checks.planting.in_bounds import Clearance, room_at
+from theorycheck.checks.planting.plantable import Ground, Mutant, Plantable
+from theorycheck.checks.planting.restating import restated
 from theorycheck.checks.rules.depth import DEEPER, DEEPEST, DEPTHS_NEEDED, Sighting, across_depths, holds_from
 from theorycheck.checks.rules.ruling import Ruling, unsettled
+from theorycheck.checks.sampling.depths import deeper_points, moved_far, with_that_constant
 from theorycheck.checks.sampling.mistakes import require_used
 from theorycheck.checks.sampling.samples import Sample, needs_depths, regime_of, samples
-from theorycheck.checks.sampling.scope import from_depth, over
+from theorycheck.checks.sampling.scope import from_depth, judged, over
 from theorycheck.checks.sampling.sweep import Sweep, cases_of, over_cases, require_values
 from theorycheck.checks.tail_bound.evidence import Tails, Worked
 from theorycheck.errors import InputError
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.solvers.decision import Decision
 from theorycheck.solvers.tails.decide import decide_tail, log_probability
+from theorycheck.terms.formula import Relation
 from theorycheck.terms.operators import expanded, term
 from theorycheck.terms.phrase import Phrase, where
-from theorycheck.terms.values import symbols_at
+from theorycheck.terms.values import Point, symbols_at
 
 _HOLDS = "the true probability meets the bound at every point tried"
 
@@ -37,14 +39,25 @@ class _Decided:
     sighting: Sighting
 
 
+def _clearance(bound: Relation, point: Point) -> Clearance:
+    sides = [expanded(side) for side in (bound.lts, bound.gts)]
+    try:
+        small, large = (log_probability(side, symbols_at(side, point)) for side in sides)
+    except InputError:  # A side is negative.
+        return Clearance(point, math.inf, math.nan)
+    return Clearance(point, large - small, math.nan)
+
+
 @dataclass(frozen=True, eq=False)
-class TailBound(Phrased):
+class TailBound(Plantable):
     """Does `relation`, such as `n * GaussianTail(z) <= 1 / d`, hold at `on`, or at each of its depths?
 
     Each case of `sweep` must pass.
     """
 
-    relation: Any
+    planted_as = "tail"
+
+    relation: Relation
     _: KW_ONLY
     on: Setting | Family
     sweep: Sweep = field(default_factory=dict)
@@ -144,3 +157,9 @@ class TailBound(Phrased):
             evidence=Tails(points=points, assumption=items_of(context)),
         )
         return over((each.sample.setting.point for each in decided), judgement)
+
+    def survey(self, context: Context, ground: Ground) -> Asking[tuple[Judgement, Iterable[Mutant]]]:
+        judgement = yield from judged(self, context)
+        passes = judgement.verdict == "pass"
+        room = room_at(self.relation, self.on, self.sweep, context, _clearance) if passes else None
+        return judgement, restated(self, "relation", room, ground)

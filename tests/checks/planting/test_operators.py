@@ -5,46 +5,40 @@ from fractions import Fraction
 
 import pytest
 from sympy import Eq, Max, Rational, exp, log, sqrt, symbols
-from toys import i, large_n, n, setting, v, x
+from toys import i, large_n, n, v, x
 
 from theorycheck import (
-    Asymptotic,
     Inequality,
     Ladder,
     O,
     Observable,
     Omega,
-    Probe,
-    Scaling,
     define,
     exists,
     for_all,
     max_over,
 )
-from theorycheck.auditing.selftest import in_formulas
-from theorycheck.auditing.selftest.in_bounds import past_the_truth
-from theorycheck.auditing.selftest.in_ladders import in_ladders
-from theorycheck.auditing.selftest.mutant import Subject
-from theorycheck.auditing.selftest.planting import plant
-from theorycheck.auditing.selftest.room import Clearance, Room
-from theorycheck.auditing.selftest.sites import comparisons
-from theorycheck.checks.check import Judgement
+from theorycheck.auditing.selftest.planting import Subject, plant
+from theorycheck.checks.planting import in_formulas
+from theorycheck.checks.planting.in_bounds import Clearance, Room, past_the_truth
+from theorycheck.checks.planting.plantable import Ground
+from theorycheck.checks.planting.restating import restated
+from theorycheck.checks.planting.sites import comparisons
+from theorycheck.checks.scaling.evidence import Fitted, Rung
+from theorycheck.checks.scaling.planting import past_the_exponent
+from theorycheck.checks.step.planting import without_a_hypothesis
+from theorycheck.terms.printing import text
 
 a, b, c = symbols("a b c")
-TOY = setting(None)
 
 
-def step(goal, given=(), assumes=None):
-    kind = Inequality if goal.is_Relational else Asymptotic
-    return Subject("step", kind("step", goal, given=given), assumes)
+def formulas(restatements, operator=None):
+    return {text(each.relation) for each in restatements if operator in (None, each.operator)}
 
 
-def probe(relation):
-    return Subject("probe", Probe("probe", relation, on=TOY), None)
-
-
-def formulas(mutants, operator=None):
-    return {each.check.formula() for each in mutants if operator in (None, each.operator)}
+def surveyed(goal):
+    check = Inequality("step", goal)
+    return Subject("step", check, None), list(restated(check, "goal", None, Ground(1, {}), everywhere=True))
 
 
 @pytest.mark.parametrize(
@@ -60,14 +54,14 @@ def formulas(mutants, operator=None):
     ],
 )
 def test_a_constant_moves_the_way_that_claims_more(goal, expected):
-    assert formulas(in_formulas.constants(step(goal), *comparisons(goal))) == expected
+    assert formulas(in_formulas.constants(*comparisons(goal))) == expected
 
 
 def test_a_power_moves_by_whether_its_parameter_is_large():
     goal = O(n**2 * a).contains(log(b))
 
     def made(typical, operator):
-        return formulas(in_formulas.powers(step(goal), *comparisons(goal), type(n), typical), operator)
+        return formulas(in_formulas.powers(*comparisons(goal), type(n), typical), operator)
 
     assert made({"n": 9}, "exponent") == {"log(b) = O(n*a)"}
     assert made({"n": 9}, "factor") == {"log(b) = O(a)"}
@@ -77,32 +71,31 @@ def test_a_power_moves_by_whether_its_parameter_is_large():
 
 def test_a_changed_definition_loses_its_name():
     goal = a <= define("B", 4 * b)
-    assert formulas(in_formulas.constants(step(goal), *comparisons(goal))) == {"a <= 2*b"}
+    assert formulas(in_formulas.constants(*comparisons(goal))) == {"a <= 2*b"}
 
 
 def test_only_a_max_that_the_bound_leans_on_becomes_a_for_all():
-    def made(subject, of_terms=False):
-        return formulas(in_formulas.for_alls(subject, of_terms=of_terms))
+    def made(relation, of_terms=False):
+        return formulas(in_formulas.for_alls(relation, of_terms=of_terms))
 
-    assert made(probe(max_over(v.at(0), i) >= 1)) == {"min_{i}((v[i] at t = 0)) >= 1"}
-    assert made(probe(max_over(v.at(0), i) <= 1)) == set()
-    assert made(probe(exists(v.at(0) >= 1, i))) == {"for all i: (v[i] at t = 0) >= 1"}
-    assert made(probe(exists(x >= 1, during=(0, 5)))) == set()
-    assert made(step(a <= Max(b, c)), of_terms=True) == {"a <= min(b, c)"}
+    assert made(max_over(v.at(0), i) >= 1) == {"min_{i}((v[i] at t = 0)) >= 1"}
+    assert made(max_over(v.at(0), i) <= 1) == set()
+    assert made(exists(v.at(0) >= 1, i)) == {"for all i: (v[i] at t = 0) >= 1"}
+    assert made(exists(x >= 1, during=(0, 5))) == set()
+    assert made(a <= Max(b, c), of_terms=True) == {"a <= min(b, c)"}
 
 
 def test_signs_unused_hypotheses_and_the_assumption_stay():
     given = {"sign": (a > 0) & (b >= 0), "size": n >= 9, "unused": c <= 1, "link": a <= b}
-    subject = step(a <= n * b, given, large_n)
-    (mutant,) = in_formulas.hypotheses(subject, used=["sign", "size", "link"])
-    assert list(mutant.check.given) == ["sign", "size", "unused"]
+    (mutant,) = without_a_hypothesis(given, ["sign", "size", "link"], large_n)
+    assert list(mutant.fields["given"]) == ["sign", "size", "unused"]
 
 
 def tightened(relation, *clearances):
     room = Room(
         comparisons(relation)[0], [Clearance({"n": Fraction(size)}, *rest) for size, *rest in clearances]
     )
-    return list(past_the_truth(probe(relation), room))
+    return list(past_the_truth(room))
 
 
 def test_a_bound_goes_a_quarter_past_the_loosest_setting():
@@ -138,29 +131,24 @@ def test_a_bound_beyond_the_observables_range_is_not_planted():
     ],
 )
 def test_an_order_goes_one_past_the_measured_exponent(order, rungs, measured, printed, expected):
-    check = Scaling("s", x.at(0), order, on=TOY, ladders=[Ladder(n, [1, 2, 4, 8])])
-    climb = {
-        "parameter": "n",
-        "rungs": [{"value": each} for each in rungs],
-        "measured_exponent": measured,
-        "printed_exponent": printed,
-    }
-    mutants = in_ladders(Subject("s", check, None), [climb], [True])
-    assert {each.operator: each.check.order.of for each in mutants} == expected
+    climb = Fitted.model_construct(
+        rungs=[Rung.model_construct(value=each) for each in rungs],
+        rule="exponent",
+        measured_exponent=measured,
+        printed_exponent=printed,
+    )
+    mutants = past_the_exponent(order, Ladder(n, [1, 2, 4, 8]), climb)
+    assert {each.operator: each.fields["order"].of for each in mutants} == expected
 
 
 def test_each_operator_plants_once_and_never_repeats_a_check():
-    survey = Judgement("pass", "", evidence={"room": None, "hypotheses": ()})
-    loose, tight = step(a * b <= 4 * c**2), step(a * b <= 2 * c**2)
-    picks = [plant([(loose, survey), (tight, survey)], seed, {}) for seed in range(6)]
-    for mutants in picks:
-        assert [each.operator for each in mutants if each.subject is loose] == [
-            "factor",
-            "exponent",
-            "reversal",
-        ]
-        assert len(formulas(mutants)) == len(mutants)
-    assert len({frozenset(formulas(mutants)) for mutants in picks}) > 1
+    loose, tight = surveyed(a * b <= 4 * c**2), surveyed(a * b <= 2 * c**2)
+    picks = [plant([loose, tight], seed) for seed in range(6)]
+    for planted in picks:
+        operators = [each.mutant.operator for each in planted if each.subject is loose[0]]
+        assert operators == ["factor", "exponent", "reversal"]
+        assert len({each.check.formula() for each in planted}) == len(planted)
+    assert len({frozenset(each.check.formula() for each in planted) for planted in picks}) > 1
 
 
 def test_one_part_of_a_conjunction_is_gauged_alone():
@@ -170,6 +158,5 @@ def test_one_part_of_a_conjunction_is_gauged_alone():
 
 
 def test_a_mutant_with_no_symbol_left_is_not_planted():
-    survey = Judgement("pass", "", evidence={"room": None, "hypotheses": ()})
-    mutants = plant([(step(1 - 2 * a > 0), survey)], 0, {})
-    assert [each.operator for each in mutants] == ["constant", "exponent", "reversal"]
+    planted = plant([surveyed(1 - 2 * a > 0)], 0)
+    assert [each.mutant.operator for each in planted] == ["constant", "exponent", "reversal"]

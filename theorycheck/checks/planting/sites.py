@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import NamedTuple
 
 import sympy
 from sympy.core.relational import Relational
@@ -10,7 +10,10 @@ from sympy.core.relational import Relational
 from theorycheck.terms import operators as op
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import Decimal
+from theorycheck.terms.formula import Formula, Relation
+from theorycheck.terms.printing import text
 from theorycheck.terms.symbols import t
+from theorycheck.verdicts import Mutation
 
 _PULL_OF_LHS = {"<": 1, "<=": 1, "O": 1, "o": 1, ">": -1, ">=": -1, "Omega": -1, "omega": -1}
 _RISING = (sympy.Add, sympy.Max, sympy.Min, sympy.exp, sympy.log, sympy.Abs)
@@ -24,34 +27,44 @@ class Site:
     takes every factor but a negative number to be positive.
     """
 
-    whole: Any
+    whole: Formula
     path: tuple[int, ...] = ()
     pull: int = 0
 
     @property
-    def part(self) -> Any:
+    def part(self) -> Formula:
         part = self.whole
         for index in self.path:
             part = part.args[index]
         return part
 
     @property
-    def parent(self) -> Any:
+    def parent(self) -> Formula:
         return replace(self, path=self.path[:-1]).part
 
     def child(self, index: int, pull: int = 0) -> "Site":
         return Site(self.whole, (*self.path, index), pull)
 
-    def put(self, new: Any) -> Any:
+    def put(self, new: Formula) -> Formula:
         """The whole, with `new` for the part. A definition on the way is written out, as it has changed."""
         return _put(self.whole, self.path, new, alone=False)
 
-    def alone(self, new: Any) -> Any:
+    def alone(self, new: Formula) -> Formula:
         """`new` under the quantifiers of the part, without the relations that "and" joins it to."""
         return _put(self.whole, self.path, new, alone=True)
 
 
-def _put(formula: Any, path: tuple[int, ...], new: Any, *, alone: bool) -> Any:
+class Restated(NamedTuple):
+    operator: Mutation
+    change: str
+    relation: Relation
+
+
+def becomes(old: Formula, new: Formula) -> str:
+    return f"{text(old)} becomes {text(new)}"
+
+
+def _put(formula: Formula, path: tuple[int, ...], new: Formula, *, alone: bool) -> Formula:
     if not path:
         return new
     inner = _put(formula.args[path[0]], path[1:], new, alone=alone)
@@ -82,11 +95,11 @@ def relations(site: Site) -> Iterator[Site]:
         yield from relations(site.child(index))
 
 
-def is_inequality(relation: Any) -> bool:
+def is_inequality(relation: Formula) -> bool:
     return isinstance(relation, Relational) and relation.rel_op in _PULL_OF_LHS
 
 
-def comparisons(formula: Any) -> list[Site]:
+def comparisons(formula: Formula) -> list[Site]:
     """Its inequalities, equations and statements of order."""
     return [
         site
@@ -121,13 +134,13 @@ def quantities(site: Site) -> Iterator[Site]:
         yield from quantities(site.child(index, inner))
 
 
-def sign(part: Any) -> int:
+def sign(part: Formula) -> int:
     """Of a written number, and 0 for anything else."""
     number = part.value if isinstance(part, Decimal) else part
     return int(sympy.sign(number)) if number.is_Rational else 0
 
 
-def power_of(part: Any, kind: type) -> tuple[Any, Any] | None:
+def power_of(part: Formula, kind: type) -> tuple[Formula, Formula] | None:
     """The symbol and its exponent, if `part` is a power of a symbol of this kind."""
     base, exponent = part.args if isinstance(part, sympy.Pow) else (part, sympy.S.One)
     return (base, exponent) if isinstance(base, kind) and exponent.is_Rational else None
