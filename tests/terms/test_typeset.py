@@ -14,11 +14,11 @@ from theorycheck import Inequality, O, Probe, Readings, at, define, exact, first
 from theorycheck.checks.check import Check, Judgement
 from theorycheck.checks.phrased import phrase_of
 from theorycheck.report.latex_text import is_safe
-from theorycheck.terms.breaking import BREAK, glued
 from theorycheck.terms.exact import Decimal
 from theorycheck.terms.operators import max_over, sum_over
 from theorycheck.terms.phrase import operand, plain, typeset
-from theorycheck.terms.typesetting import latex
+from theorycheck.terms.printing.breaking import BREAK, glued
+from theorycheck.terms.printing.latex import latex
 
 a, b, c = symbols("a b c")
 FUNCTIONS = {

@@ -5,27 +5,27 @@ The window of a for-all is never widened, since that would claim more than the p
 
 import math
 from functools import lru_cache
-from typing import Any
 
 import sympy
 from sympy.core.relational import Relational
 
 from theorycheck.terms import operators as op
+from theorycheck.terms.formula import Formula, Quantity
 from theorycheck.terms.symbols import Parameter
 from theorycheck.terms.values import Point, value
 
 
-def _longer(binder: Any) -> Any:
+def _longer(binder: op.Reduction | op.Exists) -> Formula:
     start, end, *kind = binder.args[2]
     return binder.func(binder.body, binder.args[1], sympy.Tuple(start, op.RoundedUp(end), *kind))
 
 
-def _reaches(side: Any, kind: type[op.Reduction]) -> Any:
+def _reaches(side: Quantity, kind: type[op.Reduction]) -> Quantity:
     """The least value so far is small enough if there is a time at which the value is."""
     return _longer(side) if isinstance(side, kind) and side.window else side
 
 
-def _rounded(part: Any) -> Any:
+def _rounded(part: Formula) -> Formula:
     if isinstance(part, op.Exists) and part.window:
         return _longer(part)
     if not isinstance(part, Relational) or part.rel_op in ("==", "!="):
@@ -37,14 +37,14 @@ def _rounded(part: Any) -> Any:
 
 
 @lru_cache(maxsize=1024, typed=True)
-def with_whole_deadlines(formula: Any) -> Any:
+def with_whole_deadlines(formula: Formula) -> Formula:
     return op.expanded(formula).replace(lambda part: isinstance(part, op.Exists | Relational), _rounded)
 
 
-def at_the_step_before(formula: Any, point: Point) -> Any:
+def at_the_step_before(formula: Formula, point: Point) -> Formula:
     """With each time in an `at` that falls between two steps rounded down, where `at` rounds it up."""
 
-    def earlier(part: Any) -> Any:
+    def earlier(part: op.At) -> Quantity:
         body, time = part.args
         if not all(isinstance(each, Parameter) and each.name in point for each in time.free_symbols):
             return part

@@ -1,11 +1,12 @@
 """Decimals that are exact and print as written."""
 
 from fractions import Fraction
-from typing import Any
 
 import sympy
+from sympy.printing.printer import Printer
 
 from theorycheck.errors import InputError
+from theorycheck.terms.formula import Formula
 
 
 class Decimal(sympy.AtomicExpr):
@@ -26,15 +27,15 @@ class Decimal(sympy.AtomicExpr):
     def _hashable_content(self) -> tuple[str]:
         return (self.text,)
 
-    def sort_key(self, order: Any = None) -> Any:
+    def sort_key(self, order: str | None = None) -> tuple[object, ...]:
         return (1, 1, "Decimal"), (1, (self.text,)), sympy.S.One.sort_key(), sympy.S.One
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         return f"({self.text})" if self.text.startswith("-") else self.text
 
     _latex = _sympystr
 
-    def _sympyrepr(self, printer: Any) -> str:
+    def _sympyrepr(self, printer: Printer) -> str:
         return f"Decimal({self.text!r})"
 
     @property
@@ -51,7 +52,7 @@ def exact(text: str) -> Decimal:
     return Decimal(text.strip())
 
 
-def exact_formula(value: Any, role: str) -> Any:
+def exact_formula(value: object, role: str) -> Formula:
     """`value` as a sympy object with no float in it. `role` names it in the error."""
     try:
         expression = sympy.sympify(value, strict=True)
@@ -66,6 +67,6 @@ def rational(value: Fraction | int) -> sympy.Rational:
     return sympy.Rational(value.numerator, value.denominator)
 
 
-def undecimal(expression: sympy.Basic) -> sympy.Basic:
+def undecimal(expression: Formula) -> Formula:
     """Replace decimals by rationals. Sympy may then evaluate a relation, so pass its sides one by one."""
     return expression.xreplace({atom: atom.value for atom in expression.atoms(Decimal)})

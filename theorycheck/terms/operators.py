@@ -5,26 +5,28 @@ or both. Sympy only carries them; `theorycheck.runs` gives them values.
 """
 
 from functools import lru_cache
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import sympy
 from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
+from sympy.printing.printer import Printer
 
 from theorycheck.errors import InputError
-from theorycheck.terms.symbols import Axis, Observable, t
+from theorycheck.terms.formula import Amount, Formula, Quantity, Relation
+from theorycheck.terms.sorts import Axis, Domain, Leaf, Sort, Sorted, sort_of, t
 
-Window = tuple[Any, Any]
+Window = tuple[Amount, Amount]
 _SNAPSHOTS = Str("snapshots")
 
 
-class snapshots(tuple[Any, Any]):
+class snapshots(tuple[Amount, Amount]):
     """A window of only the times start, start + 1, start + 2, start + 4, ... and end.
 
     It is for arrays that are too large to follow at every step, and says nothing of the times between.
     """
 
-    def __new__(cls, start: Any, end: Any) -> "snapshots":
+    def __new__(cls, start: Amount, end: Amount) -> "snapshots":
         return super().__new__(cls, (start, end))
 
 
@@ -33,14 +35,19 @@ class Operator(sympy.Expr):
     is_number = False
 
 
-class Binder:
+class Binder(Sorted):
     """Shared by reductions and quantifiers. Arguments: body, axes, window (empty, or its ends and kind)."""
 
     word: ClassVar[str]
-    args: tuple[Any, ...]
+    domain: ClassVar[Domain] = "real"
+    args: tuple[Formula, ...]
 
     @property
-    def body(self) -> Any:
+    def sort(self) -> Sort:
+        return Sort(self.domain, free_axes(self.body) - {*self.axes, *([t] if self.window else [])})
+
+    @property
+    def body(self) -> Formula:
         return self.args[0]
 
     @property
@@ -48,14 +55,14 @@ class Binder:
         return tuple(self.args[1])
 
     @property
-    def window(self) -> tuple[sympy.Expr, ...]:
+    def window(self) -> tuple[Quantity, ...]:
         return tuple(self.args[2])[:2]
 
     @property
     def snapshots_only(self) -> bool:
         return _SNAPSHOTS in self.args[2].args
 
-    def _range(self, printer: Any) -> str:
+    def _range(self, printer: Printer) -> str:
         if self.window:
             form = "t in snapshots({}, {})" if self.snapshots_only else "t in [{}, {}]"
             return form.format(*map(printer._print, self.window))
@@ -63,7 +70,7 @@ class Binder:
 
 
 class Reduction(Binder, Operator):
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         return f"{self.word}_{{{self._range(printer)}}}({printer._print(self.body)})"
 
 
@@ -98,7 +105,9 @@ class Tabled(Binder, Operator):
 
 
 class Quantifier(Binder, Boolean):
-    def _sympystr(self, printer: Any) -> str:
+    domain = "truth"
+
+    def _sympystr(self, printer: Printer) -> str:
         return f"{self.word} {self._range(printer)}: {printer._print(self.body)}"
 
 
@@ -110,31 +119,39 @@ class Exists(Quantifier):
     word = "there is"
 
 
-class At(Operator):
+class Instant(Sorted, Operator):
+    """It picks one time for its first argument, and so no longer depends on time."""
+
+    @property
+    def sort(self) -> Sort:
+        return Sort("real", free_axes(self.args[0]) - {t})
+
+
+class At(Instant):
     """Arguments: body, time."""
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         return "({} at t = {})".format(*map(printer._print, self.args))
 
 
-class First(Operator):
+class First(Instant):
     """Arguments: a relation."""
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         return f"first(t: {printer._print(self.args[0])})"
 
 
 class RoundedUp(Operator):
     """Arguments: a time. One that is within rounding of a whole step is that step."""
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         return str(printer._print(self.args[0]))
 
 
 class Where(Operator):
     """Arguments: a relation, the value where it holds, the value elsewhere."""
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         relation, then, otherwise = map(printer._print, self.args)
         return f"1({relation})" if self.args[1:] == (1, 0) else f"({then} if {relation} else {otherwise})"
 
@@ -142,11 +159,11 @@ class Where(Operator):
 class Definition(Operator):
     """Arguments: a name, the expression that it stands for."""
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         return str(self.args[0].name)
 
 
-def term(value: Any) -> Any:
+def term(value: object) -> Formula:
     """`value` as a sympy object. A float or a ready-made truth value is refused: it was not printed."""
     try:
         converted = sympy.sympify(value, strict=True)
@@ -163,29 +180,20 @@ def term(value: Any) -> Any:
     return converted
 
 
-def free_axes(formula: sympy.Basic) -> frozenset[Axis]:
-    """The axes, time among them, that no operator binds."""
-    if isinstance(formula, Observable):
-        return frozenset(formula.axes if formula.fixed else (t, *formula.axes))
-    if isinstance(formula, Axis):
-        return frozenset([formula])
-    if isinstance(formula, Binder):
-        return free_axes(formula.body) - {*formula.axes, *([t] if formula.window else [])}
-    if isinstance(formula, At | First):
-        return free_axes(formula.args[0]) - {t}
-    return frozenset().union(*map(free_axes, formula.args))
+def free_axes(formula: Formula) -> frozenset[Axis]:
+    return sort_of(formula).axes
 
 
-def is_trained(formula: sympy.Basic) -> bool:
+def is_trained(formula: Formula) -> bool:
     """Whether its value depends on training, and not only on a run's data and its start."""
-    if isinstance(formula, Observable):
-        return not formula.fixed
+    if isinstance(formula, Leaf):
+        return not isinstance(formula, Axis) and t in free_axes(formula)
     if isinstance(formula, At) and formula.args[1] == 0:
         return False
     return any(map(is_trained, formula.args))
 
 
-def closed(formula: Any, what: str) -> Any:
+def closed(formula: Formula | int, what: str) -> Formula:
     """`formula`, if it has one value for a whole run."""
     formula = term(formula)
     if free := sorted(axis.name for axis in free_axes(formula)):
@@ -193,15 +201,18 @@ def closed(formula: Any, what: str) -> Any:
     return formula
 
 
-def _bind(kind: Any, body: Any, axes: tuple[Axis, ...], during: Window | None) -> Any:
+def _bind(
+    kind: type[Reduction | Quantifier], body: Formula, axes: tuple[Axis, ...], during: Window | None
+) -> Formula:
     body = term(body)
-    if isinstance(body, sympy.Expr) == issubclass(kind, Quantifier):
-        wanted = "a relation" if issubclass(kind, Quantifier) else "a quantity"
-        raise InputError(f"'{kind.word}' takes {wanted}, not {body}")
+    sort = sort_of(body)
+    if not (sort.is_relation if kind.domain == "truth" else sort.is_quantity):
+        wanted = "relation" if kind.domain == "truth" else "quantity"
+        raise InputError(f"'{kind.word}' takes a {wanted}, not {body}")
     if t in axes or not (axes or during):
         raise InputError(f"'{kind.word}' needs axes, or a window of time as during=(start, end)")
     for axis in (*axes, *([t] if during else [])):
-        if axis not in free_axes(body):
+        if axis not in sort.axes:
             raise InputError(f"'{kind.word}' ranges over {axis}, on which {body} does not depend")
     if axes:
         body = kind(body, sympy.Tuple(*axes), sympy.Tuple())
@@ -211,59 +222,59 @@ def _bind(kind: Any, body: Any, axes: tuple[Axis, ...], during: Window | None) -
     return body
 
 
-def max_over(body: Any, *axes: Axis, during: Window | None = None) -> sympy.Expr:
+def max_over(body: Amount, *axes: Axis, during: Window | None = None) -> Quantity:
     """The largest value of `body` over `axes`, the times `during=(start, end)` with both ends, or both."""
     return _bind(MaxOver, body, axes, during)
 
 
-def min_over(body: Any, *axes: Axis, during: Window | None = None) -> sympy.Expr:
+def min_over(body: Amount, *axes: Axis, during: Window | None = None) -> Quantity:
     """The least value of `body` over `axes`, the times `during=(start, end)` with both ends, or both."""
     return _bind(MinOver, body, axes, during)
 
 
-def sum_over(body: Any, *axes: Axis, during: Window | None = None) -> sympy.Expr:
+def sum_over(body: Amount, *axes: Axis, during: Window | None = None) -> Quantity:
     """The sum of `body` over `axes`, the times `during=(start, end)` with both ends, or both."""
     return _bind(SumOver, body, axes, during)
 
 
-def mean_over(body: Any, *axes: Axis, during: Window | None = None) -> sympy.Expr:
+def mean_over(body: Amount, *axes: Axis, during: Window | None = None) -> Quantity:
     """The mean of `body` over `axes`, the times `during=(start, end)` with both ends, or both."""
     return _bind(MeanOver, body, axes, during)
 
 
-def for_all(relation: Any, *axes: Axis, during: Window | None = None) -> Boolean:
+def for_all(relation: Relation, *axes: Axis, during: Window | None = None) -> Relation:
     """`relation` holds throughout `axes`, the times `during=(start, end)` with both ends, or both."""
     return _bind(ForAll, relation, axes, during)
 
 
-def exists(relation: Any, *axes: Axis, during: Window | None = None) -> Boolean:
+def exists(relation: Relation, *axes: Axis, during: Window | None = None) -> Relation:
     """`relation` holds somewhere in `axes`, the times `during=(start, end)` with both ends, or both."""
     return _bind(Exists, relation, axes, during)
 
 
-def at(body: Any, time: Any) -> sympy.Expr:
+def at(body: Amount, time: Amount) -> Quantity:
     """The value of `body` at `time`, which is rounded up to a whole step."""
     return At(term(body), closed(time, "a time"))
 
 
-def first(relation: Any) -> sympy.Expr:
+def first(relation: Relation) -> Quantity:
     """The first time at which `relation` holds. It is censored if the run ends before that."""
     if free_axes(term(relation)) != {t}:
         raise InputError(f"first() needs a relation in t alone, with its other axes bound: {relation}")
     return First(relation)
 
 
-def indicator(relation: Any) -> sympy.Expr:
+def indicator(relation: Relation) -> Quantity:
     """1 where `relation` holds, and 0 elsewhere."""
     return Where(term(relation), sympy.S.One, sympy.S.Zero)
 
 
-def define(name: str, expression: Any) -> sympy.Expr:
+def define(name: str, expression: Amount) -> Quantity:
     """`expression`, printed as `name`. A formula that uses it ends with its definition."""
     return Definition(Str(name), term(expression))
 
 
 @lru_cache(maxsize=4096, typed=True)
-def expanded(formula: Any) -> Any:
+def expanded(formula: Formula) -> Formula:
     """`formula` with each definition written out."""
     return formula.replace(lambda part: isinstance(part, Definition), lambda part: part.args[1])

@@ -3,15 +3,17 @@
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeAlias
 
 import sympy
 
-from theorycheck.terms import notation
-from theorycheck.terms.breaking import BREAK, pieces
+from theorycheck.terms.formula import Formula, Quantity
 from theorycheck.terms.operators import Definition
-from theorycheck.terms.printing import defined_in, text
-from theorycheck.terms.typesetting import COMMA, SIGNS, latex
+from theorycheck.terms.printing import defined_in, notation, text
+from theorycheck.terms.printing.breaking import BREAK, pieces
+from theorycheck.terms.printing.latex import COMMA, latex
+from theorycheck.terms.symbols import Number
+from theorycheck.terms.vocabulary import SIGNS
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Mark:
 class Written:
     """A number as its author wrote it."""
 
-    number: Any
+    number: Number | float
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,8 @@ class NewLine:
     plain: str = "\n"
 
 
-Phrase = Sequence[Any]
-"""Words as `str`, formulas as sympy objects, and any of the three above."""
+PhrasePart: TypeAlias = str | Formula | Mark | Written | NewLine
+Phrase: TypeAlias = Sequence[PhrasePart]
 
 Line = list[tuple[str, bool]]
 """Pieces, each with whether it is LaTeX."""
@@ -48,23 +50,23 @@ def sign(relation: str) -> Mark:
     return Mark(f" {relation} ", f"{BREAK}{SIGNS.get(relation, relation)} ")
 
 
-def operand(formula: Any) -> Phrase:
+def operand(formula: Quantity) -> Phrase:
     """`formula`, safe to put after a minus sign."""
     loose = isinstance(formula, sympy.Add) or text(formula).startswith("-")
     return [Mark("(", "("), formula, Mark(")", ")")] if loose else [formula]
 
 
-def joined(separator: Any, phrases: Iterable[Phrase]) -> Phrase:
+def joined(separator: PhrasePart, phrases: Iterable[Phrase]) -> Phrase:
     return [part for phrase in phrases for part in (separator, *phrase)][1:]
 
 
-def one_of(name: Any, members: Iterable[Any]) -> Phrase:
+def one_of(name: PhrasePart, members: Iterable[Formula | Number | float]) -> Phrase:
     """`name in {1, 2}`. A member is a formula or a written number."""
     listed = ([each if isinstance(each, sympy.Basic) else Written(each)] for each in members)
     return [name, Mark(" in {", r" \in \{ "), *joined(Mark(", ", COMMA), listed), Mark("}", r" \}")]
 
 
-def for_each(grid: Mapping[Any, Iterable[Any]]) -> Phrase:
+def for_each(grid: Mapping[PhrasePart, Iterable[Formula | Number | float]]) -> Phrase:
     return [part for name, values in grid.items() for part in (", for ", *one_of(name, values))]
 
 
@@ -74,12 +76,12 @@ def clause(opening: str, phrases: Iterable[Phrase]) -> Phrase:
     return [NewLine(", "), f"{opening} ", *listed] if listed else []
 
 
-def where(*formulas: Any) -> Phrase:
+def where(*formulas: Formula) -> Phrase:
     """The clause that explains the names in `formulas`."""
     return clause("where", ([name, sign("="), name.args[1]] for name in defined_in(*formulas)))
 
 
-def _plain(part: Any) -> str:
+def _plain(part: PhrasePart) -> str:
     if isinstance(part, Mark | NewLine):
         return part.plain
     return part if isinstance(part, str) else str(part.number) if isinstance(part, Written) else text(part)
@@ -89,7 +91,7 @@ def plain(phrase: Phrase) -> str:
     return "".join(map(_plain, phrase))
 
 
-def _latex(part: Any) -> str:
+def _latex(part: PhrasePart) -> str:
     if isinstance(part, Mark):
         return part.latex
     if isinstance(part, Written):
@@ -105,10 +107,10 @@ def _require_distinct_names(phrase: Phrase) -> None:
         raise notation.NoNotation("two names are typeset alike")
 
 
-def _pieces(line: Iterable[Any]) -> Iterator[tuple[str, bool]]:
+def _pieces(line: Iterable[PhrasePart]) -> Iterator[tuple[str, bool]]:
     for words, parts in itertools.groupby(line, key=lambda part: isinstance(part, str)):
         if words:
-            yield "".join(parts), False
+            yield plain(list(parts)), False
         else:
             yield from ((piece, True) for piece in pieces("".join(map(_latex, parts))))
 

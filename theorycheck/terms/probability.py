@@ -6,11 +6,12 @@ import sympy
 
 from theorycheck.errors import InputError
 from theorycheck.terms.exact import exact_formula, undecimal
+from theorycheck.terms.formula import Amount, Quantity
 
 
 def expectation(
-    expression: sympy.Expr, variable: sympy.Symbol, outcomes: Sequence[tuple[sympy.Expr, sympy.Expr]]
-) -> sympy.Expr:
+    expression: Quantity, variable: sympy.Symbol, outcomes: Sequence[tuple[Amount, Amount]]
+) -> Quantity:
     """The mean of `expression` when `variable` takes each value of the (value, probability) `outcomes`."""
     pairs = [
         (exact_formula(value, "an outcome"), exact_formula(chance, "a probability"))

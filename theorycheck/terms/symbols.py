@@ -1,4 +1,4 @@
-"""The leaves of a formula: parameters, axes, observables and constants.
+"""The leaves that a suite declares: parameters, observables and constants.
 
 None carries a sympy assumption. Sympy would fold `n > 0` to True for a positive `n`, and the relation would
 then go on "holding" at n = -5.
@@ -8,11 +8,14 @@ import math
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, Self
 
 import sympy
+from sympy.printing.printer import Printer
 
 from theorycheck.errors import InputError
+from theorycheck.terms.formula import Amount, Quantity
+from theorycheck.terms.operators import at
+from theorycheck.terms.sorts import Axis, Leaf, Sort, t
 
 _NUMBER = re.compile(
     r"[+-]?(\d{1,60}\.?\d{0,60}|\.\d{1,60})([eE][+-]?\d{1,3})?|[+-]?\d{1,60}/0*[1-9]\d{0,60}"
@@ -45,39 +48,6 @@ def write_number(value: Fraction) -> str:
     return min(faithful, key=lambda text: ("/" in text, max(len(text), 7)))
 
 
-class Leaf(sympy.Symbol):
-    """A symbol with fields. Two are equal only if their fields are, and a copy keeps them."""
-
-    fields: dict[str, Any]
-
-    def __new__(cls, name: str, *args: Any, **options: Any) -> Self:
-        leaf: Self = sympy.Symbol.__xnew__(cls, name)
-        leaf.fields = {}
-        return leaf
-
-    def _set(self, **fields: Any) -> None:
-        self.fields = fields
-        self.__dict__.update(fields)
-
-    def _identity(self) -> str:
-        return repr({name: value for name, value in self.fields.items() if name != "about"})
-
-    def _hashable_content(self) -> tuple[str, str]:
-        return self.name, self._identity()
-
-    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
-        return _restore, (type(self), self.name, self.fields)
-
-    def _sympyrepr(self, printer: Any) -> str:
-        return f"{type(self).__name__}({self.name!r}, {self._identity()})"
-
-
-def _restore(kind: type[Leaf], name: str, fields: dict[str, Any]) -> Leaf:
-    leaf = Leaf.__new__(kind, name)
-    leaf._set(**fields)
-    return leaf
-
-
 class Parameter(Leaf):
     """A number that a setting fixes, which `about` describes.
 
@@ -93,10 +63,14 @@ class Parameter(Leaf):
     ) -> None:
         self._set(about=about, whole=whole, between=between)
 
+    @property
+    def sort(self) -> Sort:
+        return Sort("whole" if self.whole else "real")
+
     def read(self, value: Number) -> Fraction:
         """The exact value, or an `InputError` if this parameter cannot take it."""
         number = read_number(self.name, value)
-        if self.whole and number.denominator != 1:
+        if self.sort.domain == "whole" and number.denominator != 1:
             raise InputError(f"{self.name}={value} must be a whole number")
         if self.between is None:
             if number <= 0:
@@ -106,19 +80,6 @@ class Parameter(Leaf):
             wanted = f"at least {low}" if high == math.inf else f"between {low} and {high}"
             raise InputError(f"{self.name}={value} must be {wanted}")
         return number
-
-
-class Axis(Leaf):
-    """An index of an observable. With `values`, a formula may also use it as a number, as with j = +1, -1."""
-
-    values: tuple[int, ...] | None
-
-    def __init__(self, name: str, *, values: Sequence[int] | None = None) -> None:
-        self._set(values=None if values is None else tuple(values))
-
-
-t = Axis("t")
-"""Time: the number of updates made so far."""
 
 
 class Observable(Leaf):
@@ -146,13 +107,15 @@ class Observable(Leaf):
     ) -> None:
         self._set(axes=tuple(axes), about=about, fixed=fixed, uncertainty=uncertainty, within=within)
 
-    def at(self, time: Any) -> sympy.Expr:
-        """Its value at one time."""
-        from theorycheck.terms.operators import at
+    @property
+    def sort(self) -> Sort:
+        return Sort("real", frozenset(self.axes if self.fixed else (t, *self.axes)))
 
+    def at(self, time: Amount) -> Quantity:
+        """Its value at one time."""
         return at(self, time)
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         return f"{self.name}[{','.join(axis.name for axis in self.axes)}]" if self.axes else str(self.name)
 
 
@@ -164,10 +127,12 @@ class Constant(Leaf):
     """
 
     about: str
-    value: sympy.Expr | None
-    calibrate: sympy.Expr | None
+    value: Quantity | None
+    calibrate: Quantity | None
 
-    def __init__(self, name: str, about: str, *, value: Any = None, calibrate: Any = None) -> None:
+    def __init__(
+        self, name: str, about: str, *, value: Amount | None = None, calibrate: Quantity | None = None
+    ) -> None:
         if (value is None) == (calibrate is None):
             raise InputError(f"constant {name} needs one of value= and calibrate=")
         self._set(

@@ -1,8 +1,12 @@
 """Tail probabilities as sympy expressions that stay unevaluated."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import sympy
+from sympy.printing.printer import Printer
+
+from theorycheck.terms.formula import Amount, Quantity
+from theorycheck.terms.vocabulary import SIGNS
 
 
 class Tail(sympy.Function):
@@ -13,14 +17,18 @@ class Tail(sympy.Function):
     law: ClassVar[str]
     latex_law: ClassVar[str]
 
-    def _sympystr(self, printer: Any) -> str:
-        *parameters, threshold = map(printer._print, self.args)
-        return f"P({self.law % tuple(parameters)} {'>=' if self.upper else '<='} {threshold})"
+    @property
+    def side(self) -> str:
+        return ">=" if self.upper else "<="
 
-    def _latex(self, printer: Any, exp: str | None = None) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         *parameters, threshold = map(printer._print, self.args)
-        sign = r"\geq" if self.upper else r"\leq"
-        text = rf"\mathbb{{P}}\left({self.latex_law % tuple(parameters)} {sign} {threshold}\right)"
+        return f"P({self.law % tuple(parameters)} {self.side} {threshold})"
+
+    def _latex(self, printer: Printer, exp: str | None = None) -> str:
+        *parameters, threshold = map(printer._print, self.args)
+        law = self.latex_law % tuple(parameters)
+        text = rf"\mathbb{{P}}\left({law} {SIGNS[self.side]} {threshold}\right)"
         return text if exp is None else f"{text}^{{{exp}}}"
 
 
@@ -61,7 +69,7 @@ class ChiSquareLowerTail(Tail):
     law, latex_law = ChiSquareTail.law, ChiSquareTail.latex_law
 
 
-def union_bound(count: Any, probability: Any) -> sympy.Expr:
+def union_bound(count: Amount, probability: Amount) -> Quantity:
     """An upper bound on the chance that any of `count` events happens, if each has this `probability`."""
     factors = [sympy.sympify(factor, strict=True) for factor in (count, probability)]
     # Unevaluated, or sympy would multiply a numeric count into each term of a sum.

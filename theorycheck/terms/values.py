@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
 
 import sympy
 
 from theorycheck.errors import InputError
 from theorycheck.terms.exact import Decimal, rational, undecimal
+from theorycheck.terms.formula import Amount, Formula, Quantity, Relation
 from theorycheck.terms.operators import expanded
 from theorycheck.terms.symbols import write_number
 
@@ -18,13 +18,13 @@ Point = dict[str, Fraction]
 """Parameters by name. Names, not symbols: sympy silently ignores a key that it does not know."""
 
 
-def symbols_at(formula: sympy.Basic, point: Point) -> dict[sympy.Symbol, sympy.Rational]:
+def symbols_at(formula: Formula, point: Point) -> dict[sympy.Symbol, sympy.Rational]:
     if missing := sorted(symbol.name for symbol in formula.free_symbols if symbol.name not in point):
         raise InputError(f"{formula} needs a value for {', '.join(missing)}")
     return {symbol: rational(point[symbol.name]) for symbol in formula.free_symbols}
 
 
-def _substituted(expression: Any, values: dict[sympy.Symbol, sympy.Rational]) -> Any:
+def _substituted(expression: Quantity, values: dict[sympy.Symbol, sympy.Rational]) -> Quantity:
     """Sympy works out a rational power exactly, which takes for ever if the exponent has many digits."""
     if not expression.has(sympy.exp, sympy.Pow) or isinstance(expression, sympy.Piecewise):
         return expression.xreplace(values)
@@ -37,7 +37,7 @@ def _substituted(expression: Any, values: dict[sympy.Symbol, sympy.Rational]) ->
 
 
 @lru_cache(maxsize=4096)
-def _evaluated(expression: sympy.Expr, values: frozenset[tuple[sympy.Symbol, sympy.Rational]]) -> Any:
+def _evaluated(expression: Quantity, values: frozenset[tuple[sympy.Symbol, sympy.Rational]]) -> Quantity:
     exact = _substituted(undecimal(expanded(expression)), dict(values))
     if exact.is_Rational:
         return exact
@@ -45,24 +45,24 @@ def _evaluated(expression: sympy.Expr, values: frozenset[tuple[sympy.Symbol, sym
     return approximate if approximate.is_Number and approximate.is_finite else sympy.nan
 
 
-def exact_value(expression: Any, point: Point) -> Any:
+def exact_value(expression: Amount, point: Point) -> sympy.Number:
     """A sympy number: rational if the value is, else good to `DIGITS` digits; nan where it is not real."""
     expression = sympy.sympify(expression, strict=True)
     return _evaluated(expression, frozenset(symbols_at(expression, point).items()))
 
 
-def value(expression: Any, point: Point) -> float:
+def value(expression: Amount, point: Point) -> float:
     return float(exact_value(expression, point))
 
 
-def holds(relation: Any, point: Point) -> bool | None:
+def holds(relation: Relation, point: Point) -> bool | None:
     """Decided in exact or ball arithmetic; None where the relation is undefined."""
     from theorycheck.solvers.inequalities.witness import truth_at
 
     return truth_at(expanded(relation), symbols_at(relation, point))
 
 
-def pinned(formula: Any, point: Point) -> Any:
+def pinned(formula: Formula, point: Point) -> Formula:
     """`formula` with the symbols named in `point` replaced by numbers that sympy cannot simplify around."""
     named = (symbol for symbol in formula.free_symbols if symbol.name in point)
     return formula.xreplace({symbol: Decimal(write_number(point[symbol.name])) for symbol in named})

@@ -8,7 +8,7 @@ import random
 import re
 
 from theorycheck.errors import InputError
-from theorycheck.terms.reading import vocabulary
+from theorycheck.terms.reading import spellings
 from theorycheck.terms.reading.read import read_problem, read_statement
 from theorycheck.terms.reading.write import write
 
@@ -46,14 +46,14 @@ OPERANDS = [
 SIGNS = list("+-*/^_()[]{}|,;.'~$\\ ")
 WORDS = sorted(
     {
-        *vocabulary.SYNONYMS,
-        *vocabulary.FUNCTIONS,
-        *vocabulary.LAYOUT,
-        *vocabulary.ACCENTS,
-        *vocabulary.ADVICE,
-        *vocabulary.KEYWORDS,
-        *vocabulary.ORDERS,
-        *vocabulary.RELATIONS,
+        *spellings.SYNONYMS,
+        *spellings.FUNCTIONS,
+        *spellings.LAYOUT,
+        *spellings.ACCENTS,
+        *spellings.ADVICE,
+        *spellings.KEYWORDS,
+        *spellings.ORDERS,
+        *spellings.RELATIONS,
         *(r"\frac", r"\sqrt", r"\left", r"\right", r"\mathcal", r"\mathrm", "√", "‖"),
     }
 )

@@ -1,1 +1,1 @@
-"""Reading formulas as people type and paste them, and writing them back."""
+"""Reading formulas as people type and paste them: `scanning`, then `context`, then `building`."""

@@ -6,42 +6,43 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import sympy
-from sympy.logic.boolalg import Boolean
 
 from theorycheck.errors import InputError
+from theorycheck.terms.formula import Relation
 from theorycheck.terms.reading import limits
-from theorycheck.terms.reading.grammar import parse
-from theorycheck.terms.reading.operators import settle_operators
-from theorycheck.terms.reading.positivity import check_orders
-from theorycheck.terms.reading.quantifiers import unquantify
-from theorycheck.terms.reading.relations import build_statement
-from theorycheck.terms.reading.source import Choice, Reading, Source
-from theorycheck.terms.reading.stream import Stream
-from theorycheck.terms.reading.tokens import Use, scan
-from theorycheck.terms.reading.usage import review
-from theorycheck.terms.reading.words import settle_names
+from theorycheck.terms.reading.building.grammar import parse
+from theorycheck.terms.reading.building.relations import build_statement
+from theorycheck.terms.reading.context.factors import settle_operators
+from theorycheck.terms.reading.context.positivity import check_orders
+from theorycheck.terms.reading.context.spots import Scanned
+from theorycheck.terms.reading.context.usage import review
+from theorycheck.terms.reading.context.words import settle_names
+from theorycheck.terms.reading.scanning.quantifiers import unquantify
+from theorycheck.terms.reading.scanning.tokens import Use, scan
+from theorycheck.terms.reading.source import Doubt, ReadingPass, SourceText
 
 
 @dataclass(frozen=True)
 class Problem:
-    goal: Boolean
-    given: dict[str, Boolean]
+    goal: Relation
+    given: dict[str, Relation]
     """The hypotheses H1, H2, ..., in the order given, and then the conditions of a "for all"."""
     notes: tuple[str, ...] = field(default=(), compare=False)
     """The conventions that the reading relied on, such as "nm is the product n*m"."""
-    choices: tuple[Choice, ...] = field(default=(), compare=False)
+    doubts: tuple[Doubt, ...] = field(default=(), compare=False)
     """How each doubtful place was read."""
 
-    def parting(self, other: "Problem") -> Choice:
+    def parting(self, other: "Problem") -> Doubt:
         """The first place that another reading of the same text takes differently."""
-        return next(a for a, b in zip(self.choices, other.choices, strict=False) if a.taken != b.taken)
+        return next(a for a, b in zip(self.doubts, other.doubts, strict=False) if a.taken != b.taken)
 
 
 def read_all(goal: str, given: Sequence[str] = ()) -> list[Problem]:
     """Every likely reading. Each text in `given` is one hypothesis, or several with `;` between them."""
     if len(goal) + sum(map(len, given)) > limits.TOTAL_LENGTH:
         raise InputError(f"the goal and hypotheses have more than {limits.TOTAL_LENGTH:,} characters")
-    texts = [part.strip() for text in given for part in _separate(text) if part.strip(" \t\r\n$")]
+    parts = (part for text in given for part in re.split(r"(?<!\\);", text))  # \; is a space in LaTeX.
+    texts = [part.strip() for part in parts if part.strip(" \t\r\n$")]
     if len(texts) > limits.HYPOTHESES:
         raise InputError(f"more than {limits.HYPOTHESES} hypotheses")
     return _readings({"goal": goal, **{f"H{i}": text for i, text in enumerate(texts, 1)}})
@@ -52,7 +53,7 @@ def read_problem(goal: str, given: Sequence[str] = ()) -> Problem:
     return _only(read_all(goal, given))
 
 
-def read_statement(text: str) -> Boolean:
+def read_statement(text: str) -> Relation:
     """One relation or order statement, or the `And` of a chain."""
     return _only(_readings({"statement": text})).goal
 
@@ -63,52 +64,47 @@ def _only(problems: Sequence[Problem]) -> Problem:
     return problems[0]
 
 
-def _separate(text: str) -> list[str]:
-    """Split at each `;` but LaTeX's space `\\;`."""
-    return re.split(r"(?<!\\);", text)
-
-
 def _readings(texts: Mapping[str, str]) -> list[Problem]:
     problems: list[Problem] = []
     plan: list[int] | None = []
     passes = 0
     while plan is not None:
-        reading = Reading(list(texts.values()), plan)
+        reading = ReadingPass(list(texts.values()), plan)
         try:
-            problem = _read([Source(text, label, reading) for label, text in texts.items()], reading)
+            problem = _read([SourceText(text, label, reading) for label, text in texts.items()], reading)
         except InputError:
             if not plan:
                 raise
             # The reading that cannot be decided may be the one that was meant.
-            raise list(reading.choices.values())[len(plan) - 1].error() from None
+            raise list(reading.doubts.values())[len(plan) - 1].error() from None
         problems += [problem] * (problem not in problems)
         passes += 1
-        if max(passes, math.prod(choice.ways for choice in problem.choices)) > limits.READINGS:
-            raise problem.choices[0].error(f"  the problem has more than {limits.READINGS} readings")
+        if max(passes, math.prod(doubt.ways for doubt in problem.doubts)) > limits.READINGS:
+            raise problem.doubts[0].error(f"  the problem has more than {limits.READINGS} readings")
         plan = reading.next_plan()
     return problems
 
 
-def _read(sources: Sequence[Source], reading: Reading) -> Problem:
+def _read(sources: Sequence[SourceText], reading: ReadingPass) -> Problem:
     """The first source is the goal."""
-    streams: list[Stream] = []
-    conditions: list[Stream] = []
+    statements: list[Scanned] = []
+    conditions: list[Scanned] = []
     uses: list[Use] = []
     for source in sources:
         if len(source.text) > limits.LENGTH:
             raise source.error(limits.LENGTH, f"longer than {limits.LENGTH:,} characters")
         tokens, found = scan(source)
         tokens, ranges = unquantify(source, tokens)
-        streams.append(Stream(source, tokens, is_given=bool(streams)))
-        conditions += [Stream(source, each, is_given=True) for each in ranges]
+        statements.append(Scanned(source, tokens, is_given=bool(statements)))
+        conditions += [Scanned(source, each, is_given=True) for each in ranges]
         uses += found
-    streams += conditions
+    statements += conditions
     notes = review(uses)
-    notes += settle_names(streams, uses)
-    notes += settle_operators(streams, uses)
-    goal, *hypotheses = (build_statement(each.source, parse(each.source, each.tokens)) for each in streams)
+    notes += settle_names(statements, uses)
+    notes += settle_operators(statements, uses)
+    goal, *hypotheses = (build_statement(each.source, parse(each.source, each.tokens)) for each in statements)
     if goal is sympy.true:
         raise sources[0].error(0, "every variable is real already, so there is nothing to prove")
-    notes += check_orders(streams)
+    notes += check_orders(statements)
     given = {f"H{i}": each for i, each in enumerate(hypotheses, 1) if each is not sympy.true}
-    return Problem(goal, given, tuple(dict.fromkeys(notes)), tuple(reading.choices.values()))
+    return Problem(goal, given, tuple(dict.fromkeys(notes)), tuple(reading.doubts.values()))

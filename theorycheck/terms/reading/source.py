@@ -5,17 +5,18 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from theorycheck.errors import InputError
+from theorycheck.terms.reading import limits
 
 _CONTEXT = 50
 
 
 @dataclass(frozen=True)
-class Choice:
-    """One way to read a doubtful place."""
+class Doubt:
+    """A place with several likely readings, and the one that was taken."""
 
     taken: int
     ways: int
-    source: "Source"
+    source: "SourceText"
     at: int
     advice: str
     """What is in doubt, and how to write each reading."""
@@ -24,42 +25,46 @@ class Choice:
         return InputError("\n".join([str(self.source.error(self.at, self.advice)), *more]))
 
 
-class Reading:
+class ReadingPass:
     """One pass over a whole problem. It follows `plan` at the first doubts, and takes the first way after."""
 
     def __init__(self, texts: Sequence[str], plan: Sequence[int] = ()) -> None:
         self.text = " ; ".join(texts)
         self.plan = plan
-        self.choices: dict[Hashable, Choice] = {}
+        self.doubts: dict[Hashable, Doubt] = {}
 
     def next_plan(self) -> list[int] | None:
         """The plan that comes after this one, as on an odometer."""
-        choices = list(self.choices.values())
-        while choices and choices[-1].taken == choices[-1].ways - 1:
-            choices.pop()
-        return [*(choice.taken for choice in choices[:-1]), choices[-1].taken + 1] if choices else None
+        doubts = list(self.doubts.values())
+        while doubts and doubts[-1].taken == doubts[-1].ways - 1:
+            doubts.pop()
+        return [*(doubt.taken for doubt in doubts[:-1]), doubts[-1].taken + 1] if doubts else None
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceText:
     text: str
     label: str
     """What a message calls it: `goal`, `H1`."""
-    reading: Reading = field(compare=False)
+    reading: ReadingPass = field(compare=False)
 
     @property
     def is_latex(self) -> bool:
         return "\\" in self.text or "$" in self.text
 
+    def before(self, at: int) -> str:
+        """Enough of the text before `at` to see how it is spaced."""
+        return self.text[max(0, at - 80) : at]
+
     def choose(self, key: Hashable, at: int, advice: str, ways: int = 2) -> int:
         """Which of `ways` likely readings this pass takes. Places with one key are read alike."""
-        plan, choices = self.reading.plan, self.reading.choices
+        plan, doubts = self.reading.plan, self.reading.doubts
         if ways == 1:
             return 0
-        if (key, ways) not in choices:
-            taken = plan[len(choices)] if len(choices) < len(plan) else 0
-            choices[key, ways] = Choice(taken, ways, self, at, advice)
-        return choices[key, ways].taken
+        if (key, ways) not in doubts:
+            taken = plan[len(doubts)] if len(doubts) < len(plan) else 0
+            doubts[key, ways] = Doubt(taken, ways, self, at, advice)
+        return doubts[key, ways].taken
 
     def error(self, at: int, message: str) -> InputError:
         """The message, then the text with a caret under the character at index `at`."""
@@ -67,6 +72,10 @@ class Source:
         before = "..." * (start > 0) + _printable(self.text[start:at])
         after = _printable(self.text[at:stop]) + "..." * (stop < len(self.text))
         return InputError(f"{self.label}: {message}\n    {before}{after}\n    {' ' * _width(before)}^")
+
+    def check_depth(self, depth: int, at: int) -> None:
+        if depth > limits.NESTING:
+            raise self.error(at, f"nested more than {limits.NESTING} deep")
 
 
 def _printable(text: str) -> str:

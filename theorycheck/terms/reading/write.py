@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import sympy
-from sympy import Basic, Expr, S
+from sympy import S
 from sympy.core.relational import Relational
 
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import Decimal
-from theorycheck.terms.reading.unevaluated import is_fraction
+from theorycheck.terms.formula import Formula, Quantity, Relation
+from theorycheck.terms.unevaluated import is_fraction
+from theorycheck.terms.vocabulary import sign_of
 
 
-def write(formula: Basic) -> str:
+def write(formula: Formula) -> str:
     """What the reader built reads back identical; any other formula in its language, equal in value.
 
     Nothing is evaluated or reordered, which sympy's own printer does not promise.
@@ -22,7 +24,7 @@ def write(formula: Basic) -> str:
     if isinstance(formula, OrderRelation):
         return f"{write(formula.lhs)} = {formula.kind}{'~' * formula.tilde}({write(formula.rhs)})"
     if isinstance(formula, Relational):
-        return f"{write(formula.lhs)} {_sign(formula)} {write(formula.rhs)}"
+        return f"{write(formula.lhs)} {sign_of(formula)} {write(formula.rhs)}"
     if formula.is_Add:
         first, *rest = (f"({write(term)})" if term.is_Add else write(term) for term in formula.args)
         return first + "".join(f" - {text[1:]}" if text[0] == "-" else f" + {text}" for text in rest)
@@ -39,27 +41,23 @@ def write(formula: Basic) -> str:
     return str(formula)
 
 
-def _sign(relation: Relational) -> str:
-    return "=" if relation.rel_op == "==" else str(relation.rel_op)
-
-
-def _conjunction(parts: Sequence[Basic]) -> str:
+def _conjunction(parts: Sequence[Relation]) -> str:
     """Inequalities that share a side and run one way are written as a chain."""
     text = write(parts[0])
     for previous, part in pairwise(parts):
         ways = {p.rel_op[0] if isinstance(p, Relational) else "" for p in (previous, part)}
         if ways in ({"<"}, {">"}) and previous.rhs == part.lhs:
-            text += f" {_sign(part)} {write(part.rhs)}"
+            text += f" {sign_of(part)} {write(part.rhs)}"
         else:
             text += f" and {write(part)}"
     return text
 
 
-def _is_reciprocal(factor: Expr) -> bool:
+def _is_reciprocal(factor: Quantity) -> bool:
     return factor.is_Pow and factor.exp is S.NegativeOne
 
 
-def _product(factors: Sequence[Expr]) -> str:
+def _product(factors: Sequence[Quantity]) -> str:
     first, *rest = factors
     sign = ""
     if first.is_Rational and first.p < 0:
@@ -78,13 +76,13 @@ def _product(factors: Sequence[Expr]) -> str:
     return sign + text
 
 
-def _over(top: str, divisor: Expr) -> str:
+def _over(top: str, divisor: Quantity) -> str:
     """Without spaces, x^1/2 may mean a root, and 1/1 + x may have lost its brackets."""
     slash = " / " if top.endswith("^1") or divisor is S.One else "/"
     return f"{top}{slash}{_factor(divisor)}"
 
 
-def _power(power: Expr) -> str:
+def _power(power: Quantity) -> str:
     base, exponent = power.args
     if exponent is S.Half:
         return f"sqrt({write(base)})"
@@ -95,11 +93,11 @@ def _power(power: Expr) -> str:
     return f"{_atom(base)}^{_atom(exponent)}"
 
 
-def _factor(expression: Expr) -> str:
+def _factor(expression: Quantity) -> str:
     return write(expression) if expression.is_Pow and not _is_reciprocal(expression) else _atom(expression)
 
 
-def _atom(expression: Expr) -> str:
+def _atom(expression: Quantity) -> str:
     text = write(expression)
     is_root = expression.is_Pow and expression.exp is S.Half
     is_compound = expression.is_Add or expression.is_Mul or (expression.is_Pow and not is_root)

@@ -1,8 +1,11 @@
 """The words and signs that the reader knows. A LaTeX command is listed with its backslash."""
 
 import re
+from typing import get_args
 
+from theorycheck.terms import vocabulary
 from theorycheck.terms.asymptotic import Kind
+from theorycheck.terms.functions import MEANINGS
 
 
 def _words(text: str) -> frozenset[str]:
@@ -13,23 +16,18 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
     return {spelling: meaning for meaning, spellings in table.items() for spelling in spellings.split()}
 
 
-_GREEK = _words(
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
-    "phi chi psi omega"
-)
 SHAPES = {"epsilon": "ϵε", "theta": "θϑ", "phi": "ϕφ", "rho": "ρϱ", "kappa": "κϰ"}
 """Letters with a second shape, such as \\varepsilon."""
 
-LETTERS = _GREEK | {x.capitalize() for x in _GREEK} | {f"var{x}" for x in SHAPES} | {"ell", "eps"}
+LETTERS = vocabulary.GREEK | {f"var{x}" for x in SHAPES} | {"ell", "eps"}
 """Words that name one letter."""
 
-FUNCTIONS = _words(
-    "exp log ln log2 log10 log1p expm1 sqrt cbrt root erf erfc abs max min tanh sinh cosh "
-    "logistic sigmoid relu softplus"
-)
-
-
+FUNCTIONS = frozenset(MEANINGS)
 LOGARITHMS = _words("log ln log2 log10")
+
+
+CONSTANTS = {"e": "e is Euler's number", "pi": "pi is 3.14159..."}
+"""Each with the note that says how it was read."""
 
 
 def is_function(word: str) -> bool:
@@ -55,7 +53,8 @@ LABELS = _words("new old opt ref avg best true init prev next train test max min
 FUNCTION_LETTERS = _words("f g h F G H P E O o Omega Theta omega ell phi Phi psi Psi sigma Gamma zeta theta")
 """Letters that so often name a function that `f(x + 1)` is not taken for a product."""
 
-ORDERS: dict[str, Kind] = {"O": "O", "Omega": "Omega", "Theta": "Theta", "o": "o", "omega": "omega"}
+ORDERS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
+ORDER_SIGNS: dict[str, Kind] = {"≲": "O", "≳": "Omega", "≍": "Theta"}
 
 SYNONYMS = _spellings(
     {
@@ -97,9 +96,10 @@ SYNONYMS = _spellings(
 KEYWORDS = _spellings({"∈": "in", "∧": "and", "∞": "inf infinity oo"})
 """Words that are signs, except in a subscript: d_in is a name."""
 
-RELATIONS = _words("< <= > >= = != ≲ ≳ ≍")
+RELATIONS = frozenset([*vocabulary.SIGNS, *ORDER_SIGNS])
 BRACKETS = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\lvert": r"\rvert"}
-ACCENTS = {r"\tilde": "tilde", r"\hat": "hat", r"\bar": "bar", r"\underline": "under", r"\dot": "dot"}
+ACCENTS = {command: word for word, command in vocabulary.ACCENTS.items()} | {r"\dot": "dot"}
+FONTS = (r"\mathrm", r"\operatorname", r"\mathbf", r"\mathcal")
 
 LAYOUT = _words(
     r"$ \( \) \[ \] & \, \; \: \! \> \displaystyle \textstyle \rm \allowbreak \thinspace \enspace "

@@ -3,30 +3,27 @@
 import re
 from collections.abc import Collection, Sequence
 
-from lark import Token
+from theorycheck.terms.reading.context.spots import Scanned, Spot, by_name, spots
+from theorycheck.terms.reading.context.usage import outside
+from theorycheck.terms.reading.nodes import Node
+from theorycheck.terms.reading.scanning.tokens import Use
+from theorycheck.terms.reading.spellings import CONSTANTS, FUNCTIONS, LETTERS, stem_of
 
-from theorycheck.terms.reading.brackets import place
-from theorycheck.terms.reading.stream import Spot, Stream, by_name, spots
-from theorycheck.terms.reading.tokens import Use
-from theorycheck.terms.reading.usage import outside
-from theorycheck.terms.reading.vocabulary import FUNCTIONS, LETTERS, stem_of
-
-_CONSTANTS = {"e": "e is Euler's number", "pi": "pi is 3.14159..."}
 _STEP = re.compile(r"\{?[ijkt](?:[-+][0-9])?\}?")
 _POLICY = re.compile(r"\{?pi\w*\}?")
 
 
-def settle_names(streams: Sequence[Stream], uses: Sequence[Use]) -> list[str]:
+def settle_names(problem: Sequence[Scanned], uses: Sequence[Use]) -> list[str]:
     """Respell the tokens for this reading. Return a note for each convention that was relied on."""
     fixed = {use.name for use in uses if use.role in ("declared", "norm")}
-    notes = _join_letters(streams, uses)
-    _split_words(streams, fixed, joined={use.name for use in uses if use.role == "letters"})
-    _restore_subscripts(streams)
-    _join_iterates(streams)
-    _free_constants(streams)
-    for name in by_name(streams):
-        if name in _CONSTANTS:
-            notes.append(_CONSTANTS[name])
+    notes = _join_letters(problem, uses)
+    _split_words(problem, fixed, joined={use.name for use in uses if use.role == "letters"})
+    _restore_subscripts(problem)
+    _join_iterates(problem)
+    _free_constants(problem)
+    for name in by_name(problem):
+        if name in CONSTANTS:
+            notes.append(CONSTANTS[name])
         elif "^" in name:
             notes.append(f"{name} is one variable, not a power")
         elif name not in fixed and len(stem_of(name)) > 1 and stem_of(name) not in LETTERS:
@@ -34,29 +31,29 @@ def settle_names(streams: Sequence[Stream], uses: Sequence[Use]) -> list[str]:
     return notes
 
 
-def _join_letters(streams: Sequence[Stream], uses: Sequence[Use]) -> list[str]:
+def _join_letters(problem: Sequence[Scanned], uses: Sequence[Use]) -> list[str]:
     """In LaTeX lr is l*r. But letters that never part, and are bounded together, may be one name."""
     notes = []
-    names = by_name(streams)
+    names = by_name(problem)
     for word, first in {use.name: use for use in reversed(uses) if use.role == "letters"}.items():
         found = [spot for spot in names.get(word[0], ()) if spot.spelled(0, len(word)) == word]
-        is_raised = any(spot.near(len(word)).type == "POWER" for spot in found)
-        is_bounded = any(spot.stream.is_given and spot.near(len(word)).type != "POWER" for spot in found)
+        is_raised = any(spot.kind(len(word)) == "POWER" for spot in found)
+        is_bounded = any(spot.is_given and spot.kind(len(word)) != "POWER" for spot in found)
         is_doubtful = is_raised and (is_bounded or word == "lr") and set(word).isdisjoint(outside(word, uses))
         advice = f"{word} is ambiguous; write \\mathrm{{{word}}} for a name, or {'*'.join(word)}"
         if is_doubtful and first.source.choose(word, first.at, advice):
             for spot in reversed(found):
                 spot.merge(len(word), word)
-            names = by_name(streams)
+            names = by_name(problem)
         else:
             notes.append(f"{word} is the product {'*'.join(word)}")
     return notes[::-1]
 
 
-def _split_words(streams: Sequence[Stream], fixed: Collection[str], joined: Collection[str]) -> None:
+def _split_words(problem: Sequence[Scanned], fixed: Collection[str], joined: Collection[str]) -> None:
     """All doubtful words are names, or else all are products; and likewise for lost powers."""
-    names = by_name(streams)
-    has_latex = any(stream.source.is_latex for stream in streams)
+    names = by_name(problem)
+    has_latex = any(each.source.is_latex for each in problem)
     respelled: dict[str, tuple[str, ...]] = {}
     for name, found in names.items():
         is_settled = name in fixed or (name in joined and not set(name) <= names.keys())
@@ -69,20 +66,20 @@ def _split_words(streams: Sequence[Stream], fixed: Collection[str], joined: Coll
             continue
         kind, written = ("power", "".join(parts)) if "^" in parts else ("product", "*".join(parts))
         advice = f"{name} is ambiguous; write {written}, or use another name"
-        if found[0].source.choose(kind, found[0].at, advice):
+        if found[0].choose(kind, advice):
             respelled[name] = parts
-    for spot in reversed([spot for spot in spots(streams) if spot.name in respelled]):
+    for spot in reversed([spot for spot in spots(problem) if spot.name in respelled]):
         tokens, at = [], spot.at
         for part in respelled[spot.name]:
             kind = "POWER" if part == "^" else "NUMBER" if part.isdigit() else "NAME"
-            tokens.append(Token(kind, part, min(at, len(spot.source.text) - 1)))
+            tokens.append(Node(kind, part, min(at, len(spot.source.text) - 1)))
             at += len(part) * (part != "^")
         spot.replace(1, *tokens)
 
 
 def _is_bounded(found: Sequence[Spot]) -> bool:
     """Whether a hypothesis treats it as one quantity, as 0 < lr does."""
-    return any(spot.stream.is_given and spot.is_side for spot in found)
+    return any(spot.is_given and spot.is_side() for spot in found)
 
 
 def _lost_power(name: str, names: dict[str, list[Spot]]) -> tuple[str, ...]:
@@ -107,16 +104,16 @@ def _factors(name: str, names: dict[str, list[Spot]]) -> tuple[str, ...]:
     if name in LETTERS:
         is_typed_out = any(s.source.is_latex and s.source.text.startswith(name, s.at) for s in names[name])
         return tuple(name) if is_typed_out and set(name) <= names.keys() else ()
-    parts = _split(name, (names.keys() - {name}) | FUNCTIONS | _CONSTANTS.keys())
+    parts = _split(name, (names.keys() - {name}) | FUNCTIONS | CONSTANTS.keys())
     if any(part in FUNCTIONS for part in parts) or re.fullmatch("(log|ln|sqrt|exp)[0-9]+[A-Za-z]?", name):
-        raise first.source.error(first.at, f"{name} is ambiguous; put the function's argument in brackets")
+        raise first.error(f"{name} is ambiguous; put the function's argument in brackets")
     if len(name) == 2 and parts[:1] == ("e",):
-        raise first.source.error(first.at, f"{name} is ambiguous; write e^{name[1]} or e*{name[1]}")
+        raise first.error(f"{name} is ambiguous; write e^{name[1]} or e*{name[1]}")
     if parts or not stem.isalpha() or stem in LETTERS or len(stem) == 1:
         return parts
     others = {stem_of(other).rstrip("0123456789") for other in names} - LETTERS - {stem}
     if len(stem) == 2:
-        is_raised = any(spot.near(1).type == "POWER" for spot in names[name]) and name == stem
+        is_raised = any(spot.kind(1) == "POWER" for spot in names[name]) and name == stem
         is_likely = any(len(other) <= 2 and not set(stem).isdisjoint(other) for other in others)
         is_likely |= is_raised and not _is_bounded(names[name])
     else:
@@ -136,50 +133,50 @@ def _split(name: str, known: Collection[str]) -> tuple[str, ...]:
     return spelled.get(len(name), ())
 
 
-def _restore_subscripts(streams: Sequence[Stream]) -> None:
+def _restore_subscripts(problem: Sequence[Scanned]) -> None:
     """Text copied from a PDF has σp for σ_p."""
-    names = by_name(streams)
-    for spot in reversed(list(spots(streams))):
-        index = spot.near(1)
+    names = by_name(problem)
+    for spot in reversed(list(spots(problem))):
+        index = spot.text(1)
         name = f"{spot.name}_{index}"
-        if index.type == "NAME" and place(index) == spot.at + 1 and name in names:
+        if spot.kind(1) == "NAME" and spot.near(1).at == spot.at + 1 and name in names:
             advice = f"this is ambiguous; write {name} or {spot.name}*{index}"
-            if spot.source.choose(name, spot.at, advice):
+            if spot.choose(name, advice):
                 spot.merge(2, name)
 
 
-def _join_iterates(streams: Sequence[Stream]) -> None:
+def _join_iterates(problem: Sequence[Scanned]) -> None:
     """x^k may be an iterate, and V^pi a value, if the name is never seen without such a superscript."""
     doubtful = set()
-    for name, found in by_name(streams).items():
-        raised = [spot.spelled(2, spot.past(2)) if spot.near(1).type == "POWER" else "" for spot in found]
+    for name, found in by_name(problem).items():
+        raised = [spot.spelled(2, spot.past(2)) if spot.kind(1) == "POWER" else "" for spot in found]
         steps = [text for text in raised if text.strip("{}") not in ("0", "1")]
         label = _POLICY if name[0].isupper() else _STEP
-        if name not in _CONSTANTS and steps and all(_STEP.fullmatch(s) or label.fullmatch(s) for s in steps):
+        if name not in CONSTANTS and steps and all(_STEP.fullmatch(s) or label.fullmatch(s) for s in steps):
             doubtful.add(name)
-    found = [spot for spot in spots(streams) if spot.name in doubtful]
+    found = [spot for spot in spots(problem) if spot.name in doubtful]
     advice = "this superscript is ambiguous; write x_k for an iterate, or give the range of x for a power"
-    if found and found[0].source.choose("iterates", found[0].at, advice):
+    if found and found[0].choose("iterates", advice):
         for spot in reversed(found):
             spot.merge(spot.past(2), f"{spot.name}^{{({spot.spelled(2, spot.past(2)).strip('{}')})}}")
 
 
-def _free_constants(streams: Sequence[Stream]) -> None:
+def _free_constants(problem: Sequence[Scanned]) -> None:
     """A hypothesis such as e > 0 or pi = p/q suggests an error or a policy, not the constant."""
-    names = by_name(streams)
-    for name in (name for name in _CONSTANTS if name in names):
-        signs = [spot for spot in names[name] if spot.stream.is_given and _is_constrained(spot)]
+    names = by_name(problem)
+    for name in (name for name in CONSTANTS if name in names):
+        signs = [spot for spot in names[name] if spot.is_given and _is_constrained(spot)]
         if name == "e" and set("abcd") <= names.keys():
-            signs += [spot for spot in names[name] if spot.near(1).type != "POWER" or spot.near(2) == "2"]
+            signs += [spot for spot in names[name] if spot.kind(1) != "POWER" or spot.text(2) == "2"]
         advice = f"{name} may be the constant or a variable; give a variable another name"
-        if signs and signs[0].source.choose(name, signs[0].at, advice):
+        if signs and signs[0].choose(name, advice):
             for spot in names[name]:
                 spot.merge(1, f"{name}_var")
 
 
 def _is_constrained(spot: Spot) -> bool:
-    is_defined = spot.is_side and (spot.near(1) == "=" or spot.near(1).type in ("IN", "COMMA"))
-    is_only_name = all(token.type != "NAME" or token == spot.name for token in spot.stream.tokens)
-    is_magnitude = (spot.near(-1).type, spot.near(1).type) == ("OPEN_BAR", "CLOSE_BAR")
-    has_sign = spot.is_side and "0" in (spot.near(-2), spot.near(2))
-    return (is_defined and spot.near(-1).type != "RELATION") or is_only_name or is_magnitude or has_sign
+    is_defined = spot.is_side() and (spot.text(1) == "=" or spot.kind(1) in ("IN", "COMMA"))
+    is_only_name = all(token.kind != "NAME" or token.text == spot.name for token in spot.statement.tokens)
+    is_magnitude = (spot.kind(-1), spot.kind(1)) == ("OPEN_BAR", "CLOSE_BAR")
+    has_sign = spot.is_side() and "0" in (spot.text(-2), spot.text(2))
+    return (is_defined and spot.kind(-1) != "RELATION") or is_only_name or is_magnitude or has_sign

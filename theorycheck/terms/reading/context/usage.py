@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Sequence
 
-from theorycheck.terms.reading.tokens import Use
-from theorycheck.terms.reading.vocabulary import FUNCTIONS, OPERATOR_WORDS
+from theorycheck.terms.reading.scanning.tokens import Use
+from theorycheck.terms.reading.spellings import FUNCTIONS, OPERATOR_WORDS
 
 
 def review(uses: Sequence[Use]) -> list[str]:
@@ -45,16 +45,13 @@ def _check_letters(use: Use, names: Collection[str], uses: Sequence[Use]) -> Non
     )
     is_declared = any(other.name == word and other.role == "declared" for other in uses)
     if is_declared or is_unknown or (word in names and not set(word) <= elsewhere):
-        raise use.source.error(
-            use.at, f"{word} is ambiguous; write \\mathrm{{{word}}} for a name, or {'*'.join(word)}"
-        )
+        raise use.error(f"{word} is ambiguous; write \\mathrm{{{word}}} for a name, or {'*'.join(word)}")
 
 
 def _norm(use: Use, uses: Sequence[Use]) -> str:
     for other in uses:
         if other.name == use.name and (other.role, other.norm) != (use.role, use.norm):
-            raise other.source.error(
-                other.at,
+            raise other.error(
                 f"{use.name} is a vector, and is read only inside one kind of norm; give each a name",
             )
     return f"abs({use.name}) stands for the norm of {use.name}"
@@ -67,9 +64,9 @@ def _check_spelling(use: Use, names: Collection[str], uses: Sequence[Use]) -> No
     twins.append(re.sub(r"\{([0-9]+)\+([A-Za-z]+)\}", r"{\2+\1}", name))
     for twin in twins:
         if twin != name and twin in names:
-            raise use.source.error(use.at, f"both {name} and {twin} occur; use one spelling, or rename one")
+            raise use.error(f"both {name} and {twin} occur; use one spelling, or rename one")
     labels = (other.source.label for other in uses if other.name == name)
     if name.endswith(("_{+}", "_{-}")) and (name[:-4] in names or set(labels) == {"goal"}):
-        raise use.source.error(use.at, f"{name} is ambiguous; write relu({name[:-4]}), or use another name")
+        raise use.error(f"{name} is ambiguous; write relu({name[:-4]}), or use another name")
     if "^" in name and name.partition("^")[0] in names:
-        raise use.source.error(use.at, "this may be an iterate or a power; write x_t or x^t")
+        raise use.error("this may be an iterate or a power; write x_t or x^t")

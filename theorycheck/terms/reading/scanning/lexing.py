@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from theorycheck.terms.reading.layout import bare
-from theorycheck.terms.reading.source import Source
-from theorycheck.terms.reading.vocabulary import ACCENTS, LETTERS, SYNONYMS, is_function
+from theorycheck.terms.reading.scanning.layout import bare
+from theorycheck.terms.reading.source import SourceText
+from theorycheck.terms.reading.spellings import ACCENTS, LETTERS, SYNONYMS, is_function
 
 NUMBER = r"(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?"
 _SIGN = r"\\[A-Za-z]+|\\.|\*\*|[<>=!:]=|[<>]~|=[<>]|<<|>>|&&|."
@@ -19,8 +19,8 @@ _GROUPED = re.compile(
 _EULER = re.compile(r"(?<![A-Za-z\\_0-9])e(?![A-Za-z_^])")
 
 
-def lex(source: Source) -> Iterator[tuple[str, int]]:
-    """Each piece of text, with its index."""
+def lex(source: SourceText) -> Iterator[tuple[str, int]]:
+    """Each number, word or sign, with its index."""
     text, pattern = bare(source.text), LATEX if source.is_latex else _PLAIN
     at, previous, is_cut = 0, "", False
     while found := pattern.match(text, at):
@@ -44,7 +44,7 @@ def lex(source: Source) -> Iterator[tuple[str, int]]:
         previous = previous if piece.isspace() else piece
 
 
-def _is_multiple_of_e(source: Source, number: str, at: int, previous: str) -> bool:
+def _is_multiple_of_e(source: SourceText, number: str, at: int, previous: str) -> bool:
     """2e-2 is 0.02, but beside 2(e - 1) it may be 2*e - 2."""
     factor, _, rest = number.partition("e")
     if previous in ("^", "_") and source.is_latex:
@@ -58,7 +58,7 @@ def _is_multiple_of_e(source: Source, number: str, at: int, previous: str) -> bo
     return bool(source.choose(number, at, advice))
 
 
-def _has_lost_power(source: Source, base: str, at: int) -> bool:
+def _has_lost_power(source: SourceText, base: str, at: int) -> bool:
     """Text copied from a PDF has e−x for e^{-x}, and spaces around a true minus."""
     text = source.text
     is_tight = re.fullmatch(r"[\w)]−\w", text[at - 1 : at + 2]) and " " in text
@@ -70,7 +70,7 @@ def _has_lost_power(source: Source, base: str, at: int) -> bool:
     )
 
 
-def _is_single(source: Source, sign: str, piece: str, at: int, following: str) -> bool:
+def _is_single(source: SourceText, sign: str, piece: str, at: int, following: str) -> bool:
     """Whether `sign` takes only the first character of `piece`."""
     if len(piece) == 1 or not (piece.isascii() and piece.isalnum()):
         return False
@@ -87,7 +87,7 @@ def _is_single(source: Source, sign: str, piece: str, at: int, following: str) -
     return sign in ("^", "_") or SYNONYMS.get(sign, sign) in (*ACCENTS, r"\mathcal")
 
 
-def _takes_one_digit(source: Source, sign: str, digits: str, at: int, following: str) -> bool:
+def _takes_one_digit(source: SourceText, sign: str, digits: str, at: int, following: str) -> bool:
     """TeX prints 3^25 as 3² times 5, but whoever types it may mean 3^{25}."""
     is_stacked = sign == following == "^"
     if source.is_latex and (is_stacked or digits[0] == "0"):
@@ -97,7 +97,7 @@ def _takes_one_digit(source: Source, sign: str, digits: str, at: int, following:
     return is_likely and bool(source.choose((sign, digits), at, advice))
 
 
-def _is_index_and_factor(source: Source, word: str) -> bool:
+def _is_index_and_factor(source: SourceText, word: str) -> bool:
     """Whether the case of the letters, or the rest of the problem, shows that _tL is no single index."""
     text = source.reading.text
     if word[0].islower() and word[1].isupper():

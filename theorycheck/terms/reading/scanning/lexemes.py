@@ -1,13 +1,13 @@
-"""Cut text into pieces, with one spelling for each sign. Unicode is respelled as LaTeX."""
+"""Cut text into lexemes, with one spelling for each sign. Unicode is respelled as LaTeX."""
 
 import re
 import unicodedata
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from theorycheck.terms.reading.lexing import LATEX, NUMBER, lex
-from theorycheck.terms.reading.source import Source
-from theorycheck.terms.reading.vocabulary import LAYOUT, LETTERS, ORDERS, SHAPES, SYNONYMS
+from theorycheck.terms.reading.scanning.lexing import LATEX, NUMBER, lex
+from theorycheck.terms.reading.source import SourceText
+from theorycheck.terms.reading.spellings import LAYOUT, LETTERS, ORDERS, SHAPES, SYNONYMS
 
 _COMBINING = {"\u0303": r"\tilde", "\u0302": r"\hat", "\u0304": r"\bar", "\u0305": r"\bar"}
 _INVISIBLE = frozenset("\u200b\u2060\u2061\u2062\ufeff")
@@ -15,7 +15,7 @@ _SIZED_BARS = {r"\left": r"\lvert", r"\right": r"\rvert"}
 
 
 @dataclass(frozen=True)
-class Piece:
+class Lexeme:
     text: str
     at: int
     """Its index in the source."""
@@ -28,54 +28,63 @@ class Piece:
     def is_number(self) -> bool:
         return re.fullmatch(NUMBER, self.text) is not None
 
+    @property
+    def word(self) -> str:
+        """The word that it spells, if any: `sigma` for both sigma and \\sigma."""
+        word = self.text.removeprefix("\\")
+        return word if word[:1].isascii() and word[:1].isalpha() else ""
 
-def cut(source: Source) -> list[Piece]:
-    pieces: list[Piece] = []
+    @property
+    def is_name(self) -> bool:
+        """A word, or the command of a letter."""
+        return self.is_word or self.word in LETTERS
+
+
+def cut(source: SourceText) -> list[Lexeme]:
+    lexemes: list[Lexeme] = []
     spaced, sized = False, ""
     raw = _raw(source)
-    for piece, following in zip(raw, [*raw[1:], None], strict=False):
-        text = SYNONYMS.get(piece.text, piece.text)
-        after_order = bool(pieces) and not spaced and word_of(pieces[-1]) in ORDERS
-        before_order = following is not None and word_of(following) in ORDERS
+    for lexeme, following in zip(raw, [*raw[1:], None], strict=False):
+        text = SYNONYMS.get(lexeme.text, lexeme.text)
+        after_order = bool(lexemes) and not spaced and lexemes[-1].word in ORDERS
+        before_order = following is not None and following.word in ORDERS
         is_tie = text == "~" and source.is_latex and not (after_order or before_order)
         if text == "&" and not source.is_latex:
-            pieces.append(Piece("∧", piece.at))
+            lexemes.append(Lexeme("∧", lexeme.at))
         elif text in _SIZED_BARS:
             sized = text
         elif is_tie or text in LAYOUT or text in _INVISIBLE or text.lstrip("\\").isspace():
             spaced = True
         elif text == "~" and before_order and not source.is_latex:
-            pieces.append(Piece(r"\tilde", piece.at))
-        elif text in _COMBINING and pieces and pieces[-1].is_word:
-            letter = pieces.pop()
-            pieces += [replace(letter, text=_COMBINING[text]), letter]
+            lexemes.append(Lexeme(r"\tilde", lexeme.at))
+        elif text in _COMBINING and lexemes and lexemes[-1].is_word:
+            letter = lexemes.pop()
+            lexemes += [replace(letter, text=_COMBINING[text]), letter]
         else:
             if sized and text == "|":
                 text = _SIZED_BARS[sized]
-            pieces.append(Piece(text.replace("−", "-"), piece.at))
+            lexemes.append(Lexeme(text.replace("−", "-"), lexeme.at))
             spaced, sized = False, ""
-    if pieces and pieces[-1].text in (".", ","):
-        pieces.pop()  # the punctuation of the sentence that the formula was copied from
-    return pieces
+    if lexemes and lexemes[-1].text in (".", ","):
+        lexemes.pop()  # the punctuation of the sentence that the formula was copied from
+    return lexemes
 
 
-def _raw(source: Source) -> list[Piece]:
-    pieces: list[Piece] = []
-    typed = (Piece(_shape(source, text, at), at) for text, at in lex(source))
-    for script, run in groupby(typed, lambda piece: _script(piece.text)):
+def _raw(source: SourceText) -> list[Lexeme]:
+    lexemes: list[Lexeme] = []
+    typed = (Lexeme(_shape(source, text, at), at) for text, at in lex(source))
+    for script, run in groupby(typed, lambda lexeme: _script(lexeme.text)):
         if script:
             raised = list(run)
-            text = unicodedata.normalize("NFKC", "".join(piece.text for piece in raised))
-            inner = [
-                text for part in LATEX.findall(text) for text in _respell(_shape(source, part, raised[0].at))
-            ]
-            pieces += [Piece(text, raised[0].at) for text in (script, "{", *inner, "}")]
+            text, at = unicodedata.normalize("NFKC", "".join(each.text for each in raised)), raised[0].at
+            inner = [each for part in LATEX.findall(text) for each in _respell(_shape(source, part, at))]
+            lexemes += [Lexeme(each, at) for each in (script, "{", *inner, "}")]
         else:
-            pieces += [Piece(text, piece.at) for piece in run for text in _respell(piece.text)]
-    return pieces
+            lexemes += [Lexeme(text, lexeme.at) for lexeme in run for text in _respell(lexeme.text)]
+    return lexemes
 
 
-def _shape(source: Source, text: str, at: int) -> str:
+def _shape(source: SourceText, text: str, at: int) -> str:
     """A letter's second shape is the same letter, unless the problem has both: then it may be another."""
     for letter, glyphs in SHAPES.items():
         usual, variant = glyphs[0], glyphs[1]
@@ -124,11 +133,3 @@ def _letter(character: str) -> str | None:
     letter = greek[2].lower().replace("lamda", "lambda")
     letter = letter if greek[1] == "SMALL" else letter.capitalize()
     return letter if letter in LETTERS else None
-
-
-def word_of(piece: Piece) -> str | None:
-    """The word that a piece spells: `sigma` for both sigma and \\sigma."""
-    word = piece.text.removeprefix("\\")
-    if not (word[:1].isascii() and word[:1].isalpha()):
-        return None
-    return word

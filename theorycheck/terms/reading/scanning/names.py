@@ -5,12 +5,10 @@ from collections import deque
 from dataclasses import dataclass, replace
 
 from theorycheck.errors import InputError
-from theorycheck.terms.reading import limits
-from theorycheck.terms.reading.pieces import Piece, word_of
-from theorycheck.terms.reading.source import Source
-from theorycheck.terms.reading.vocabulary import ACCENTS, FUNCTIONS, LABELS, LETTERS, is_function
+from theorycheck.terms.reading.scanning.lexemes import Lexeme
+from theorycheck.terms.reading.source import SourceText
+from theorycheck.terms.reading.spellings import ACCENTS, FONTS, FUNCTIONS, LABELS, LETTERS, is_function
 
-FONTS = (r"\mathrm", r"\operatorname", r"\mathbf", r"\mathcal")
 _IN_SUBSCRIPT = frozenset(",+-*/()'_^")
 
 
@@ -26,22 +24,21 @@ class Stem:
 
     @property
     def name(self) -> str:
-        return (
-            "_".join((self.word, *["cal"] * (r"\mathcal" in self.fonts), *self.accents)) + self.inner_scripts
-        )
+        script = ["cal"] * (r"\mathcal" in self.fonts)
+        return "_".join((self.word, *script, *self.accents)) + self.inner_scripts
 
 
 class Cursor:
-    """The pieces that are still to be read."""
+    """The lexemes that are still to be read."""
 
-    def __init__(self, source: Source, pieces: list[Piece]) -> None:
+    def __init__(self, source: SourceText, lexemes: list[Lexeme]) -> None:
         self.source = source
-        self.rest = deque(pieces)
+        self.rest = deque(lexemes)
 
-    def peek(self, ahead: int = 0) -> Piece:
-        return self.rest[ahead] if ahead < len(self.rest) else Piece("", len(self.source.text))
+    def peek(self, ahead: int = 0) -> Lexeme:
+        return self.rest[ahead] if ahead < len(self.rest) else Lexeme("", len(self.source.text))
 
-    def take(self) -> Piece:
+    def take(self) -> Lexeme:
         if not self.rest:
             raise self.source.error(len(self.source.text), "the statement stops too early")
         return self.rest.popleft()
@@ -52,20 +49,20 @@ class Cursor:
             self.take()
         return found
 
-    def put_back(self, pieces: list[Piece]) -> None:
-        self.rest.extendleft(reversed(pieces))
+    def put_back(self, lexemes: list[Lexeme]) -> None:
+        self.rest.extendleft(reversed(lexemes))
 
-    def take_start(self, length: int) -> Piece:
-        """The first characters of the next piece."""
-        piece = self.take()
-        rest = Piece(piece.text[length:], piece.at + length)
+    def take_start(self, length: int) -> Lexeme:
+        """The first characters of the next lexeme."""
+        lexeme = self.take()
+        rest = Lexeme(lexeme.text[length:], lexeme.at + length)
         if rest.text and not (rest.is_word or rest.is_number):
-            raise self.source.error(piece.at, "where this ends is ambiguous; put it in braces")
+            raise self.source.error(lexeme.at, "where this ends is ambiguous; put it in braces")
         self.put_back([rest] if rest.text else [])
-        return replace(piece, text=piece.text[:length])
+        return replace(lexeme, text=lexeme.text[:length])
 
-    def take_argument(self) -> list[Piece]:
-        """A group with its braces, or else one piece."""
+    def take_argument(self) -> list[Lexeme]:
+        """A group with its braces, or else one lexeme."""
         taken = [self.take()]
         depth = int(taken[0].text == "{")
         while depth:
@@ -77,31 +74,29 @@ class Cursor:
 
 
 def read_stem(cursor: Cursor, depth: int = 0) -> Stem:
-    piece = cursor.take()
-    if depth > limits.NESTING:
-        raise cursor.source.error(piece.at, f"nested more than {limits.NESTING} deep")
-    if piece.text in ACCENTS or piece.text in FONTS:
+    lexeme = cursor.take()
+    cursor.source.check_depth(depth, lexeme.at)
+    if lexeme.text in ACCENTS or lexeme.text in FONTS:
         inner = read_stem(cursor, depth + 1)
-        if piece.text in FONTS:
-            return replace(inner, fonts=(*inner.fonts, piece.text))
+        if lexeme.text in FONTS:
+            return replace(inner, fonts=(*inner.fonts, lexeme.text))
         if len(inner.word) > 1 and inner.word not in LETTERS and not inner.fonts:
-            raise cursor.source.error(piece.at, "an accent goes on one letter, as in \\hat{x} y")
-        return replace(inner, accents=(*inner.accents, ACCENTS[piece.text]))
-    if piece.text == "{":
+            raise cursor.source.error(lexeme.at, "an accent goes on one letter, as in \\hat{x} y")
+        return replace(inner, accents=(*inner.accents, ACCENTS[lexeme.text]))
+    if lexeme.text == "{":
         inner = read_stem(cursor, depth + 1)
         if cursor.peek().text == "_":
             inner = replace(inner, inner_scripts=inner.inner_scripts + read_scripts(cursor))
         if not cursor.skip("}"):
             raise cursor.source.error(cursor.peek().at, "expected }: a font or an accent takes one name")
         return inner
-    word = word_of(piece)
-    if word is None or not (piece.is_word or word in LETTERS or is_function(word)):
-        raise cursor.source.error(piece.at, "expected a letter here")
-    return Stem(word)
+    if not (lexeme.is_name or is_function(lexeme.word)):
+        raise cursor.source.error(lexeme.at, "expected a letter here")
+    return Stem(lexeme.word)
 
 
-def is_one_name(source: Source, pieces: list[Piece]) -> bool:
-    cursor = Cursor(source, pieces)
+def is_one_name(source: SourceText, lexemes: list[Lexeme]) -> bool:
+    cursor = Cursor(source, lexemes)
     try:
         stem = read_stem(cursor)
         read_scripts(cursor)
@@ -113,7 +108,7 @@ def is_one_name(source: Source, pieces: list[Piece]) -> bool:
 def read_scripts(cursor: Cursor, *, indexed: bool = True) -> str:
     """Subscripts, primes and labels, in one spelling. A power among them is left to be read next."""
     subscripts, marks, label, tag = "", "", "", ""
-    power: list[Piece] = []
+    power: list[Lexeme] = []
     while True:
         if cursor.skip("'"):
             marks += "'"
@@ -122,9 +117,9 @@ def read_scripts(cursor: Cursor, *, indexed: bool = True) -> str:
         elif cursor.peek().text == "^" and not power and cursor.peek(1).text:
             raised = [cursor.take(), *cursor.take_argument()]
             raised += cursor.take_argument() if raised[1].text in FONTS else []
-            inner = [piece for piece in raised[1:] if piece.text not in ("{", "}")]
+            inner = [lexeme for lexeme in raised[1:] if lexeme.text not in ("{", "}")]
             primes, inner = _leading_primes(inner)
-            text = "".join(piece.text for piece in inner)
+            text = "".join(lexeme.text for lexeme in inner)
             if text == "*" or (primes and not text):
                 marks += primes + text
             elif indexed and re.fullmatch(r"[*'][0-9]", primes + text):
@@ -147,43 +142,42 @@ def read_scripts(cursor: Cursor, *, indexed: bool = True) -> str:
     return "_star" * marks.count("*") + tag + subscripts + "'" * marks.count("'") + label
 
 
-def _leading_primes(pieces: list[Piece]) -> tuple[str, list[Piece]]:
+def _leading_primes(lexemes: list[Lexeme]) -> tuple[str, list[Lexeme]]:
     """Split the primes off a superscript. Converted papers spell one as {}^{\\prime}."""
-    count = next((i for i, piece in enumerate(pieces) if piece.text not in ("^", "'")), len(pieces))
-    primes = "".join(piece.text for piece in pieces[:count] if piece.text == "'")
-    return primes, pieces[count:] if primes else pieces
+    count = next((i for i, lexeme in enumerate(lexemes) if lexeme.text not in ("^", "'")), len(lexemes))
+    primes = "".join(lexeme.text for lexeme in lexemes[:count] if lexeme.text == "'")
+    return primes, lexemes[count:] if primes else lexemes
 
 
-def _label(source: Source, pieces: list[Piece]) -> str:
+def _label(source: SourceText, lexemes: list[Lexeme]) -> str:
     """The word of w^{\\text{new}} or x^{\\max}, which is part of the name."""
-    texts = [piece.text for piece in pieces]
-    if len(pieces) == 1 and word_of(pieces[0]) in LABELS:
+    texts = [lexeme.text for lexeme in lexemes]
+    if len(lexemes) == 1 and lexemes[0].word in LABELS:
         return texts[0].lstrip("\\")
-    if len(texts) != 2 or texts[0] != r"\mathrm" or not pieces[1].is_word:
+    if len(texts) != 2 or texts[0] != r"\mathrm" or not lexemes[1].is_word:
         return ""
     if texts[1] in ("T", "H"):
-        raise source.error(pieces[0].at, "variables are real numbers, with no transpose")
+        raise source.error(lexemes[0].at, "variables are real numbers, with no transpose")
     return texts[1]
 
 
-def _is_iterate(source: Source, pieces: list[Piece]) -> bool:
+def _is_iterate(source: SourceText, lexemes: list[Lexeme]) -> bool:
     """Whether a superscript is like (0) or (t + 1), which number iterates, and not (1/2) or (1 - p)."""
-    pieces = [piece for piece in pieces if piece.text not in FONTS]
-    texts = [piece.text for piece in pieces]
+    lexemes = [lexeme for lexeme in lexemes if lexeme.text not in FONTS]
+    texts = [lexeme.text for lexeme in lexemes]
     if len(texts) < 3 or (texts[0], texts[-1]) != ("(", ")") or {")", "/", r"\frac"} & set(texts[:-1]):
         return False
-    if len(texts) == 5 and texts[2] in ("+", "-") and word_of(pieces[1]) and word_of(pieces[3]):
-        return not source.choose(
-            tuple(texts), pieces[0].at, "this may be an iterate or a power; write x_t or x^t"
-        )
-    return word_of(pieces[1]) is not None or (len(texts) == 3 and texts[1].isdigit())
+    if len(texts) == 5 and texts[2] in ("+", "-") and lexemes[1].word and lexemes[3].word:
+        advice = "this may be an iterate or a power; write x_t or x^t"
+        return not source.choose(tuple(texts), lexemes[0].at, advice)
+    return bool(lexemes[1].word) or (len(texts) == 3 and texts[1].isdigit())
 
 
 def _subscript(cursor: Cursor) -> str:
     first = cursor.peek()
     if first.text == "{" or first.text in FONTS:
-        pieces = [cursor.take()] if first.text in FONTS else []
-        text = _spell(cursor.source, pieces + cursor.take_argument())
+        lexemes = [cursor.take()] if first.text in FONTS else []
+        text = _spell(cursor.source, lexemes + cursor.take_argument())
         if not text:
             raise cursor.source.error(first.at, "this subscript is empty")
         is_simple = text.isdigit() or (text.isascii() and text.isalnum() and text[0].isalpha())
@@ -194,33 +188,30 @@ def _subscript(cursor: Cursor) -> str:
         return "inf"
     if first.text == "*" or (first.text in ("+", "-") and cursor.source.is_latex):
         return "{" + cursor.take().text + "}"
-    word = word_of(first)
-    if word is None or not (first.is_word or word in LETTERS or word in FUNCTIONS):
+    if not (first.is_name or first.word in FUNCTIONS):
         raise cursor.source.error(first.at, "expected a subscript: a letter, a number or {...}")
-    cursor.take()
-    return word
+    return cursor.take().word
 
 
-def _spell(source: Source, pieces: list[Piece]) -> str:
+def _spell(source: SourceText, lexemes: list[Lexeme]) -> str:
     """An index as plain text. Inner braces stay, so that x_{a_{bc}} and x_{a_b c} differ."""
     parts: list[str] = []
     kept: list[bool] = []
-    for position, piece in enumerate(pieces):
-        word = word_of(piece)
-        if piece.text == "{":
-            after_script = position > 0 and pieces[position - 1].text in ("_", "^")
-            kept.append(after_script and [p.text for p in pieces[position + 2 : position + 3]] != ["}"])
+    for position, lexeme in enumerate(lexemes):
+        if lexeme.text == "{":
+            after_script = position > 0 and lexemes[position - 1].text in ("_", "^")
+            kept.append(after_script and [p.text for p in lexemes[position + 2 : position + 3]] != ["}"])
             parts += ["{"] * kept[-1]
-        elif piece.text == "}" and kept:
+        elif lexeme.text == "}" and kept:
             parts += ["}"] * kept.pop()
-        elif piece.text in FONTS:
+        elif lexeme.text in FONTS:
             continue
-        elif word is not None:
-            parts.append(word)
-        elif piece.is_number or piece.text in _IN_SUBSCRIPT:
-            parts.append(piece.text)
-        elif piece.text == "∞":
+        elif lexeme.word:
+            parts.append(lexeme.word)
+        elif lexeme.is_number or lexeme.text in _IN_SUBSCRIPT:
+            parts.append(lexeme.text)
+        elif lexeme.text == "∞":
             parts.append("inf")
         else:
-            raise source.error(piece.at, "this is not read inside an index; use a shorter name")
+            raise source.error(lexeme.at, "this is not read inside an index; use a shorter name")
     return "".join(parts)

@@ -7,12 +7,8 @@ A name that starts with one letter, Latin or Greek, takes its other parts as mar
 import re
 from collections.abc import Sequence
 
-_GREEK_NAMES = (
-    "alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
-    "upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-)
-_GREEK = frozenset(_GREEK_NAMES.split())
-_ACCENTS = {"bar": r"\bar", "hat": r"\hat", "tilde": r"\tilde", "under": r"\underline"}
+from theorycheck.terms.vocabulary import ACCENTS, letter
+
 _SIGNS = {"plus": "+", "minus": "-"}
 _SQUARED_NORM = "norm2"
 _NAME = re.compile(r"([A-Za-z]+)([0-9]*)((?:_[A-Za-z0-9]+)*)(?:\^([0-9]+))?")
@@ -23,17 +19,12 @@ class NoNotation(Exception):
     """The formula cannot be typeset faithfully, so its plain text must do."""
 
 
-def _letter(word: str) -> str | None:
-    word = "epsilon" if word == "eps" else word
-    return rf"\{word}" if word in _GREEK else word if len(word) == 1 else None
-
-
 def _upright(word: str) -> str:
     return r"\mathrm{" + word.replace("_", r"\_") + "}"
 
 
 def _subscript(part: str) -> str:
-    return part if part.isdigit() else _SIGNS.get(part) or _letter(part) or _upright(part)
+    return part if part.isdigit() else _SIGNS.get(part) or letter(part) or _upright(part)
 
 
 def name(written: str, axes: Sequence[str] = (), time: str = "") -> str:
@@ -42,14 +33,14 @@ def name(written: str, axes: Sequence[str] = (), time: str = "") -> str:
     if not found:
         raise NoNotation(f"the name {written!r} is not made of ASCII letters, digits and underscores")
     head, digits, tail, power = found.groups()
-    base, parts = _letter(head), [*filter(None, [digits, *tail.split("_")])]
+    base, parts = letter(head), [*filter(None, [digits, *tail.split("_")])]
     if base is None:
         base, parts = _upright(head + digits + tail), []
     if parts and list(axes) == parts[-1:]:
         parts.pop()
-    if accent := next((part for part in parts if part in _ACCENTS), None):
+    if accent := next((part for part in parts if part in ACCENTS), None):
         parts.remove(accent)
-        base = f"{_ACCENTS[accent]}{{{base}}}"
+        base = f"{ACCENTS[accent]}{{{base}}}"
     starred, norm = "star" in parts, parts[-1:] == [_SQUARED_NORM]
     parts = [part for part in parts[: len(parts) - norm] if part != "star"]
     below = ";".join(filter(None, [",".join(map(_subscript, parts)), ",".join(map(name, axes))]))

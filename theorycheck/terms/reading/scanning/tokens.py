@@ -1,20 +1,21 @@
-"""Turn pieces into the grammar's tokens, and record how each name was used."""
+"""Turn lexemes into the grammar's tokens, and record how each name was used."""
 
 import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from lark import Token
-
-from theorycheck.terms.reading.brackets import ENDS_A_TERM, check_depth, pair_brackets
-from theorycheck.terms.reading.names import FONTS, Cursor, Stem, is_one_name, read_scripts, read_stem
-from theorycheck.terms.reading.pieces import Piece, cut, word_of
-from theorycheck.terms.reading.source import Source
-from theorycheck.terms.reading.vocabulary import (
+from theorycheck.errors import InputError
+from theorycheck.terms.reading.nodes import ENDS_A_TERM, NOTHING, Node
+from theorycheck.terms.reading.scanning.brackets import check_depth, pair_brackets
+from theorycheck.terms.reading.scanning.lexemes import Lexeme, cut
+from theorycheck.terms.reading.scanning.names import Cursor, Stem, is_one_name, read_scripts, read_stem
+from theorycheck.terms.reading.source import SourceText
+from theorycheck.terms.reading.spellings import (
     ACCENTS,
     ADVICE,
     BRACKETS,
+    FONTS,
     KEYWORDS,
     LETTERS,
     ORDERS,
@@ -45,95 +46,102 @@ class Use:
     role: Role
     """`declared` is \\mathrm{SNR}; `letters` is a LaTeX word read as a product."""
     name: str
-    source: Source
+    source: SourceText
     at: int
     norm: str = ""
 
+    def error(self, message: str) -> InputError:
+        return self.source.error(self.at, message)
 
-def scan(source: Source) -> tuple[list[Token], list[Use]]:
-    pieces = cut(source)
-    check_depth(source, pieces)
-    scanner = _Scanner(source, pieces)
+
+def scan(source: SourceText) -> tuple[list[Node], list[Use]]:
+    lexemes = cut(source)
+    check_depth(source, lexemes)
+    scanner = _Scanner(source, lexemes)
     while scanner.cursor.rest:
         scanner.step()
     return pair_brackets(source, scanner.tokens), scanner.uses
 
 
-def _unbraced(pieces: list[Piece]) -> str:
-    return "".join(piece.text for piece in pieces if piece.text not in ("{", "}"))
+def _unbraced(lexemes: list[Lexeme]) -> str:
+    return "".join(lexeme.text for lexeme in lexemes if lexeme.text not in ("{", "}"))
 
 
-def _is_sum(pieces: list[Piece]) -> bool:
+def _is_sum(lexemes: list[Lexeme]) -> bool:
     depth = 0
-    for previous, piece in pairwise(pieces):
+    for previous, lexeme in pairwise(lexemes):
         depth += (previous.text in BRACKETS) - (previous.text in BRACKETS.values())
-        if depth == 0 and piece.text in ("+", "-") and previous.text not in ("^", "_"):
+        if depth == 0 and lexeme.text in ("+", "-") and previous.text not in ("^", "_"):
             return True
     return False
 
 
 class _Scanner:
-    def __init__(self, source: Source, pieces: list[Piece]) -> None:
+    def __init__(self, source: SourceText, lexemes: list[Lexeme]) -> None:
         self.source = source
-        self.cursor = Cursor(source, pieces)
-        self.tokens: list[Token] = []
+        self.cursor = Cursor(source, lexemes)
+        self.tokens: list[Node] = []
         self.uses: list[Use] = []
         self.bars = 0
         self.arguments: set[int] = set()
         """Where the arguments of each \\frac and \\sqrt start."""
 
+    @property
+    def previous(self) -> Node:
+        return self.tokens[-1] if self.tokens else NOTHING
+
     def emit(self, kind: str, text: str, at: int) -> None:
         self.bars += kind == "BAR"
-        self.tokens.append(Token(kind, text, start_pos=at))
+        self.tokens.append(Node(kind, text, at))
 
     def step(self) -> None:
-        cursor, piece = self.cursor, self.cursor.peek()
-        word = word_of(piece) or ""
-        if piece.text == "‖" or self.at_typed_norm():
+        cursor, lexeme = self.cursor, self.cursor.peek()
+        word = lexeme.word
+        if lexeme.text == "‖" or self.at_typed_norm():
             self.norm()
-        elif piece.text == "{" and self.unwrap():
+        elif lexeme.text == "{" and self.unwrap():
             return
-        elif piece.text in (r"\mathbb", r"\R") and self.tokens[-1:] == ["∈"]:
+        elif lexeme.text in (r"\mathbb", r"\R") and self.previous.kind == "IN":
             self.reals()
-        elif piece.text in (".", ";") and self.tokens[:1] == ["∀"] and self.is_spaced_after(piece):
-            self.emit("COLON", cursor.take().text, piece.at)
-        elif piece.text == "!=" and self.may_be_factorial(piece):
+        elif lexeme.text in (".", ";") and self.may_end_quantifier(lexeme):
+            self.emit("COLON", cursor.take().text, lexeme.at)
+        elif lexeme.text == "!=" and self.may_be_factorial(lexeme):
             raise self.source.error(
-                piece.at, "factorials are not supported; put a space before != or write ≠"
+                lexeme.at, "factorials are not supported; put a space before != or write ≠"
             )
-        elif piece.text in _TYPES:
-            self.emit(_TYPES[piece.text], cursor.take().text, piece.at)
-        elif piece.is_number:
-            self.emit("NUMBER", cursor.take().text, piece.at)
-        elif piece.text in _RADICALS:
-            self.emit("FUNCTION", _RADICALS[cursor.take().text], piece.at)
-        elif piece.text in (r"\frac", r"\sqrt"):
+        elif lexeme.text in _TYPES:
+            self.emit(_TYPES[lexeme.text], cursor.take().text, lexeme.at)
+        elif lexeme.is_number:
+            self.emit("NUMBER", cursor.take().text, lexeme.at)
+        elif lexeme.text in _RADICALS:
+            self.emit("FUNCTION", _RADICALS[cursor.take().text], lexeme.at)
+        elif lexeme.text in (r"\frac", r"\sqrt"):
             self.command()
-        elif piece.text in ADVICE or (word in UNSUPPORTED_FUNCTIONS and piece.text not in KEYWORDS):
-            raise self.unsupported(piece.text, piece.at)
-        elif word in LETTERS or is_function(word) or word in ORDERS or piece.text in KEYWORDS:
+        elif lexeme.text in ADVICE or (word in UNSUPPORTED_FUNCTIONS and lexeme.text not in KEYWORDS):
+            raise self.unsupported(lexeme.text, lexeme.at)
+        elif word in LETTERS or is_function(word) or word in ORDERS or lexeme.text in KEYWORDS:
             self.name()
-        elif piece.is_word and self.source.is_latex and len(word) > 1:
-            self.uses.append(Use("letters", word, self.source, piece.at))
+        elif lexeme.is_word and self.source.is_latex and len(word) > 1:
+            self.uses.append(Use("letters", word, self.source, lexeme.at))
             cursor.take()
-            cursor.put_back([Piece(letter, piece.at + i) for i, letter in enumerate(word)])
-        elif piece.is_word or piece.text in FONTS or piece.text in ACCENTS:
+            cursor.put_back([Lexeme(letter, lexeme.at + i) for i, letter in enumerate(word)])
+        elif lexeme.is_word or lexeme.text in FONTS or lexeme.text in ACCENTS:
             self.name()
         elif word:
-            raise self.source.error(piece.at, f"unknown LaTeX command {piece.text}")
+            raise self.source.error(lexeme.at, f"unknown LaTeX command {lexeme.text}")
+        elif lexeme.text.startswith("\\") and lexeme.text.isprintable():
+            raise self.source.error(lexeme.at, f"{lexeme.text} is not read here")
         else:
-            if piece.text.startswith("\\") and piece.text.isprintable():
-                raise self.source.error(piece.at, f"{piece.text} is not read here")
-            character = self.source.text[piece.at]
+            character = self.source.text[lexeme.at]
             shown = repr(character) if character.isprintable() else f"U+{ord(character):04X}"
-            raise self.source.error(piece.at, f"the character {shown} is not read here")
+            raise self.source.error(lexeme.at, f"the character {shown} is not read here")
 
-    def is_spaced_after(self, piece: Piece) -> bool:
-        return self.cursor.peek(1).at > piece.at + 1
+    def may_end_quantifier(self, stop: Lexeme) -> bool:
+        return bool(self.tokens) and self.tokens[0].kind == "FORALL" and self.cursor.peek(1).at > stop.at + 1
 
-    def may_be_factorial(self, sign: Piece) -> bool:
+    def may_be_factorial(self, sign: Lexeme) -> bool:
         before = self.source.text[sign.at - 1 : sign.at]
-        is_number = bool(self.tokens) and self.tokens[-1].type == "NUMBER" and len(self.tokens) == 1
+        is_number = self.previous.kind == "NUMBER" and len(self.tokens) == 1
         is_tight = before.isalnum() or before in (")", "}")
         return self.source.text[sign.at] == "!" and is_tight and (self.source.is_latex or is_number)
 
@@ -149,39 +157,39 @@ class _Scanner:
         else:
             advice = "R+ may or may not hold 0; write x > 0 or x >= 0"
             start = [_HALF_LINES.get(script) or "(["[self.source.choose("R+", sign.at, advice)], "0"]
-        cursor.put_back([Piece(text, sign.at) for text in (*start, ",", "∞", ")")])
+        cursor.put_back([Lexeme(text, sign.at) for text in (*start, ",", "∞", ")")])
 
-    def unsupported(self, text: str, at: int) -> Exception:
+    def unsupported(self, text: str, at: int) -> InputError:
         return self.source.error(at, f"{text} {ADVICE.get(text, 'is not among the supported functions')}")
 
     def command(self) -> None:
         """\\frac or \\sqrt. As in TeX, an argument without braces is one character: \\frac12."""
         cursor = self.cursor
-        piece = cursor.take()
-        if piece.text == r"\sqrt" and cursor.peek().text == "[":
-            self.emit("INDEXED_ROOT", "root", piece.at)
+        lexeme = cursor.take()
+        if lexeme.text == r"\sqrt" and cursor.peek().text == "[":
+            self.emit("INDEXED_ROOT", "root", lexeme.at)
             return
-        self.emit("ROOT" if piece.text == r"\sqrt" else "FRACTION", piece.text, piece.at)
-        arguments: list[Piece] = []
-        for _ in range(1 if piece.text == r"\sqrt" else 2):
+        self.emit("ROOT" if lexeme.text == r"\sqrt" else "FRACTION", lexeme.text, lexeme.at)
+        arguments: list[Lexeme] = []
+        for _ in range(1 if lexeme.text == r"\sqrt" else 2):
             first = cursor.peek()
             self.arguments.add(first.at)
             if first.text == "{":
                 arguments += cursor.take_argument()
-            elif first.is_number or first.is_word or word_of(first) in LETTERS:
-                single = cursor.take() if word_of(first) in LETTERS else cursor.take_start(1)
+            elif first.is_number or first.is_name:
+                single = cursor.take() if first.word in LETTERS else cursor.take_start(1)
                 arguments += [replace(single, text="{"), single, replace(single, text="}")]
         cursor.put_back(arguments)
 
     def unwrap(self) -> bool:
         """Drop the braces of {x}_1, so that the scripts belong to the name, and maybe those of 2{a + b}."""
-        cursor, previous = self.cursor, self.tokens[-1] if self.tokens else Token("", "")
-        takes_braces = previous.type in ("FUNCTION", "POWER", "BASE", "ORDER") or previous == "]"
+        cursor, previous = self.cursor, self.previous
+        takes_braces = previous.kind in ("FUNCTION", "POWER", "BASE", "ORDER") or previous.text == "]"
         if takes_braces or cursor.peek().at in self.arguments:
             return False
         group = cursor.take_argument()
         found = cursor.peek().text in ("_", "^", "'") and is_one_name(self.source, group[1:-1])
-        is_factor = previous.type in (*ENDS_A_TERM, "TIMES", "OVER") or previous == "-"
+        is_factor = previous.kind in (*ENDS_A_TERM, "TIMES", "OVER") or previous.text == "-"
         is_factor |= cursor.peek().text not in ("", "+", "-", "}", ")", ",", *RELATIONS)
         if self.source.is_latex and is_factor and _is_sum(group[1:-1]):
             advice = "TeX prints no braces; write (a + b) for a bracket, or leave them out"
@@ -213,7 +221,7 @@ class _Scanner:
         """A function's base and power come in either order, and each ends where TeX would end it."""
         cursor = self.cursor
         self.emit("FUNCTION", name, at)
-        scripts: dict[str, list[Piece]] = {}
+        scripts: dict[str, list[Lexeme]] = {}
         while cursor.peek().text in ("_", "^") and cursor.peek().text not in scripts:
             sign, first = cursor.peek(), cursor.peek(1)
             if sign.text == "_" and name != "log":
@@ -273,7 +281,7 @@ class _Scanner:
         for _ in fence:
             cursor.take()
         first = cursor.peek()
-        if not (first.is_word or word_of(first) in LETTERS or first.text in (*FONTS, *ACCENTS)):
+        if not (first.is_name or first.text in (*FONTS, *ACCENTS)):
             raise problem
         stem = read_stem(cursor)
         name = stem.name + read_scripts(cursor)

@@ -2,25 +2,25 @@
 
 import re
 from functools import lru_cache
-from typing import Any
 
 import sympy
 from sympy.core.relational import Relational
 from sympy.printing.latex import LatexPrinter
 
-from theorycheck.terms import notation
 from theorycheck.terms import operators as op
 from theorycheck.terms.asymptotic import OrderRelation
-from theorycheck.terms.breaking import BREAK, PIECE_WIDTH, fenced, glued, width
 from theorycheck.terms.exact import Decimal
-from theorycheck.terms.symbols import Observable, t
+from theorycheck.terms.formula import Formula, Quantity, Relation
+from theorycheck.terms.functions import PRIMITIVES
+from theorycheck.terms.printing import notation
+from theorycheck.terms.printing.breaking import BREAK, PIECE_WIDTH, fenced, glued, width
+from theorycheck.terms.sorts import t
+from theorycheck.terms.symbols import Observable
 from theorycheck.terms.tails import Tail
+from theorycheck.terms.vocabulary import SIGNS, sign_of
 
-SIGNS = {"==": "=", "!=": r"\neq", "<": "<", "<=": r"\leq", ">": ">", ">=": r"\geq"}
 COMMA = rf",\,{BREAK}"
-_REDUCTIONS = {"max": r"\max", "min": r"\min", "sum": r"\sum", "mean": r"\operatorname{mean}"}
-_FUNCTIONS = {"log": r"\log", "exp": r"\exp", "Max": r"\max", "Min": r"\min"}
-_FUNCTIONS |= {each: rf"\operatorname{{{each}}}" for each in ("erf", "erfc", "tanh", "sinh", "cosh")}
+_CALLED = {function.__name__ for function in PRIMITIVES.values()}
 _FENCES = {
     "Abs": (r"\lvert", r"\rvert"),
     "ceiling": (r"\lceil", r"\rceil"),
@@ -30,7 +30,7 @@ _LONGEST_TIME = 12
 _PLAIN_NUMBER = re.compile(r"[0-9.]+")
 
 
-class _Printer(LatexPrinter):
+class _LatexPrinter(LatexPrinter):
     """Sympy's own rules for sums, products and powers negate and regroup terms, which evaluates those that a
     claim left unevaluated. These only read the tree. `time` is the superscript of what varies along a run.
     """
@@ -39,12 +39,12 @@ class _Printer(LatexPrinter):
         super().__init__()
         self.time = time
 
-    def _print(self, part: Any, **options: Any) -> str:
+    def _print(self, part: object, **options: object) -> str:
         return (
             latex(part, self.time) if isinstance(part, sympy.Basic) else str(super()._print(part, **options))
         )
 
-    def node(self, part: Any) -> str:
+    def node(self, part: Formula) -> str:
         match part:
             case Observable() | op.Definition():
                 return self._varying(part)
@@ -64,7 +64,7 @@ class _Printer(LatexPrinter):
                 return self._relation(part)
         return self._function(part)
 
-    def _varying(self, part: Any) -> str:
+    def _varying(self, part: Observable | op.Definition) -> str:
         free = op.free_axes(part)
         if isinstance(part, Observable):
             written, axes = part.name, [axis.name for axis in part.axes]
@@ -83,7 +83,7 @@ class _Printer(LatexPrinter):
             f"{BREAK}- {each[1:]}" if each[0] == "-" else f"{BREAK}+ {each}" for each in rest
         )
 
-    def _product(self, factors: tuple[Any, ...]) -> str:
+    def _product(self, factors: tuple[Quantity, ...]) -> str:
         sign, above, below = "", [], []
         for factor in factors:
             if factor.is_Rational:
@@ -103,7 +103,7 @@ class _Printer(LatexPrinter):
             return rf"{sign}\frac{{1}}{{{glued(under)}}}{BREAK}\cdot {self._factors(above)}"
         return rf"{sign}\frac{{{glued(over)}}}{{{glued(under)}}}"
 
-    def _factors(self, factors: list[Any]) -> str:
+    def _factors(self, factors: list[Quantity]) -> str:
         """A dot stands wherever a gap could be misread: before a digit, beside a name that is a word, and
         between a name and a bracket.
         """
@@ -145,7 +145,7 @@ class _Printer(LatexPrinter):
             return rf"t \in \operatorname{{snapshots}}{fenced(ends)}"
         return rf"t \in {fenced(ends, '[', ']')}"
 
-    def _operator(self, part: Any) -> str:
+    def _operator(self, part: Formula) -> str:
         if isinstance(part, op.At):
             body, time = part.args[0], glued(self._print(part.args[1]))
             if isinstance(body, Observable | op.Definition) and width(time) <= _LONGEST_TIME:
@@ -164,11 +164,11 @@ class _Printer(LatexPrinter):
             body = fenced(body) if isinstance(part.body, sympy.And | sympy.Or) else body
             return rf"{word} {self._range(part)} :\;{BREAK}{body}"
         bare = isinstance(part.body, op.Reduction) or _is_closed(part.body)
-        return f"{_REDUCTIONS[part.word]}_{{{glued(self._range(part))}}} {body if bare else fenced(body)}"
+        return f"{_command(part.word)}_{{{glued(self._range(part))}}} {body if bare else fenced(body)}"
 
-    def _relation(self, part: Any) -> str:
+    def _relation(self, part: Relation) -> str:
         if isinstance(part, Relational):
-            return f"{self._print(part.lhs)}{BREAK}{SIGNS[part.rel_op]} {self._print(part.rhs)}"
+            return f"{self._print(part.lhs)}{BREAK}{SIGNS[sign_of(part)]} {self._print(part.rhs)}"
         if isinstance(part, OrderRelation):
             order = rf"\tilde{{{notation.name(part.kind)}}}" if part.tilde else notation.name(part.kind)
             return f"{self._print(part.lhs)}{BREAK}= {order}{fenced(self._print(part.rhs))}"
@@ -181,13 +181,13 @@ class _Printer(LatexPrinter):
         word = "and" if isinstance(part, sympy.And) else "or"
         return rf"{BREAK}\;\text{{ {word} }}\;{BREAK}".join(sorted(texts))
 
-    def _function(self, part: Any) -> str:
+    def _function(self, part: Formula) -> str:
         kind = type(part).__name__
         if part is sympy.E:
             return r"\exp(1)"
         if isinstance(part, Tail):
             *parameters, threshold = map(self._print, part.args)
-            law, sign = part.latex_law % tuple(map(glued, parameters)), SIGNS[">=" if part.upper else "<="]
+            law, sign = part.latex_law % tuple(map(glued, parameters)), SIGNS[part.side]
             return r"\mathbb{P}" + fenced(f"{law}{BREAK}{sign} {threshold}")
         if kind in _FENCES:
             inside = self._print(part.args[0])
@@ -195,26 +195,30 @@ class _Printer(LatexPrinter):
             if r"\lvert" in inside and width(inside) <= PIECE_WIDTH:
                 return rf"\left{_FENCES[kind][0]} {glued(inside)} \right{_FENCES[kind][1]}"
             return fenced(inside, *_FENCES[kind])
-        if kind in _FUNCTIONS:
-            return _FUNCTIONS[kind] + fenced(COMMA.join(sorted(map(self._print, part.args))))
+        if kind in _CALLED:
+            return _command(kind.lower()) + fenced(COMMA.join(sorted(map(self._print, part.args))))
         return glued(super()._print(part))
 
 
-def _power(base: Any, exponent: Any) -> Any:
+def _command(word: str) -> str:
+    return rf"\{word}" if word in ("log", "exp", "max", "min", "sum") else rf"\operatorname{{{word}}}"
+
+
+def _power(base: Quantity, exponent: Quantity) -> Quantity:
     return sympy.Pow(base, exponent, evaluate=False)
 
 
-def _is_number(part: Any) -> bool:
+def _is_number(part: Formula) -> bool:
     return isinstance(part, sympy.Rational | Decimal)
 
 
-def _is_closed(part: Any) -> bool:
+def _is_closed(part: Formula) -> bool:
     """Whether it needs no brackets as a factor."""
     named = isinstance(part, sympy.Atom | op.Definition | op.At | op.First | op.Where)
-    return named or type(part).__name__ in _FUNCTIONS | _FENCES or isinstance(part, Tail)
+    return named or type(part).__name__ in {*_CALLED, *_FENCES} or isinstance(part, Tail)
 
 
-def _rank(factor: Any) -> tuple[int, str]:
+def _rank(factor: Quantity) -> tuple[int, str]:
     """Numbers, Greek letters, other names, roots, brackets, functions, and last what takes all after it."""
     base = factor.base if factor.is_Pow else factor
     if _is_number(factor):
@@ -230,6 +234,6 @@ def _rank(factor: Any) -> tuple[int, str]:
 
 
 @lru_cache(maxsize=8192)
-def latex(formula: sympy.Basic, time: str = "t") -> str:
+def latex(formula: Formula, time: str = "t") -> str:
     """For math mode, with `BREAK` wherever it may be cut. Raises `NoNotation`."""
-    return _Printer(time).node(formula)
+    return _LatexPrinter(time).node(formula)

@@ -1,0 +1,1 @@
+"""From tokens to a parse tree, and from that to terms."""

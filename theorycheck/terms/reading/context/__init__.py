@@ -1,0 +1,1 @@
+"""Respelling or refusing tokens in the light of the whole problem."""

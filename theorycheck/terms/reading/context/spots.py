@@ -1,0 +1,102 @@
+"""The tokens of one statement, and each among its neighbours."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+
+from theorycheck.errors import InputError
+from theorycheck.terms.reading.nodes import NOTHING, STARTS_A_TERM, Node, deepening
+from theorycheck.terms.reading.source import SourceText
+from theorycheck.terms.reading.spellings import ORDER_SIGNS
+
+_BESIDE_A_SIDE = ("", "RELATION", "IN", "COMMA", "AND")
+
+
+@dataclass(frozen=True)
+class Scanned:
+    source: SourceText
+    tokens: list[Node]
+    is_given: bool
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Offsets count tokens from here. Beyond either end, the kind and the text are empty."""
+
+    statement: Scanned
+    index: int
+
+    def near(self, offset: int) -> Node:
+        tokens, index = self.statement.tokens, self.index + offset
+        return tokens[index] if 0 <= index < len(tokens) else NOTHING
+
+    def kind(self, offset: int) -> str:
+        return self.near(offset).kind
+
+    def text(self, offset: int) -> str:
+        return self.near(offset).text
+
+    @property
+    def name(self) -> str:
+        return self.text(0)
+
+    @property
+    def at(self) -> int:
+        return self.near(0).at
+
+    @property
+    def source(self) -> SourceText:
+        return self.statement.source
+
+    @property
+    def is_given(self) -> bool:
+        return self.statement.is_given
+
+    @property
+    def is_before_factor(self) -> bool:
+        return self.kind(1) in (*STARTS_A_TERM, "OPEN_BAR", "ORDER")
+
+    def is_side(self, offset: int = 0) -> bool:
+        """Whether a name there is a whole side of a relation."""
+        beside = {self.kind(offset - 1), self.kind(offset + 1)}
+        return self.kind(offset) == "NAME" and beside.issubset(_BESIDE_A_SIDE)
+
+    def past(self, offset: int) -> int:
+        """The offset just past the token at `offset`, or past the bracket that it opens."""
+        depth = deepening(self.near(offset))
+        while depth > 0 and self.kind(offset):
+            offset += 1
+            depth += deepening(self.near(offset))
+        return offset + 1
+
+    def spelled(self, start: int, stop: int) -> str:
+        return "".join(map(self.text, range(start, stop)))
+
+    def replace(self, count: int, *tokens: Node) -> None:
+        """Replace `count` tokens from here. This moves those after it, so go through spots backwards."""
+        self.statement.tokens[self.index : self.index + count] = tokens
+
+    def merge(self, count: int, name: str) -> None:
+        self.replace(count, Node("NAME", name, self.at))
+
+    def error(self, message: str) -> InputError:
+        return self.source.error(self.at, message)
+
+    def choose(self, key: Hashable, advice: str) -> bool:
+        return bool(self.source.choose(key, self.at, advice))
+
+
+def spots(problem: Sequence[Scanned], kind: str = "NAME") -> Iterator[Spot]:
+    for each in problem:
+        yield from (Spot(each, index) for index, token in enumerate(each.tokens) if token.kind == kind)
+
+
+def by_name(problem: Sequence[Scanned]) -> dict[str, list[Spot]]:
+    found: dict[str, list[Spot]] = {}
+    for spot in spots(problem):
+        found.setdefault(spot.name, []).append(spot)
+    return found
+
+
+def first_order(problem: Sequence[Scanned]) -> Spot | None:
+    signs = (spot for spot in spots(problem, "RELATION") if spot.name in ORDER_SIGNS)
+    return next(spots(problem, "ORDER"), None) or next(signs, None)

@@ -1,0 +1,1 @@
+"""From the characters of one statement to its tokens."""
