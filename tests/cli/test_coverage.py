@@ -48,3 +48,21 @@ def test_the_text_fits_80_columns_and_a_title_cannot_drive_the_terminal(coverage
 def test_a_missing_paper_is_bad_input(tmp_path, capsys):
     assert main(["coverage", "--paper", str(tmp_path / "gone.pdf")]) == 2
     assert "No such file" in capsys.readouterr().err
+
+
+def test_the_json_says_how_each_display_is_read(coverage):
+    paper = (
+        "\\newtheorem{lemma}{Lemma}\\def\\lr{\\eta}\n"
+        "\\begin{lemma}\\[\\forall x > 0: \\lr x \\le 1\\]\\end{lemma}\n"
+        "\\begin{proof}\\[1/2x \\le 1\\]\\end{proof}"
+    )
+    (lemma,) = json.loads(coverage("--json", text=paper)[1])["statements"]
+    (stated,), (ambiguous,) = lemma["displays"], lemma["proof_displays"]
+    assert stated == {
+        "latex": r"\forall x > 0: \eta x \le 1",
+        "file": "paper.txt",
+        "line": 2,
+        "read_as": "eta*x <= 1",
+        "given": {"H1": "x > 0"},
+    }
+    assert (ambiguous["line"], ambiguous["read_as"]) == (3, None)

@@ -1,6 +1,7 @@
 """The coverage command."""
 
 import json as json_module
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,6 +9,8 @@ import typer
 
 from theorycheck.cli import options as option
 from theorycheck.cli.output import emit
+from theorycheck.errors import InputError
+from theorycheck.paper.model import Display
 
 
 def _text(result: dict[str, Any]) -> str:
@@ -26,6 +29,15 @@ def _text(result: dict[str, Any]) -> str:
         blocks.append(wrap(f"Claims on other parts of the paper: {some}.", hang=2))
     blocks.append(f"Statements covered: {sum(each['covered'] for each in statements)} of {len(statements)}.")
     return "\n\n".join(filter(None, blocks))
+
+
+def _read(display: Display) -> dict[str, object]:
+    from theorycheck.terms.reading.read import read_problem
+
+    try:
+        return {**asdict(display), **read_problem(display.text).written()}
+    except InputError:
+        return {**asdict(display), "read_as": None, "given": {}}
 
 
 def coverage(
@@ -52,6 +64,8 @@ def coverage(
             "covered": status.get(each.id) == "covered",
             "status": status.get(each.id, "no claim"),
             "uses": each.uses,
+            "displays": each.displays,
+            "proof_displays": each.proof_displays,
         }
         for each in read.statements
     ]
@@ -65,6 +79,7 @@ def coverage(
         "claims_without_statement": unmatched,
         "other_claims": [name for name in rest if name not in unmatched],
     }
-    emit((json_module.dumps(result, indent=1) if json else _text(result)) + "\n")
+    # Only the JSON has the displays, so only it waits for them to be read.
+    emit((json_module.dumps(result, indent=1, default=_read) if json else _text(result)) + "\n")
     if strict and not all(each["covered"] for each in statements):
         raise typer.Exit(1)

@@ -124,14 +124,8 @@ def _decide(problems: Sequence["Problem"]) -> tuple[dict[str, Any], int]:
 
 
 def _reading(problem: "Problem", decision: Decision) -> dict[str, Any]:
-    from theorycheck.terms.reading.write import write
-
-    return {
-        "outcome": decision.outcome,
-        "read_as": write(problem.goal),
-        "given": {name: write(relation) for name, relation in problem.given.items()},
-        "witness": None if decision.witness is None else dict(decision.witness),
-    }
+    witness = None if decision.witness is None else dict(decision.witness)
+    return {"outcome": decision.outcome, **problem.written(), "witness": witness}
 
 
 def _lines(result: dict[str, Any]) -> list[str]:
@@ -140,16 +134,11 @@ def _lines(result: dict[str, Any]) -> list[str]:
     lines = ["read as", *(f"  {label + ':':<6}{text}" for label, text in rows), ""]
     lines.append(f"{result['outcome']}: {result['summary']}")
     lines += [f"  {line}" for line in result["certificate"]]
-    if result["witness"]:
-        lines.append(
-            "witness: " + ", ".join(f"{name} = {value}" for name, value in result["witness"].items())
-        )
-        if falling := [
-            name for name, value in result["witness"].items() if re.fullmatch(r"1/t_*(\^\S+)?", value)
-        ]:
-            lines.append(
-                f'Here {falling[0]} falls to 0. If it is meant to be large, add --given "{falling[0]} >= 2".'
-            )
+    if witness := result["witness"]:
+        lines.append("witness: " + ", ".join(f"{name} = {value}" for name, value in witness.items()))
+        falling = [name for name, value in witness.items() if re.fullmatch(r"1/t_*(\^\S+)?", value)]
+        for name in falling[:1]:
+            lines.append(f'Here {name} falls to 0. If it is meant to be large, add --given "{name} >= 2".')
     if result["outcome"] == "proved" and result["hypotheses"]:
         lines.append("uses: " + ", ".join(result["hypotheses"]))
     for other in result["other_readings"]:

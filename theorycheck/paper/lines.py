@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from theorycheck.paper.names import MENTION, NUMBER, WORD, kind_of
-from theorycheck.paper.parts import EndOfProof, Outline, Part, Proof, Section, Stated
+from theorycheck.paper.parts import EndOfProof, Outline, Part, Section, StartOfProof, Stated
 
 _BRACKETED = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
 # Some journals print no full stop before the first capital or formula. A mention goes on in lower case.
@@ -83,7 +83,7 @@ def _parts(lines: Sequence[Line]) -> Iterator[Part]:
         if begins and line.bold is not False and (found := _statement(line, ahead)):
             part, text = found[0], text[found[1] :]
         elif begins and (proof := _PROOF.match(ahead)) and not (line.level and proof["of"]):
-            part, text = Proof((proof["of"] or "") + (proof["note"] or "")), text[proof.end() :]
+            part, text = StartOfProof((proof["of"] or "") + (proof["note"] or "")), text[proof.end() :]
         else:
             part = _section(line, alone=not any(texts[k - 1 : k] + texts[k + 1 : k + 2]))
         if part:
@@ -92,13 +92,13 @@ def _parts(lines: Sequence[Line]) -> Iterator[Part]:
             else:
                 yield "\n".join(prose)
             # Only a claim, and its proof, stand inside another proof.
-            inner = part if isinstance(part, Stated) else stated if isinstance(part, Proof) else None
+            inner = part if isinstance(part, Stated) else stated if isinstance(part, StartOfProof) else None
             if not (inner and kind_of(inner.word) == "claim"):
                 yield from [EndOfProof()] * depth
                 depth = 0
             yield part
             prose, stated = [], part if isinstance(part, Stated) else None
-            depth += isinstance(part, Proof)
+            depth += isinstance(part, StartOfProof)
         if not isinstance(part, Section):
             prose.append(text.strip())
         if depth and _END_OF_PROOF.search(text):

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from theorycheck.paper.cycles import closing_cycles
-from theorycheck.paper.model import Statement
+from theorycheck.paper.model import Display, Statement
 from theorycheck.paper.names import LABEL, WORD, id_of, kind_of, references
-from theorycheck.paper.parts import EndOfProof, Part, Proof, Section, Stated
+from theorycheck.paper.parts import PLACEHOLDER, EndOfProof, Outline, Part, Section, StartOfProof, Stated
 
 _AGAIN = re.compile(
     r"restat|repeat|recall|again|revisit|formal|(?:full|detailed|complete) (?:vers|stat)", re.I
@@ -25,7 +25,8 @@ def _repeats(later: Stated, first: Stated) -> bool:
     if _AGAIN.search(later.title) or _AGAIN.search(first.title) or later.title == first.title != "":
         return True
     # Only the openings are compared, since in plain text nothing marks where a statement ends.
-    short, long = sorted((re.findall(r"\w+", each.text.lower())[:50] for each in (later, first)), key=len)
+    texts = (PLACEHOLDER.sub("", each.text).lower() for each in (later, first))
+    short, long = sorted((re.findall(r"\w+", text)[:50] for text in texts), key=len)
     alike = sum(block.size for block in SequenceMatcher(None, short[:20], long).get_matching_blocks())
     return alike >= 0.6 * len(short[:20])
 
@@ -61,7 +62,7 @@ class _Index:
     def cited(self, prose: str) -> list[str]:
         found: list[str] = []
         last = None
-        for reference in references(prose):
+        for reference in references(PLACEHOLDER.sub("", prose)):
             name = self._targets.get(reference.to)
             if name and last and reference.ends_range:
                 alike = [each for each in self.statements if _kind(each) == _kind(name)]
@@ -101,7 +102,7 @@ def _proof_texts(parts: Sequence[Part], index: _Index) -> Iterator[tuple[str, st
                 waiting = [] if proved else waiting[-1:]
             case Stated() if not _NEVER_PROVED.search(part.word):
                 waiting.append([index.ids[part]] if part in index.ids else [])
-            case Proof(heading):
+            case StartOfProof(heading):
                 proved = index.proved_under(heading) or (waiting[-1] if waiting else section)
                 waiting = [each for each in waiting if each != proved]
                 opened.append(proved)
@@ -117,11 +118,17 @@ def _proof_texts(parts: Sequence[Part], index: _Index) -> Iterator[tuple[str, st
                 loose += [(name, part) for name in section]
 
 
-def linked(parts: Sequence[Part]) -> tuple[Statement, ...]:
-    index = _Index([part for part in parts if isinstance(part, Stated)])
-    cited: dict[str, set[str]] = {name: set() for name in index.statements}
-    for name, text in _proof_texts(parts, index):
-        cited[name].update(index.cited(text))
+def _displays(outline: Outline, texts: Sequence[str]) -> tuple[Display, ...]:
+    names = (name for text in texts for name in PLACEHOLDER.findall(text))
+    return tuple(outline.displays[name] for name in names if name in outline.displays)
+
+
+def linked(outline: Outline) -> tuple[Statement, ...]:
+    index = _Index([part for part in outline.parts if isinstance(part, Stated)])
+    proofs: dict[str, list[str]] = {name: [] for name in index.statements}
+    for name, text in _proof_texts(outline.parts, index):
+        proofs[name].append(text)
+    cited = {name: {each for text in texts for each in index.cited(text)} for name, texts in proofs.items()}
     for name, stated in index.statements.items():
         # "Lemma E.4 (Restatement of Lemma 4.5)" has a number of its own, and its proof is the original's.
         for other in index.cited(stated.title)[:1] if _AGAIN.search(stated.title) else ():
@@ -137,6 +144,8 @@ def linked(parts: Sequence[Part]) -> tuple[Statement, ...]:
             index.printed(stated.title),
             uses=tuple(each for each in edges[name] if (name, each) not in dropped),
             cites=tuple(each for each in edges[name] if (name, each) in dropped),
+            displays=_displays(outline, [stated.text]),
+            proof_displays=_displays(outline, proofs[name]),
         )
         for name, stated in index.statements.items()
     )

@@ -1,6 +1,16 @@
 """What every format is read into: the parts of a paper in their order, with the prose between them."""
 
+import re
 from dataclasses import dataclass, field
+
+from theorycheck.paper.model import Display
+
+PLACEHOLDER = re.compile("\0[0-9]+\0")
+
+
+def placeholder(number: int) -> str:
+    """How a display stands in prose. No LaTeX source has this character."""
+    return f"\0{number}\0"
 
 
 @dataclass(frozen=True)
@@ -21,8 +31,8 @@ class Stated:
 
 
 @dataclass(frozen=True)
-class Proof:
-    """The start of one. Proofs nest."""
+class StartOfProof:
+    """Proofs nest."""
 
     heading: str
 
@@ -32,10 +42,12 @@ class EndOfProof:
     pass
 
 
-Part = Section | Stated | Proof | EndOfProof | str
+Part = Section | Stated | StartOfProof | EndOfProof | str
 
 
 @dataclass(frozen=True)
 class Outline:
     title: str
     parts: list[Part]
+    displays: dict[str, Display] = field(default_factory=dict)
+    """By their placeholders."""

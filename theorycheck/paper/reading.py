@@ -36,7 +36,7 @@ def read_paper(path: Path) -> Paper:
     outline = _outline(main_file(path) if path.is_dir() else path)
     if sum(isinstance(part, Stated) for part in outline.parts) > MOST_STATEMENTS:
         raise InputError(f"{path} has more than the limit of {MOST_STATEMENTS} statements")
-    if not (statements := linked(outline.parts)):
+    if not (statements := linked(outline)):
         raise InputError(
             f'{path} has no numbered statements, such as a paragraph that begins "Theorem 1." '
             "or a theorem environment"

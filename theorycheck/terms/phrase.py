@@ -26,9 +26,9 @@ class Mark:
 
 @dataclass(frozen=True)
 class Written:
-    """A number as its author wrote it."""
+    """A number as its author wrote it, which is what `str` gives."""
 
-    number: Number | float
+    number: object
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def one_of(name: PhrasePart, members: Iterable[Formula | Number | float]) -> Phr
     return [name, Mark(" in {", r" \in \{ "), *joined(Mark(", ", COMMA), listed), Mark("}", r" \}")]
 
 
-def for_each(grid: Mapping[PhrasePart, Iterable[Formula | Number | float]]) -> Phrase:
+def for_each(grid: Mapping[Formula, Iterable[Formula | Number | float]]) -> Phrase:
     return [part for name, values in grid.items() for part in (", for ", *one_of(name, values))]
 
 

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 
 from theorycheck.paper.latex.macros import Expander
-from theorycheck.paper.latex.tokens import Stream, Token, spelt
+from theorycheck.paper.latex.tokens import TexStream, Token, spelt
 
 SECTIONS = ("chapter", "section", "subsection", "subsubsection", "paragraph")
 _STYLES = ("arabic", "value", "alph", "Alph", "roman", "Roman")
@@ -43,7 +43,7 @@ class Counters:
             r"\newaliascnt": self._alias,
         }
 
-    def _name(self, stream: Stream) -> str:
+    def _name(self, stream: TexStream) -> str:
         name = self._expander.text(stream.argument()).removeprefix(r"\c@")
         return self._aliases.get(name, name)
 
@@ -77,10 +77,10 @@ class Counters:
             _log.warning("a number is made with %s, which is not understood; it may be wrong", strange[0])
         return number
 
-    def _print(self, stream: Stream, token: Token) -> str:
+    def _print(self, stream: TexStream, token: Token) -> str:
         return _numeral(token.text.replace("@", ""), self._values[self._name(stream)])
 
-    def _set(self, stream: Stream, token: Token) -> None:
+    def _set(self, stream: TexStream, token: Token) -> None:
         name, text = self._name(stream), self._expander.text(stream.argument())
         terms = re.sub(r"\\(?:numexpr|relax|the|number)\b|\s", "", text)
         if re.fullmatch(r"[+-]?\d{1,9}(?:[+-]\d{1,9})*", terms):
@@ -89,7 +89,7 @@ class Counters:
         elif name in self.in_use:
             _log.warning("cannot set the counter %r to %r; later numbers may be wrong", name, text[:40])
 
-    def _within(self, stream: Stream, token: Token) -> None:
+    def _within(self, stream: TexStream, token: Token) -> None:
         keeps_form = stream.take("*") or token.text == r"\@addtoreset"
         stream.option()
         name, within = self._name(stream), self._name(stream)
@@ -97,18 +97,18 @@ class Counters:
         if not keeps_form:
             self.declare(name, within)
 
-    def _without(self, stream: Stream, _: Token) -> None:
+    def _without(self, stream: TexStream, _: Token) -> None:
         keeps_form, name, within = stream.take("*"), self._name(stream), self._name(stream)
         self._resets[within].discard(name)
         if not keeps_form:
             self.declare(name)
 
-    def _new(self, stream: Stream, _: Token) -> None:
+    def _new(self, stream: TexStream, _: Token) -> None:
         name = self._name(stream)
         self.declare(name)
         self._resets[spelt(stream.option())].add(name)
 
-    def _alias(self, stream: Stream, _: Token) -> None:
+    def _alias(self, stream: TexStream, _: Token) -> None:
         name, target = spelt(stream.argument()), self._name(stream)
         self._aliases[name] = target
         self._expander.define(rf"\the{name}", rf"\the{target}")

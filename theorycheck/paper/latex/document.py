@@ -12,12 +12,13 @@ from pylatexenc.latex2text import LatexNodes2Text
 from theorycheck.errors import InputError
 from theorycheck.paper.characters import normalised
 from theorycheck.paper.latex.counters import SECTIONS, Counters
+from theorycheck.paper.latex.displays import ENVIRONMENT, Displays
 from theorycheck.paper.latex.macros import Expander
 from theorycheck.paper.latex.sources import included
 from theorycheck.paper.latex.styles import predefined
-from theorycheck.paper.latex.tokens import Stream, Token, spelt, tokenised
+from theorycheck.paper.latex.tokens import TexStream, Token, spelt, tokenised
 from theorycheck.paper.names import LABEL, MENTION, NUMBER, WORD, kind_of, labelled
-from theorycheck.paper.parts import EndOfProof, Outline, Part, Proof, Section, Stated
+from theorycheck.paper.parts import EndOfProof, Outline, Part, Section, StartOfProof, Stated
 
 _PROOF = re.compile(r"(?i).*proof.*|pf")
 _OWNS_LABELS = re.compile(
@@ -47,7 +48,7 @@ def _with_typed_proofs(prose: str) -> Iterator[Part]:
     yield prose[: ends[0]]
     for start, end in zip(starts, ends[1:], strict=True):
         text = re.split(r"\\(?:qed|QED|blacksquare|square|Box|BlackBox)\b", prose[start.end() : end])[0]
-        yield from (Proof(start[1] or ""), text, EndOfProof())
+        yield from (StartOfProof(start[1] or ""), text, EndOfProof())
 
 
 class _Document:
@@ -56,11 +57,12 @@ class _Document:
         self.parts: list[Part] = []
         self._path = path
         self._prose: list[str] = []
-        self._open: list[tuple[str, Stated | Proof | None]] = []
+        self._open: list[tuple[str, Stated | StartOfProof | None]] = []
         self._loaded: set[str] = set()
         self._restatable: set[str] = set()
         self._tex = Expander()
         self._counters = Counters(self._tex)
+        self.displays = Displays(self._tex, path)
         declaring = (r"\newtheorem", r"\spnewtheorem", r"\newmdtheoremenv", r"\newtheoremrep")
         self._tex.commands |= {
             **{f"\\{name}": self._section for name in SECTIONS},
@@ -84,11 +86,13 @@ class _Document:
         }
 
     def read(self, tokens: list[Token]) -> None:
-        for text in self._tex.run(tokens):
-            self._prose.append(text)
+        stream = TexStream(tokens)
+        for token in self._tex.expanded(stream):
+            self._prose.append(self.displays.opened_by(stream, token))
+            self._prose.append(self._tex.obey(stream, token))
         self._add("")
 
-    def _innermost(self) -> Stated | Proof | None:
+    def _innermost(self) -> Stated | StartOfProof | None:
         return next((part for _, part in reversed(self._open) if part), None)
 
     def _add(self, part: Part) -> None:
@@ -96,7 +100,7 @@ class _Document:
         if isinstance(inside := self._innermost(), Stated):
             inside.text += prose
         elif inside and self.parts[-1] is inside and not inside.heading and (late := _OF.match(prose)):
-            self.parts[-1:] = [Proof(late[0]), prose]
+            self.parts[-1:] = [StartOfProof(late[0]), prose]
         else:
             self.parts += [prose] if inside else _with_typed_proofs(prose)
         self.parts.append(part)
@@ -104,15 +108,15 @@ class _Document:
     def _text(self, tokens: list[Token] | None) -> str:
         return _plain(self._tex.text(tokens))
 
-    def _ignore(self, stream: Stream, _: Token) -> None:
+    def _ignore(self, stream: TexStream, _: Token) -> None:
         stream.option()
         stream.argument()
 
-    def _title(self, stream: Stream, _: Token) -> None:
+    def _title(self, stream: TexStream, _: Token) -> None:
         stream.option()
         self.title = self._text(stream.argument())
 
-    def _input(self, stream: Stream, token: Token) -> None:
+    def _input(self, stream: TexStream, token: Token) -> None:
         braced, name = stream.peek().text == "{", self._tex.text(stream.argument())
         while not braced and (rest := stream.pop().text).strip():
             name += rest
@@ -120,11 +124,11 @@ class _Document:
             name = f"{name or '.'}/{self._tex.text(stream.argument())}"
         stream.push(included(name.strip('"'), self._path, token.origin))
 
-    def _endinput(self, stream: Stream, token: Token) -> None:
+    def _endinput(self, stream: TexStream, token: Token) -> None:
         while all(self._tex.branches) and stream.peek().origin[: len(token.origin)] == token.origin:
             stream.pop()
 
-    def _style(self, stream: Stream, token: Token) -> None:
+    def _style(self, stream: TexStream, token: Token) -> None:
         options, suffix = spelt(stream.option()), ".cls" if "class" in token.text.lower() else ".sty"
         for name in sorted(set(names := spelt(stream.argument()).replace(",", " ").split()), key=names.index):
             if name + suffix not in self._loaded:
@@ -137,7 +141,7 @@ class _Document:
                     self._tex.text(found or tokenised(known or ""))
                 self._tex.branches = branches
 
-    def _section(self, stream: Stream, token: Token) -> None:
+    def _section(self, stream: TexStream, token: Token) -> None:
         name, starred = token.text[1:], stream.take("*")
         stream.option()
         if not starred and SECTIONS.index(name) <= self._counters.value("secnumdepth"):
@@ -147,20 +151,20 @@ class _Document:
     def _appendix(self, *_: object) -> None:
         self._counters.restart("chapter" if self._counters.value("chapter") else "section", "Alph")
 
-    def _reference(self, stream: Stream, token: Token) -> str:
+    def _reference(self, stream: TexStream, token: Token) -> str:
         stream.take("*")
         if token.text.endswith("range"):
             return "–".join(labelled(self._tex.text(stream.argument())) for _ in range(2))
         return ", ".join(map(labelled, self._tex.text(stream.argument()).split(",")))
 
-    def _citation(self, stream: Stream, _: Token) -> str:
+    def _citation(self, stream: TexStream, _: Token) -> str:
         """Without the note, which speaks of the other paper's statements."""
         stream.take("*")
         stream.option()
         stream.option()
         return f"[{spelt(stream.argument())}]"
 
-    def _label(self, stream: Stream, _: Token) -> None:
+    def _label(self, stream: TexStream, _: Token) -> None:
         stream.option()
         label = labelled(self._tex.text(stream.argument()))
         for name, part in reversed(self._open):
@@ -179,7 +183,7 @@ class _Document:
         self._counters.in_use.add(counter or "")
         self._tex.commands[f"\\{name}"] = partial(self._state, word, counter)
 
-    def _newtheorem(self, stream: Stream, token: Token) -> None:
+    def _newtheorem(self, stream: TexStream, token: Token) -> None:
         starred = stream.take("*")
         stream.option()
         name, shared, word = spelt(stream.argument()), spelt(stream.option()), stream.argument()
@@ -187,7 +191,7 @@ class _Document:
         if token.text == r"\newtheoremrep":
             self._declare(f"{name}rep", word, shared or name)
 
-    def _declaretheorem(self, stream: Stream, _: Token) -> None:
+    def _declaretheorem(self, stream: TexStream, _: Token) -> None:
         before, names, after = spelt(stream.option()), spelt(stream.argument()), spelt(stream.option())
         keys = dict(re.findall(r"(\w+)\s*=\s*(\{[^{}]*\}|[^,]*)", f"{before},{after}"))
 
@@ -200,7 +204,7 @@ class _Document:
             within = value("parent", "numberwithin", "within")
             self._declare(name, word, None if value("numbered") == "no" else counter, within)
 
-    def _state(self, word: list[Token], counter: str | None, stream: Stream, token: Token) -> None:
+    def _state(self, word: list[Token], counter: str | None, stream: TexStream, token: Token) -> None:
         name, number = self._text(word), ""
         if counter:
             self._counters.step(counter)
@@ -218,20 +222,20 @@ class _Document:
                 "%r is under a condition that was not decided; numbers may be wrong", f"{name} {number}"
             )
 
-    def _enter(self, name: str, part: Stated | Proof) -> None:
+    def _enter(self, name: str, part: Stated | StartOfProof) -> None:
         self._add(part)
         # A command that opens a statement from within another environment ends with that environment.
         if self._open and not self._open[-1][1] and self._open[-1][0] != "document":
             self._open[-1] = (self._open[-1][0], part)
 
-    def _restate(self, name: str, source: list[Token], stream: Stream, token: Token) -> None:
+    def _restate(self, name: str, source: list[Token], stream: TexStream, token: Token) -> None:
         if stream.take("*") or name in self._restatable:
             self._add(Stated("", labelled(name)))
         else:
             self._restatable.add(name)
             stream.push(source)
 
-    def _begin_restatable(self, environment: str, stream: Stream, token: Token) -> None:
+    def _begin_restatable(self, environment: str, stream: TexStream, token: Token) -> None:
         title, inner, name = stream.option(), spelt(stream.argument()), f"\\{spelt(stream.argument())}"
         body = stream.environment(environment)
         source = [*tokenised(rf"\begin{{{inner}}}[{{"), *(title or []), *tokenised("}]"), *body]
@@ -239,13 +243,17 @@ class _Document:
         self._tex.commands[name] = partial(self._restate, f"restated {name[1:]}", source)
         stream.push([Token(name), Token("*" if environment.endswith("*") else "")])
 
-    def _begin(self, stream: Stream, token: Token) -> None:
+    def _begin(self, stream: TexStream, token: Token) -> None:
         name = self._tex.text(stream.argument())
-        command = Token(f"\\{name}", token.origin)
+        command = token._replace(text=f"\\{name}")
         if name.startswith("restatable"):
             return self._begin_restatable(name, stream, token)
         self._open.append((name, None))
         self._tex.open_group()
+        if ENVIRONMENT.fullmatch(name):
+            if name.startswith("alignat"):
+                stream.argument()  # the number of columns
+            self._prose.append(self.displays.record(stream, token))
         if name == "document":
             self._tex.branches.clear()
         elif _PROOF.fullmatch(name):
@@ -253,7 +261,7 @@ class _Document:
             given = stream.option() or (
                 stream.argument() if macro and macro.arguments and macro.default is None else []
             )
-            self._enter(name, Proof(self._text(given)))
+            self._enter(name, StartOfProof(self._text(given)))
         elif name.startswith("rep") and f"\\{name[3:]}" in self._tex.commands:
             self._enter(name, Stated("", labelled(spelt(stream.argument()))))
         elif command.text in self._tex.commands or command.text in self._tex.macros:
@@ -266,7 +274,7 @@ class _Document:
             stream.push([command])
         return None
 
-    def _end(self, stream: Stream, token: Token) -> None:
+    def _end(self, stream: TexStream, token: Token) -> None:
         name = self._tex.text(stream.argument())
         ending = Token(f"\\end{name}", token.origin)
         if ending.text in self._tex.macros and ending.text not in token.origin and not _PROOF.fullmatch(name):
@@ -274,7 +282,7 @@ class _Document:
             return
         while any(name == each for each, _ in self._open):
             if part := self._open[-1][1]:
-                self._add(EndOfProof() if isinstance(part, Proof) else "")
+                self._add(EndOfProof() if isinstance(part, StartOfProof) else "")
             self._tex.close_group()
             if self._open.pop()[0] == name:
                 break
@@ -288,4 +296,4 @@ def outline_of_latex(source: str, path: Path) -> Outline:
         document.read(tokenised(source, (str(path.resolve()),)))
     except RecursionError:
         raise InputError(f"the commands of {path} nest too deeply to read") from None
-    return Outline(re.sub(LABEL, "?", document.title), document.parts)
+    return Outline(re.sub(LABEL, "?", document.title), document.parts, document.displays.found)

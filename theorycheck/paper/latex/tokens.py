@@ -21,18 +21,29 @@ class Token(NamedTuple):
 
     text: str
     origin: tuple[str, ...] = ()
+    line: int = 0
+    """In its file. What a macro gives has the line where the macro was used."""
+
+    @property
+    def file(self) -> str:
+        return next((each for each in reversed(self.origin) if each[0] != "\\"), "the paper")
 
 
 def tokenised(source: str, origin: tuple[str, ...] = ()) -> list[Token]:
     """Without comments and verbatim text."""
-    return [Token(match["kept"], origin) for match in _TOKEN.finditer(source) if match["kept"]]
+    tokens, line = [], 1
+    for match in _TOKEN.finditer(source):
+        if match["kept"]:
+            tokens.append(Token(match["kept"], origin, line))
+        line += match[0].count("\n")
+    return tokens
 
 
 def spelt(tokens: Iterable[Token] | None) -> str:
     return "".join(token.text for token in tokens or ()).strip()
 
 
-class Stream:
+class TexStream:
     def __init__(self, tokens: list[Token]) -> None:
         self._rest = tokens[::-1]
 
@@ -55,6 +66,10 @@ class Stream:
                 pass
         return found
 
+    def take_adjacent(self, text: str) -> bool:
+        """With no white space before it."""
+        return bool(self._rest) and self._rest[-1].text == text and self.take(text)
+
     def until(self, closer: str) -> list[Token]:
         """Up to the first `closer` outside braces, which is dropped."""
         taken: list[Token] = []
@@ -65,16 +80,21 @@ class Stream:
                 return taken
             depth += (token.text == "{") - (token.text == "}")
             taken.append(token)
-        file = next(
-            (each for token in taken[:1] for each in token.origin[::-1] if each[0] != "\\"), "the paper"
-        )
+        file = taken[0].file if taken else "the paper"
         raise InputError(f"{file} lacks a {closer} after {spelt(taken[:12])[:60]!r}")
 
     def argument(self) -> list[Token]:
+        """Without braces it is one command or one character, as in TeX."""
         if self.take("{"):
             return self.until("}")
         token = self.peek()
-        return [token] if token.text not in ("", "}") and self.take(token.text) else []
+        if token.text in ("", "}"):
+            return []
+        self.take(token.text)
+        if token.text.isalnum() and len(token.text) > 1:
+            self.push([token._replace(text=token.text[1:])])
+            token = token._replace(text=token.text[0])
+        return [token]
 
     def option(self) -> list[Token] | None:
         return self.until("]") if self.take("[") else None

@@ -20,6 +20,7 @@ from theorycheck.terms.reading.context.words import settle_names
 from theorycheck.terms.reading.scanning.quantifiers import unquantify
 from theorycheck.terms.reading.scanning.tokens import Use, scan
 from theorycheck.terms.reading.source import Doubt, ReadingPass, SourceText
+from theorycheck.terms.reading.write import write
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,13 @@ class Problem:
     """The conventions that the reading relied on, such as "nm is the product n*m"."""
     doubts: tuple[Doubt, ...] = field(default=(), compare=False)
     """How each doubtful place was read."""
+
+    def written(self) -> dict[str, str | dict[str, str]]:
+        """As the commands give it in JSON."""
+        return {
+            "read_as": write(self.goal),
+            "given": {name: write(each) for name, each in self.given.items()},
+        }
 
     def parting(self, other: "Problem") -> Doubt:
         """The first place that another reading of the same text takes differently."""

@@ -1,11 +1,11 @@
-"""Cut text into lexemes, with one spelling for each sign. Unicode is respelled as LaTeX."""
+"""Lexemes, with one spelling for each sign. Unicode is respelled as LaTeX."""
 
 import re
 import unicodedata
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from theorycheck.terms.reading.scanning.lexing import LATEX, NUMBER, lex
+from theorycheck.terms.reading.scanning.splitting import LATEX, NUMBER, lex
 from theorycheck.terms.reading.source import SourceText
 from theorycheck.terms.reading.spellings import LAYOUT, LETTERS, ORDERS, SHAPES, SYNONYMS
 
