@@ -1,6 +1,6 @@
 """A text with several fair readings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -39,8 +39,8 @@ class AllRead(Evidence):
 
     readings: Sequence[Read]
 
-    def after(self, earlier: Mapping[str, Evidence]) -> Self:
-        return self.but(readings=[each.but(evidence=each.evidence.after(earlier)) for each in self.readings])
+    def after(self, holders: dict[str, str], check: str) -> Self:
+        return self.but(readings=[x.but(evidence=x.evidence.after(holders, check)) for x in self.readings])
 
     def account(self, judgement: Judgement) -> Account:
         """That of the first reading with the check's verdict, with the details and pictures of them all."""

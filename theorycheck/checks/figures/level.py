@@ -3,22 +3,31 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
 
 import sympy
 
+from theorycheck.account.account import Account
 from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
-from theorycheck.checks.figures.gaps import judge_over_choices
-from theorycheck.checks.figures.grid import GridCheck, require_quantity
-from theorycheck.checks.figures.levels import judge_level
-from theorycheck.checks.figures.words import CHOICE_OF_OUTCOME, each_figure_is, listed, outcome_among, written
+from theorycheck.checks.figures.cases import (
+    Case,
+    each_figure,
+    one_choice_of,
+    outcome_among,
+    passing,
+    span,
+    written,
+)
+from theorycheck.checks.figures.check import GridCheck, require_quantity
+from theorycheck.checks.figures.evidence import CaseMean, OnSeeds
+from theorycheck.checks.figures.rule import PerSeed, judge_mean, judge_over_choices
 from theorycheck.checks.rules.means import Mean
-from theorycheck.checks.rules.ruling import PASS_LEVEL, SOUND_RUNS, Ruling, unsettled
+from theorycheck.checks.rules.ruling import PASS_LEVEL, SOUND_RUNS, unsettled
 from theorycheck.checks.sampling.samples import doubts_of, measure, regime_of, seeds
 from theorycheck.checks.sampling.sweep import cases_of
 from theorycheck.errors import InputError
 from theorycheck.runs.request import Measured
 from theorycheck.settings.setting import Setting
+from theorycheck.terms.formula import Quantity
 from theorycheck.terms.phrase import NewLine, Phrase, Written, for_each, plain, sign
 from theorycheck.terms.printing import figure
 from theorycheck.terms.symbols import Number, read_number
@@ -26,23 +35,22 @@ from theorycheck.terms.symbols import Number, read_number
 _MEAN = sympy.Symbol("mean")
 
 
-@dataclass(frozen=True)
-class _Case:
-    at: Mapping[str, str]
-    outcome: str
-    values: Sequence[float]
-    mean: Mean | None
-    ruling: Ruling
+class Levels(OnSeeds):
+    shape = "levels"
 
-    def account(self) -> str:
-        at = f" at {listed(self.at)}" if self.at else ""
-        found = f"{figure(self.mean.value)} ± {self.mean.reach(PASS_LEVEL):.2g}" if self.mean else "no value"
-        return f"{found}{at}, {self.ruling.reason}"
+    levels: Sequence[CaseMean]
 
-    def evidence(self) -> dict[str, Any]:
-        mean = {"mean": self.mean.value, "standard_error": self.mean.error} if self.mean else {}
-        found = {"at": self.at, "outcome": self.outcome, "values": self.values}
-        return found | mean | {"ruling": self.ruling.reason}
+    def account(self, judgement: Judgement) -> Account:
+        failed = judgement.verdict == "fail"
+        return Account(
+            place=self.start() if failed else "",
+            witness=self.refutation("mean of", self.levels) if failed else [],
+            sections=[self.setting_section(), self.cases_section("Means over seeds", self.levels)],
+        )
+
+
+def _worded(mean: Mean) -> str:
+    return f"{figure(mean.value)} ± {mean.reach(PASS_LEVEL):.2g}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +62,7 @@ class Level(GridCheck):
     `on`, `left_out` and `untried` are as in an `Experiment`.
     """
 
-    outcomes: Mapping[str, Any]
+    outcomes: Mapping[str, Quantity]
     _: KW_ONLY
     seeds: int
     above: Number | None = None
@@ -93,11 +101,11 @@ class Level(GridCheck):
             *outcome_among(list(self.outcomes.values())),
         ]
 
-    def _case(self, at: Mapping[str, str], outcome: str, results: Sequence[Measured]) -> _Case:
-        values = [each.value for each in results]
+    def _case(self, at: Mapping[str, str], outcome: str, results: Sequence[Measured]) -> Case:
         if doubts := doubts_of(results):
-            return _Case(at, outcome, values, None, unsettled(doubts, by=SOUND_RUNS))
-        return _Case(at, outcome, values, Mean.plain(values), judge_level(values, *self._limits))
+            return Case(at, outcome, None, unsettled(doubts, by=SOUND_RUNS))
+        found = PerSeed([each.value for each in results])
+        return Case(at, outcome, found.mean, judge_mean(found, *self._limits, by="more seeds"))
 
     def _judge_at(self, setting: Setting, context: Context) -> Asking[Judgement]:
         run_seeds, points = seeds(context, self.seeds), cases_of(self.left_out)
@@ -110,29 +118,20 @@ class Level(GridCheck):
             self._case(written(point), name, results)
             for (point, name), results in zip(wanted, answers, strict=True)
         ]
-        ruling = judge_over_choices(
-            [({**case.at, CHOICE_OF_OUTCOME: case.outcome}, case.ruling) for case in cases], self.untried
-        )
-        accounts = [
-            f"{name}: {'; '.join(case.account() for case in cases if case.outcome == name)}"
-            for name in self.outcomes
-        ]
-        means = sorted(case.mean.value for case in cases if case.mean)
-        span = " to ".join(dict.fromkeys(map(figure, means[:1] + means[-1:])))
-        held = sum(case.ruling.verdict == "pass" for case in cases)
-        band = plain(self._band())
-        measured = f"mean = {span} over {self.seeds} seeds; {band} in {held} of {len(cases)} cases"
+        ruling = judge_over_choices([(case.choices, case.ruling) for case in cases], self.untried)
+        means = span((case.mean.value for case in cases if case.mean), figure)
+        measured = f"mean = {means} over {self.seeds} seeds; {plain(self._band())} {passing(cases)}"
+        figures = each_figure(f"a mean over {self.seeds} seeds", cases, _worded)
+        levels = [case.evidence([x.value for x in each]) for case, each in zip(cases, answers, strict=True)]
         return Judgement(
             ruling.verdict,
-            sentence(
-                ruling.reason,
-                each_figure_is(f"a mean over {self.seeds} seeds"),
-                *accounts,
-            ),
+            sentence(ruling.reason, *figures, one_choice_of(self.untried)),
             basis="runs",
             measured=measured if means else "nothing usable",
             regime=regime,
             leans=ruling.leans,
             settled_by=ruling.settled_by,
-            evidence={"seeds": list(run_seeds), "levels": [case.evidence() for case in cases]},
+            evidence=Levels(
+                setting=setting.name, parameters=setting.written(), seeds=[*run_seeds], levels=levels
+            ),
         )

@@ -9,8 +9,9 @@ from theorycheck.account.picture import Chart, HeatMap, Tile
 from theorycheck.checks.intervals import INTERVAL, averaged
 
 Grid = Mapping[str, Sequence[str]]
-Point = Mapping[str, str]
-Sample = Callable[[Point], Sequence[float]]
+GridPoint = Mapping[str, str]
+AtPoint = Callable[[GridPoint], Sequence[float]]
+"""Gives each seed's value."""
 
 BAND = f"A band is the {INTERVAL}, which can pass a quantity's limits, or run off a logarithmic axis."
 
@@ -24,18 +25,28 @@ def _ascending(values: Sequence[str]) -> list[str]:
     return sorted(values, key=Fraction)
 
 
-def against(title: str, grid: Grid, x: str, held: Point, y: str, samples: Mapping[str, Sample]) -> Chart:
-    """Values of `x` are evenly spaced, since a grid is as often geometric as not, and may have a 0."""
-    values = _ascending(grid[x])
+def against(
+    title: str, grid: Grid, x: str | None, held: GridPoint, y: str, samples: Mapping[str, AtPoint]
+) -> Chart:
+    """Values of `x` are evenly spaced, since a grid is as often geometric as not, and may have a 0.
+
+    Without an `x`, the one place on the axis has no label.
+    """
+    values = _ascending(grid[x]) if x else [""]
     series = []
     for name, sample in samples.items():
-        seeds = [sample({**held, x: value}) for value in values]
+        seeds = [sample({**held, x: value} if x else held) for value in values]
         series.append(replace(averaged(name, range(len(values)), seeds), seeds=seeds, form="bars"))
-    return Chart(title, x, y, series, ticks=dict(enumerate(values)))
+    return Chart(title, x or "", y, series, ticks=dict(enumerate(values)))
 
 
 def heat_map(
-    title: str, grid: Grid, axes: Sequence[str], held: Point, quantity: str, tile: Callable[[Point], Tile]
+    title: str,
+    grid: Grid,
+    axes: Sequence[str],
+    held: GridPoint,
+    quantity: str,
+    tile: Callable[[GridPoint], Tile],
 ) -> HeatMap:
     x, y = axes
     xs, ys = _ascending(grid[x]), _ascending(grid[y])

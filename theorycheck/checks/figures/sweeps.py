@@ -5,18 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from theorycheck.account.picture import Chart, Marks, Panel, Picture, Tile, assignments
-from theorycheck.checks.figures.panels import (
-    BAND,
-    INTERVAL,
-    Grid,
-    Point,
-    against,
-    averaged,
-    estimate,
-    heat_map,
-    points,
-)
+from theorycheck.account.picture import Chart, Marks, Panel, Picture, Tile
+from theorycheck.account.words import assignments
+from theorycheck.checks.figures.panels import BAND, Grid, GridPoint, against, heat_map, points
+from theorycheck.checks.intervals import INTERVAL, averaged, estimate
 from theorycheck.errors import InputError
 
 _FEWEST_TILES_A_SIDE = 3
@@ -24,11 +16,11 @@ _MOST_VALUES = 30
 _MOST_LINES = 6
 _MOST_ROWS = 12
 
-Runs = Sequence[Mapping[str, Any]]
+Rows = Sequence[Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
-class Layout:
+class SweepLayout:
     """`within` are the parameters that vary inside a panel. The others get a row for each value."""
 
     grid: Grid
@@ -36,7 +28,7 @@ class Layout:
     within: Sequence[str]
 
     @classmethod
-    def of(cls, grid: Grid) -> "Layout":
+    def of(cls, grid: Grid) -> "SweepLayout":
         """Raises `InputError` for a sweep that no one could read."""
         longest = sorted(grid, key=lambda name: -len(grid[name]))
         if len(longest) > 1 and len(grid[longest[1]]) >= _FEWEST_TILES_A_SIDE:
@@ -54,19 +46,22 @@ class Layout:
             )
         return layout
 
+    def title(self, name: str) -> str:
+        return f"{name}, over {' and '.join(self.grid)}" if self.grid else name
+
 
 @dataclass(frozen=True)
 class _Sweep:
-    layout: Layout
-    runs: Mapping[frozenset[tuple[str, str]], Runs]
+    layout: SweepLayout
+    runs: Mapping[frozenset[tuple[str, str]], Rows]
 
-    def finished(self, point: Point) -> Runs:
+    def finished(self, point: GridPoint) -> Rows:
         return [run for run in self.runs[frozenset(point.items())] if run["status"] == "ok"]
 
-    def sample(self, output: str, line: Point, point: Point) -> list[float]:
+    def sample(self, output: str, line: GridPoint, point: GridPoint) -> list[float]:
         return [run[output] for run in self.finished({**line, **point})]
 
-    def lost(self, point: Point) -> str:
+    def lost(self, point: GridPoint) -> str:
         statuses = [run["status"] for run in self.runs[frozenset(point.items())]]
         words = {"diverged": "diverged", "error": "crashed"}
         return ", ".join(f"{statuses.count(key)} {word}" for key, word in words.items() if key in statuses)
@@ -74,12 +69,12 @@ class _Sweep:
     def lines(self, names: Sequence[str]) -> list[dict[str, str]]:
         return list(points({name: self.layout.grid[name] for name in names}))
 
-    def curve(self, output: str, held: Point, line: Point) -> Marks:
+    def curve(self, output: str, held: GridPoint, line: GridPoint) -> Marks:
         runs, name = self.finished({**held, **line}), assignments(line) or "mean"
         readings = list(zip(*(run["curves"][output] for run in runs), strict=True))
         return averaged(name, runs[0]["times"] if runs else [], readings)
 
-    def panel(self, output: str, held: Point) -> Panel:
+    def panel(self, output: str, held: GridPoint) -> Panel:
         grid, within, title = self.layout.grid, self.layout.within, assignments(held)
         if self.layout.kind == "curves":
             return Chart(
@@ -90,14 +85,19 @@ class _Sweep:
             samples = {assignments(line) or "mean": partial(self.sample, output, line) for line in lines}
             return against(title, grid, within[0], held, output, samples)
 
-        def tile(point: Point) -> Tile:
+        def tile(point: GridPoint) -> Tile:
             return replace(estimate(self.sample(output, {}, point)), remark=self.lost(point))
 
         return heat_map(f"{output}\n{title}".strip(), grid, within, held, output, tile)
 
 
 def sweep_picture(
-    name: str, fixed: Point, layout: Layout, outputs: Sequence[str], runs: Sequence[Runs], data: str = ""
+    name: str,
+    fixed: GridPoint,
+    layout: SweepLayout,
+    outputs: Sequence[str],
+    runs: Sequence[Rows],
+    data: str = "",
 ) -> Picture:
     """`runs` has those of each point of the grid, in the grid's order."""
     grid = list(points(layout.grid))
@@ -115,5 +115,4 @@ def sweep_picture(
         where = ", and counted in their tile" if layout.kind == "heat map" else f": {'; '.join(lost)}"
         words.append(f"Runs that did not finish are left out{where}.")
     words.append(f"Setting: {assignments(fixed)}." + f" Data: {data}." * bool(data))
-    title = f"{name}, over {' and '.join(layout.grid)}" if layout.grid else name
-    return Picture(title, ", ".join(outputs), " ".join(words), rows)
+    return Picture(", ".join(outputs), words, rows)

@@ -1,5 +1,6 @@
-"""Differences between paired runs, against an effect size that was declared beforehand."""
+"""A mean over seeds against limits that were declared beforehand, and one verdict from many such cases."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -7,13 +8,13 @@ from itertools import combinations
 from theorycheck.checks.rules.means import Mean
 from theorycheck.checks.rules.ruling import FAIL_LEVEL, PASS_LEVEL, Ruling, all_settled_by, unsettled
 
-MORE_PAIRS = "more paired seeds"
+REFUTED = "refuted"
 _ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
-class Differences:
-    """One for each seed. Their mean is bounded by Student's t."""
+class PerSeed:
+    """A value, or a difference between paired runs, for each seed. Their mean is bounded by Student's t."""
 
     values: Sequence[float]
 
@@ -22,7 +23,7 @@ class Differences:
         return Mean.plain(self.values)
 
     def _resolves(self, level: float) -> bool:
-        """Equal differences, as when both runs score 1, leave t no spread. A sign test stands in."""
+        """Equal values, as when every run scores 1, leave t no spread. A sign test stands in."""
         return self.mean.error > _ROUNDING or 0.5 ** len(self.values) <= level
 
     def above(self, size: float, level: float = PASS_LEVEL) -> bool:
@@ -31,28 +32,36 @@ class Differences:
     def below(self, size: float, level: float = PASS_LEVEL) -> bool:
         return self._resolves(level) and self.mean.at_most(size - _ROUNDING, level)
 
-    def __neg__(self) -> "Differences":
-        return Differences([-each for each in self.values])
+    def __neg__(self) -> "PerSeed":
+        return PerSeed([-each for each in self.values])
 
-    def __sub__(self, other: "Differences") -> "Differences":
-        return Differences([a - b for a, b in zip(self.values, other.values, strict=True)])
+    def __sub__(self, other: "PerSeed") -> "PerSeed":
+        return PerSeed([a - b for a, b in zip(self.values, other.values, strict=True)])
 
 
-def judge_differences(differences: Differences, effect: float, level: float = FAIL_LEVEL) -> Ruling:
-    if differences.below(effect, level):
-        return Ruling("fail", "refuted")
-    if differences.above(effect):
+def judge_mean(
+    found: PerSeed, above: float, below: float = math.inf, *, level: float = FAIL_LEVEL, by: str
+) -> Ruling:
+    """A side with no limit is infinite. It fails at `level`, and what is in doubt is settled `by` that."""
+    sides = math.isfinite(above) + math.isfinite(below)
+
+    def outside(level: float) -> bool:
+        return found.below(above, level / sides) or found.above(below, level / sides)
+
+    if outside(level):
+        return Ruling("fail", REFUTED)
+    if found.above(above) and found.below(below):
         return Ruling("pass", "holds")
-    if differences.below(effect):
-        return unsettled("falls short", by=MORE_PAIRS, leans="fail")
-    return unsettled("undecided", by=MORE_PAIRS)
+    if outside(PASS_LEVEL):
+        return unsettled("falls short", by=by, leans="fail")
+    return unsettled("undecided", by=by)
 
 
 def _against(ruling: Ruling) -> bool:
     return "fail" in (ruling.verdict, ruling.leans)
 
 
-def turns_on(rulings: Sequence[tuple[Mapping[str, str], Ruling]]) -> list[str]:
+def _turns_on(rulings: Sequence[tuple[Mapping[str, str], Ruling]]) -> list[str]:
     """The choices that differ between the nearest two cases of which one holds and the other does not."""
     differing = [
         [name for name in first if first[name] != second[name]]
@@ -78,7 +87,7 @@ def judge_over_choices(rulings: Sequence[tuple[Mapping[str, str], Ruling]], untr
             return Ruling("fail", "it is refuted in every case")
         reason = "it is refuted in every case that we ran, but that may turn on what the paper leaves out"
         return unsettled(reason, by=theirs, leans="fail")
-    if names := turns_on(rulings):
+    if names := _turns_on(rulings):
         listed = " and ".join(names)
         reason = f"the verdict turns on {listed}, which the paper leaves out"
         return unsettled(reason, by=f"the authors' choice of {listed}")

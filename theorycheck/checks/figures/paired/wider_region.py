@@ -1,15 +1,16 @@
 """What a pair of heat maps says: that one arm succeeds over more of the map than the other."""
 
-import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from theorycheck.checks.figures.experiment import ARMS, Case
-from theorycheck.checks.figures.gap import Cell, PairedCheck
-from theorycheck.checks.figures.gaps import Differences, judge_differences
-from theorycheck.checks.figures.words import OUTCOME
+from theorycheck.checks.figures.cases import OUTCOME, Case
+from theorycheck.checks.figures.paired.check import PairedCheck
+from theorycheck.checks.figures.paired.evidence import ARMS, Arm
+from theorycheck.checks.figures.paired.experiment import Pairs
+from theorycheck.checks.figures.panels import GridPoint
+from theorycheck.checks.figures.rule import PerSeed
 from theorycheck.checks.sampling.sweep import Sweep
 from theorycheck.errors import InputError
 from theorycheck.terms.phrase import Mark, NewLine, Phrase, Written, joined, one_of, sign
@@ -48,21 +49,13 @@ class WiderRegion(PairedCheck):
             *("share = the fraction of ", *points, " at which ", *reached),
         ]
 
-    def _shares(self, cases: Sequence[Case], arm: str, outcome: str) -> list[float]:
-        values, level = (
-            np.array([case.numbers(arm, outcome) for case in cases]),
-            read_number("level", self.level),
-        )
-        reached = values <= float(level) if self.lower else values >= float(level)
-        return [float(share) for share in reached.mean(axis=0)]
+    def _shares(self, found: Sequence[Pairs], arm: Arm, outcome: str) -> PerSeed:
+        values = np.array([pairs.numbers(arm, outcome) for pairs in found])
+        level = float(read_number("level", self.level))
+        reached = values <= level if self.lower else values >= level
+        return PerSeed(reached.mean(axis=0).tolist())
 
-    def _cells(self, cases: Sequence[Case], outcome: str, level: float) -> Iterator[Cell]:
-        maps: dict[tuple[tuple[str, str], ...], list[Case]] = {}
-        for case in cases:
-            ours = tuple((each.name, case.values[each.name]) for each in self.experiment.left_out)
-            maps.setdefault(ours, []).append(case)
-        for ours, points in maps.items():
-            control, treatment = (self._shares(points, arm, outcome) for arm in ARMS)
-            gap = Differences(treatment) - Differences(control)
-            detail = f"{statistics.fmean(treatment):.3f} against {statistics.fmean(control):.3f}"
-            yield Cell(dict(ours), outcome, gap, judge_differences(gap, self._size, level), detail)
+    def _case(self, at: GridPoint, outcome: str, found: Sequence[Pairs]) -> Case:
+        control, treatment = (self._shares(found, arm, outcome) for arm in ARMS)
+        detail = f"{treatment.mean.value:.3f} against {control.mean.value:.3f}"
+        return self._ruled(at, outcome, treatment - control, detail)

@@ -10,7 +10,7 @@ from toys import Toy, n, steps, x
 from unstored import answered, judge
 
 from theorycheck import Boundary, InputError, O, Omega, Parameter, Setting, Theta
-from theorycheck.checks.figures.bisection import Bisection
+from theorycheck.checks.figures.boundary.bisection import Bisection
 
 size = Parameter("size")
 way = Parameter("way", whole=True, between=(0, 9))
@@ -42,10 +42,10 @@ def boundary(*exponents, order=PRINTED, spread=0.0, scale=1.0, **options):
 def test_the_printed_exponent_passes_and_each_boundary_is_in_the_evidence():
     result = judge(boundary(-0.5, seeds=None))
     assert (result.verdict, result.basis) == ("pass", "scaling")
-    (case,) = result.evidence["boundary"]["cases"]
-    assert result.evidence["boundary"]["rungs"] == RUNGS
-    assert np.array(case["found"]) == pytest.approx(np.tile(np.c_[RUNGS] ** -0.5, 4), rel=0.07)
-    assert (case["exponent"], case["printed_exponent"]) == (pytest.approx(-0.5, abs=0.03), -0.5)
+    (case,) = result.evidence.boundary.cases
+    assert result.evidence.boundary.rungs == RUNGS
+    assert np.array(case.found) == pytest.approx(np.tile(np.c_[RUNGS] ** -0.5, 4), rel=0.07)
+    assert (case.exponent, case.printed_exponent) == (pytest.approx(-0.5, abs=0.03), -0.5)
 
 
 @pytest.mark.parametrize(
@@ -109,3 +109,27 @@ def test_a_coarse_search_stays_in_its_range_and_is_unbiased(threshold, ends):
 def test_a_faulty_design_is_refused(changes, message):
     with pytest.raises(InputError, match=message):
         replace(boundary(-0.5), **changes)
+
+
+def test_a_failure_is_told_and_drawn_with_the_printed_slope_beside_the_fitted_one():
+    told = judge(boundary(-1, **WIDE)).account()
+    (picture,) = told.pictures
+    ((chart,),) = picture.rows
+    slopes = {each.name: math.log(each.ys[-1] / each.ys[0], 10**6) for each in chart.series}
+    assert slopes == pytest.approx({"measured": -1, "fitted slope": -1, "printed slope": -0.5}, abs=0.01)
+    assert picture.telling
+    (witness,) = told.witness
+    assert witness.startswith("With way = 0, as n goes from 10 to 10000000, the boundary in size goes from")
+    assert witness.endswith("printed -0.50.")
+    rows = told.sections[-1].blocks[-1].rows
+    assert [float(row[1]) for row in rows] == pytest.approx([1 / rung for rung in WIDE["rungs"]], rel=0.05)
+
+
+def test_searches_with_no_answer_are_counted_and_leave_no_slope():
+    result = judge(boundary(-0.5, scale=20))
+    told = result.account()
+    ((chart,),) = told.pictures[0].rows
+    assert chart.title == "way = 0\nno fit: 5 of 20 searches had no answer"
+    assert [each.name for each in chart.series] == ["measured"]
+    assert told.sections[-1].blocks[-1].rows[0] == ("10", "", "", "", "5")
+    assert result.evidence.data()["boundary"]["cases"][0].keys() == {"at", "found", "verdict"}

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 from toys import Toy, steps, uniform
+from unstored import judge
 
 from theorycheck import Experiment, Gap, GapGrowth, InputError, Observable, Parameter, Reduced, Setting, t
 from theorycheck.checks.check import Context
 from theorycheck.profiles import PROFILES
-from theorycheck.runs.record import record
 
 p = Parameter("p", between=(0, 1))
 level = Parameter("level", between=(0, 9))
@@ -39,16 +39,6 @@ def experiment(*gaps, grid="left_out", **options):
     return Experiment(on, control={p: 0}, treatment={p: 1}, **design | options)
 
 
-def judge(check):
-    """Without the store, which would cost more than these runs."""
-    asker, answers = check.judge(Context(PROFILES["quick"], 0, decide=None)), None
-    try:
-        while True:
-            answers = [record(each.run, [each.measurement])[0] for each in asker.send(answers)]
-    except StopIteration as finished:
-        return finished.value
-
-
 def gap(*gaps, **options):
     return judge(Gap("better", experiment(*gaps, **options), effect="0.01"))
 
@@ -60,8 +50,8 @@ def growth(*gaps, **options):
 def test_pairing_shows_a_small_gap_and_every_seed_is_in_the_evidence():
     result = gap(0.03, 0.05)
     assert (result.verdict, result.basis) == ("pass", "runs")
-    assert [case["mean"] for case in result.evidence["cases"]] == pytest.approx([0.03, 0.05], abs=0.003)
-    control, treatment = (run["the score"] for run in result.evidence["runs"][:2])
+    assert [case.mean for case in result.evidence.cases] == pytest.approx([0.03, 0.05], abs=0.003)
+    control, treatment = (run["the score"] for run in result.evidence.data()["runs"][:2])
     assert control == pytest.approx([10 * uniform(seed) for seed in range(6)], abs=0.004)
     assert treatment == pytest.approx([each + 0.03 for each in control], abs=0.004)
 
@@ -108,7 +98,7 @@ def test_a_reduced_run_gives_its_scale_and_its_result_and_no_verdict(true_gap):
     result = gap(true_gap, on_cpu=Reduced({size: "0.5"}, seeds=5))
     assert (result.verdict, result.leans) == ("inconclusive", None)
     assert "reduced scale (size = 0.5)" in result.measured
-    assert result.evidence["cases"][0]["mean"] == pytest.approx(true_gap / 2, abs=0.003)
+    assert result.evidence.cases[0].mean == pytest.approx(true_gap / 2, abs=0.003)
     assert "GPU" in result.settled_by
 
 
@@ -130,7 +120,7 @@ def test_a_run_without_a_value_leaves_no_verdict():
 def test_the_growth_of_a_gap(gaps, grid, verdict, leans):
     result = growth(*gaps, grid=grid)
     assert (result.verdict, result.leans) == (verdict, leans)
-    assert result.evidence["cases"][0]["mean"] == pytest.approx(gaps[-1] - gaps[0], abs=0.004)
+    assert result.evidence.cases[0].mean == pytest.approx(gaps[-1] - gaps[0], abs=0.004)
     assert bool(result.settled_by) == (verdict == "inconclusive")
 
 
@@ -170,14 +160,16 @@ def test_curves_are_asked_for_with_the_outcomes_so_that_each_run_trains_once():
     plain, followed = (
         [each for each in asker.send(next(asker)) if each.run.seed == 0]
         for design in (experiment(0.05), experiment(0.05, curves={"score": score}))
-        for asker in [design.trial(Context(PROFILES["quick"], 0, decide=None))]
+        for asker in [Gap("better", design, effect=0).judge(Context(PROFILES["quick"], 0, decide=None))]
     )
     assert [str(each.measurement.formula) for each in plain] == ["(score at t = 2)"] * 2
     assert {str(each.measurement.formula) for each in followed} == {"(score at t = 1)", "(score at t = 2)"}
 
 
 def test_a_curve_has_the_mean_and_the_interval_over_seeds_and_no_mean_where_a_seed_has_no_value():
-    evidence = gap(0.05, curves={"growing": t * other, "pole": other / (t - 1)}, arms=("a", "b")).evidence
+    evidence = gap(
+        0.05, curves={"growing": t * other, "pole": other / (t - 1)}, arms=("a", "b")
+    ).evidence.data()
     assert evidence["arms"] == {"control": "a", "treatment": "b"}
     control = evidence["curves"][0]
     values = [10 * uniform(seed) + 0.004 * uniform(seed, 0, 0) for seed in range(6)]
@@ -186,3 +178,17 @@ def test_a_curve_has_the_mean_and_the_interval_over_seeds_and_no_mean_where_a_se
     assert control["of"]["growing"]["mean"] == pytest.approx([mean, 2 * mean], rel=1e-3)
     assert control["of"]["growing"]["reach"] == pytest.approx([reach, 2 * reach], rel=0.05)
     assert control["of"]["pole"]["mean"] == pytest.approx([np.nan, mean], rel=1e-3, nan_ok=True)
+
+
+def test_the_witness_is_where_every_choice_is_refuted():
+    outcomes = {"the other": other.at(steps), "the score": score.at(steps)}
+    told = gap(0.05, -0.05, grid="sweep", outcomes=outcomes).account()
+    assert told.witness[0].startswith("With level = 1, the effect on the other is -0.9997 ± ")
+    assert told.witness[0].endswith("over 6 seeds, and is claimed to exceed 0.01.")
+    assert not gap(-0.05, untried=["the network"]).account().witness
+
+
+def test_runs_without_a_value_are_counted_in_the_details():
+    result = gap(0.05, float("nan"))
+    assert not {"effect", "cases"} & result.evidence.data().keys()
+    assert result.account().sections[-1].blocks[0].rows[1][2] == "no value in 6 of 6"

@@ -39,7 +39,7 @@ def wider(*least, seeds=5, sweep=(1, 2, 3, 4), **options):
 def test_a_larger_share_passes_and_both_shares_are_given():
     result = judge(wider(1, 2))
     assert result.verdict == "pass"
-    assert [case["mean"] for case in result.evidence["cases"]] == [0.5, 0.25]
+    assert [case.mean for case in result.evidence.cases] == [0.5, 0.25]
     assert "at way = 1 (0.750 against 0.500)" in result.summary
     assert "the fraction of n in {1, 2, 3, 4} at which outcome >= 1" in wider(1).formula()
 
@@ -54,7 +54,7 @@ def test_a_share_that_turns_on_a_value_left_out_names_it():
 
 
 def test_where_lower_is_better_the_runs_under_the_level_count():
-    assert judge(wider(4, level=0, lower=True)).evidence["cases"][0]["mean"] == 0.25
+    assert judge(wider(4, level=0, lower=True)).evidence.cases[0].mean == 0.25
 
 
 def test_a_share_needs_a_sweep():

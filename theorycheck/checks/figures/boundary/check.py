@@ -3,19 +3,20 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 import sympy
 
+from theorycheck.account.words import assignments
 from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
-from theorycheck.checks.figures.bisection import Bisection, NotFound
-from theorycheck.checks.figures.gaps import judge_over_choices
-from theorycheck.checks.figures.grid import GridCheck, require_quantity, require_varied
-from theorycheck.checks.figures.words import listed, written
+from theorycheck.checks.figures.boundary.bisection import Bisection, NotFound
+from theorycheck.checks.figures.boundary.evidence import Boundaries, Crossings, Sought
+from theorycheck.checks.figures.cases import one_choice_of, span, written
+from theorycheck.checks.figures.check import GridCheck, require_quantity, require_varied
+from theorycheck.checks.figures.rule import judge_over_choices
 from theorycheck.checks.rules.ruling import PASS_LEVEL, Ruling, unsettled
 from theorycheck.checks.sampling.samples import measure, regime_of, seeds
 from theorycheck.checks.sampling.sweep import Changes, cases_of
@@ -25,6 +26,7 @@ from theorycheck.errors import InputError
 from theorycheck.runs.request import DOUBTS
 from theorycheck.settings.setting import Setting
 from theorycheck.terms.asymptotic import Order
+from theorycheck.terms.formula import Quantity
 from theorycheck.terms.operators import closed, expanded
 from theorycheck.terms.phrase import NewLine, Phrase, Written, for_each, one_of, where
 from theorycheck.terms.printing import figure, text
@@ -35,38 +37,26 @@ _LEAST_RUNGS = 4
 _MOST_HALVINGS = 16
 
 
-def _differs(climb: Climb) -> bool:
-    """Is the measured exponent seen, at 95%, not to be the printed one?"""
-    return any(climb.needed(side).exponent().low() > 0 for side in SIGNS_AGAINST["Theta"])
+def _excess(climb: Climb, kind: str) -> float:
+    """The least, at 95%, by which the measured exponent goes against an order of this kind."""
+    return max(climb.needed(side).exponent().low() for side in SIGNS_AGAINST[kind])
 
 
 @dataclass(frozen=True)
-class _Case:
-    at: Mapping[str, str]
-    climb: Climb
+class _Searched:
+    """At one choice of what the paper leaves out."""
+
+    crossings: Crossings
     ruling: Ruling
+    differs: bool = False
+    """Whether it passes although the measured exponent is seen, at 95%, not to be the printed one."""
 
-    @property
-    def exponent(self) -> float | None:
-        usable = np.all(self.climb.measured > 0) and np.all(self.climb.printed > 0)
-        return self.climb.exponents()[0] if usable else None
-
-    def account(self, of: str) -> str:
-        at = f"at {listed(self.at)} " if self.at else ""
-        if self.exponent is None:
+    def words(self, of: str) -> str:
+        at = f"at {assignments(self.crossings.at)} " if self.crossings.at else ""
+        if self.crossings.exponent is None:
             return at + self.ruling.reason
-        middles = ", ".join(map(figure, np.exp(np.log(self.climb.measured).mean(axis=1))))
+        middles = ", ".join(map(figure, self.crossings.middles))
         return f"{at}the boundary lies at {of} = {middles}, and {self.ruling.reason}"
-
-    def evidence(self) -> dict[str, Any]:
-        found = {"at": self.at, "found": self.climb.measured.tolist(), "verdict": self.ruling.verdict}
-        if self.exponent is None:
-            return found
-        return found | {
-            "exponent": self.exponent,
-            "reach": self.climb.needed(1).exponent().mean.reach(PASS_LEVEL),
-            "printed_exponent": self.climb.exponents()[1],
-        }
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,18 +67,9 @@ class Boundary(GridCheck):
     first one at which the outcome is under the level, then one at which it is not. It is judged as a
     `Scaling` is, on these rungs alone, and noise may hide an exponent of `tolerance`. `seeds` is by default
     the profile's number for a ladder. `on`, `left_out` and `untried` are as in an `Experiment`.
-
-    For drawing, `evidence["boundary"]` is
-
-        {"of": "snr", "along": "n", "rungs": [100.0, 200.0, ...], "between": [0.03, 0.48],
-         "cases": [{"at": {"sigma_0": "0.01"}, "found": [[a value for each seed] for each rung],
-                    "verdict": "pass", "exponent": -0.41, "reach": 0.05, "printed_exponent": -0.5}, ...]}
-
-    with one case for each point of `left_out`. A search with no answer is nan, and its case then lacks the
-    last three keys. `reach` is the distance to the exponent's one-sided 95% bounds.
     """
 
-    outcome: Any
+    outcome: Quantity
     order: Order
     _: KW_ONLY
     level: Number
@@ -130,6 +111,10 @@ class Boundary(GridCheck):
     def _bisection(self) -> Bisection:
         return Bisection(self.of.read(self.between[0]), self.of.read(self.between[1]), self.halvings)
 
+    @property
+    def _places(self) -> list[float]:
+        return [float(self.along.read(rung)) for rung in self.rungs]
+
     def phrase(self) -> Phrase:
         boundary, (low, high) = sympy.Symbol("boundary"), map(Written, self.between)
         relation = self.order.contains(boundary)
@@ -156,69 +141,70 @@ class Boundary(GridCheck):
     def _rule(self, climb: Climb) -> Ruling:
         """As for any order, though these rungs are not made longer."""
         ruling = judge_scaling(climb, self.order.kind, tolerance=self.tolerance).ruling
-        (measured, printed), reach = climb.exponents(), climb.needed(1).exponent().mean.reach(PASS_LEVEL)
-        reason = f"the exponent is {measured:.2f} ± {reach:.2f}, printed {printed:g}; {ruling.reason}"
         if ruling.verdict != "inconclusive":
-            return replace(ruling, reason=reason)
-        excess = max(climb.needed(side).exponent().low() for side in SIGNS_AGAINST[self.order.kind])
-        return unsettled(reason, by="more rungs or seeds", leans="fail" if excess > self.tolerance else None)
+            return ruling
+        leans = _excess(climb, self.order.kind) > self.tolerance
+        return unsettled(ruling.reason, by="more rungs or seeds", leans="fail" if leans else None)
 
-    def _case(self, setting: Setting, point: Changes, run_seeds: range) -> Asking[_Case]:
+    def _case(self, setting: Setting, point: Changes, run_seeds: range) -> Asking[_Searched]:
         rungs = [setting.but(point).but({self.along: rung}) for rung in self.rungs]
         found = yield from together(
             [self._find(rung, index, seed) for index, rung in enumerate(rungs) for seed in run_seeds]
         )
-        measured = np.array([math.nan if isinstance(each, str) else each for each in found])
+        measured = np.reshape([math.nan if isinstance(x, str) else x for x in found], (len(rungs), -1))
         printed = np.array([value(self.order.of, rung.point) for rung in rungs])
-        places = np.array([float(self.along.read(rung)) for rung in self.rungs])
-        climb = Climb(places, measured.reshape(len(rungs), -1), printed, printed)
+        crossings = Crossings(at=written(point), found=measured.tolist(), verdict="inconclusive")
         if lost := Counter(each for each in found if isinstance(each, str)):
             reason = "; ".join(f"{count} of {len(found)} searches {why}" for why, count in lost.items())
             remedy = f"a range of {self.of} that holds the boundary, and in which every run gives a value"
-            return _Case(written(point), climb, unsettled(reason, by=remedy))
-        return _Case(written(point), climb, self._rule(climb))
+            return _Searched(crossings, unsettled(reason, by=remedy))
+        climb = Climb(np.array(self._places), measured, printed, printed)
+        ruling = self._rule(climb)
+        (exponent, claimed), reach = climb.exponents(), climb.needed(1).exponent().mean.reach(PASS_LEVEL)
+        if np.all(printed > 0):
+            crossings = crossings.but(exponent=exponent, reach=reach, printed_exponent=claimed)
+        reason = f"the exponent is {exponent:.2f} ± {reach:.2f}, printed {claimed:g}; {ruling.reason}"
+        differs = ruling.verdict == "pass" and _excess(climb, "Theta") > 0
+        return _Searched(crossings.but(verdict=ruling.verdict), replace(ruling, reason=reason), differs)
 
     def _judge_at(self, setting: Setting, context: Context) -> Asking[Judgement]:
-        run_seeds, points = (
-            seeds(context, self.seeds or context.profile.ladder_seeds),
-            cases_of(self.left_out),
-        )
+        run_seeds = seeds(context, self.seeds or context.profile.ladder_seeds)
+        points = cases_of(self.left_out)
         corners = itertools.product(points, self.rungs, self.between)
         regime = regime_of([setting.but({**at, self.along: a, self.of: b}) for at, a, b in corners], context)
         cases = yield from together([self._case(setting, point, run_seeds) for point in points])
-        ruling = judge_over_choices([(case.at, case.ruling) for case in cases], self.untried)
-        fitted = sorted(case.exponent for case in cases if case.exponent is not None)
-        span = " to ".join(dict.fromkeys(f"{each:.2f}" for each in fitted[:1] + fitted[-1:]))
-        boundary = {
-            "of": self.of.name,
-            "along": self.along.name,
-            "rungs": cases[0].climb.parameter.tolist(),
-            "between": [float(self.of.read(end)) for end in self.between],
-            "cases": [case.evidence() for case in cases],
-        }
+        ruling = judge_over_choices([(case.crossings.at, case.ruling) for case in cases], self.untried)
+        crossings = [case.crossings for case in cases]
+        fitted = [each.exponent for each in crossings if each.exponent is not None]
+        exponents = span(fitted, "{:.2f}".format)
         method = (
             f"at {self.along} = {', '.join(map(str, self.rungs))}, each of {len(run_seeds)} seeds was "
             f"bisected to a factor of {math.exp(abs(self._bisection.width)):.2f}, and ± reaches the "
             "exponent's one-sided 95% bounds"
         )
-        measured = f"exponent {span} in {self.along}, against {text(self.order.of)}"
-        measured += f"; no fit in {len(cases) - len(fitted)} of {len(cases)} cases" * (
-            len(fitted) < len(cases)
-        )
+        measured = f"exponent {exponents} in {self.along}, against {text(self.order.of)}"
+        if lost := len(cases) - len(fitted):
+            measured += f"; no fit in {lost} of {len(cases)} cases"
         caveat = ""
-        if ruling.verdict == "pass" and any(_differs(case.climb) for case in cases):
-            caveat = (
-                f"the measured exponent, {span}, differs from the printed {cases[0].climb.exponents()[1]:g}"
-            )
+        if ruling.verdict == "pass" and any(case.differs for case in cases):
+            printed = crossings[0].printed_exponent
+            caveat = f"the measured exponent, {exponents}, differs from the printed {printed:g}"
             measured += "; the exponents differ"
+        each_case = [case.words(self.of.name) for case in cases]
+        between = [float(self.of.read(end)) for end in self.between]
+        sought = Sought(
+            of=self.of.name, along=self.along.name, rungs=self._places, between=between, cases=crossings
+        )
         return Judgement(
             ruling.verdict,
-            sentence(ruling.reason, caveat, method, *(case.account(self.of.name) for case in cases)),
+            sentence(ruling.reason, caveat, method, *each_case, one_choice_of(self.untried)),
             basis="scaling",
             measured=measured if fitted else "no boundary found",
             regime=regime,
             leans=ruling.leans,
             settled_by=ruling.settled_by,
             reach=f"{self.along} to {self.rungs[-1]}",
-            evidence={"seeds": list(run_seeds), "boundary": boundary},
+            evidence=Boundaries(
+                setting=setting.name, parameters=setting.written(), seeds=[*run_seeds], boundary=sought
+            ),
         )

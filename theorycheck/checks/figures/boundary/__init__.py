@@ -1,0 +1,1 @@
+"""`Boundary`: where an outcome changes, against a printed power law."""

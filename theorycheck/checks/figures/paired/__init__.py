@@ -1,0 +1,1 @@
+"""`Gap`, `GapGrowth` and `WiderRegion`: statements on the two arms of an `Experiment`."""

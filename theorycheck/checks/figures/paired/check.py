@@ -1,0 +1,189 @@
+"""A statement on the differences between an experiment's arms, against an effect size."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
+
+import sympy
+
+from theorycheck.account.words import assignments
+from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
+from theorycheck.checks.figures.cases import (
+    Case,
+    each_figure,
+    one_choice_of,
+    outcome_among,
+    passing,
+    span,
+    written,
+)
+from theorycheck.checks.figures.check import FigureCheck
+from theorycheck.checks.figures.paired.evidence import ARMS
+from theorycheck.checks.figures.paired.experiment import Experiment, Pairs
+from theorycheck.checks.figures.panels import GridPoint
+from theorycheck.checks.figures.rule import PerSeed, judge_mean, judge_over_choices
+from theorycheck.checks.rules.means import Mean
+from theorycheck.checks.rules.ruling import (
+    FAIL_LEVEL,
+    PASS_LEVEL,
+    SOUND_RUNS,
+    Ruling,
+    all_of,
+    all_settled_by,
+    unsettled,
+)
+from theorycheck.checks.sampling.samples import doubts_of, regime_of, seeds
+from theorycheck.checks.sampling.sweep import Changes, Sweep, cases_of
+from theorycheck.errors import InputError
+from theorycheck.runs.machine.equipment import equipment_of
+from theorycheck.settings.setting import Setting
+from theorycheck.terms.phrase import NewLine, Phrase, Written, for_each, joined, plain, sign
+from theorycheck.terms.symbols import Number, read_number, write_number
+
+GAP = sympy.Symbol("gap")
+
+
+def _assigned(changes: Changes) -> Phrase:
+    values = written(changes)
+    return joined(", ", ([each, sign("="), Written(values[each.name])] for each in changes))
+
+
+def _worded(mean: Mean) -> str:
+    return f"{mean.value:+.3f} ± {mean.reach(PASS_LEVEL):.3f}"
+
+
+@dataclass(frozen=True, eq=False)
+class PairedCheck(FigureCheck):
+    """`Gap` describes its options."""
+
+    experiment: Experiment
+    _: KW_ONLY
+    effect: Number
+    of: str | Sequence[str] = ()
+    lower: bool = False
+
+    def __post_init__(self) -> None:
+        if read_number("effect", self.effect) < 0:
+            raise InputError(f"the effect size of {self.id} must not be negative")
+        known = self.experiment.quantities
+        if unknown := [name for name in self._outcomes if name not in known]:
+            names = ", ".join(map(repr, known))
+            raise InputError(f"the experiment of {self.id} measures no {unknown[0]!r}; it has {names}")
+
+    @property
+    def _outcomes(self) -> list[str]:
+        return [self.of] if isinstance(self.of, str) else list(self.of or self.experiment.outcomes)
+
+    @property
+    def _setting(self) -> Setting:
+        return self.experiment.on
+
+    def _gap(self, pairs: Pairs, outcome: str) -> PerSeed:
+        return -pairs.gap(outcome) if self.lower else pairs.gap(outcome)
+
+    @property
+    def _size(self) -> float:
+        return float(read_number("effect", self.effect))
+
+    @abstractmethod
+    def _quantity(self) -> Phrase:
+        """What is compared with the effect size, in terms of `gap`."""
+
+    @abstractmethod
+    def _case(self, at: GridPoint, outcome: str, found: Sequence[Pairs]) -> Case:
+        """At one point of `_grid`, from all the runs there."""
+
+    def _grid(self) -> Sweep:
+        """The part of the experiment's grid at each point of which the statement is made."""
+        return self.experiment.grid
+
+    def _untried(self) -> Sequence[str]:
+        return self.experiment.untried
+
+    def phrase(self) -> Phrase:
+        size = Written(write_number(read_number("effect", self.effect)))
+        return [
+            *(*self._quantity(), sign(">"), size, *for_each(self._grid()), NewLine()),
+            *(*self._meaning(), NewLine()),
+            *outcome_among([self.experiment.quantities[name] for name in self._outcomes]),
+        ]
+
+    def _meaning(self) -> Phrase:
+        """What `_quantity` is made of."""
+        control, treatment = map(_assigned, (self.experiment.control, self.experiment.treatment))
+        ahead, behind = (control, treatment) if self.lower else (treatment, control)
+        opening = " = mean over paired seeds of (outcome with "
+        return [GAP, opening, *ahead, ") - (outcome with ", *behind, ")"]
+
+    def _ruled(self, at: GridPoint, outcome: str, effects: PerSeed, detail: str) -> Case:
+        level = FAIL_LEVEL / len(cases_of(self.experiment.sweep))
+        ruling = judge_mean(effects, self._size, level=level, by="more paired seeds")
+        return Case(at, outcome, effects.mean, ruling, detail)
+
+    def _cases(self, found: Sequence[Pairs]) -> list[Case]:
+        return [
+            self._case(at, outcome, [pairs for pairs in found if at.items() <= pairs.at.items()])
+            for outcome in self._outcomes
+            for at in map(written, cases_of(self._grid()))
+        ]
+
+    def _rule(self, cases: Sequence[Case]) -> Ruling:
+        """The statement is made at each point of the sweep, so each is ruled on over our choices."""
+        swept = {each.name for each in self.experiment.sweep}
+        groups: dict[str, list[tuple[GridPoint, Ruling]]] = {}
+        for case in cases:
+            stated = assignments({name: number for name, number in case.at.items() if name in swept})
+            groups.setdefault(stated, []).append((case.choices, case.ruling))
+        rulings = {at: judge_over_choices(group, self._untried()) for at, group in groups.items()}
+        verdict = all_of(each.verdict for each in rulings.values())
+        deciding = {at: each for at, each in rulings.items() if each.verdict == verdict}
+        return Ruling(
+            verdict,
+            "; ".join(f"at {at} {each.reason}" if at else each.reason for at, each in deciding.items()),
+            "fail" if any(each.leans for each in deciding.values()) else None,
+            all_settled_by(each.settled_by for each in deciding.values()),
+        )
+
+    def _judge_at(self, setting: Setting, context: Context) -> Asking[Judgement]:
+        design, equipment = self.experiment, equipment_of(setting.trainer)
+        reduced = None if equipment and equipment.on_gpu else design.on_cpu
+        setting = setting.but(reduced.changes) if reduced else setting
+        run_seeds = seeds(context, (reduced or design).seeds)
+        found = yield from together([design.pairs_at(setting, point, run_seeds) for point in design.points])
+        evidence = design.evidence(setting, run_seeds, found, reduced=reduced is not None)
+        judgement = partial(Judgement, basis="runs", regime=regime_of([setting], context))
+        for outcome in self._outcomes:
+            if doubts := doubts_of(
+                [x for pairs in found for arm in ARMS for x in pairs.results[arm][outcome]]
+            ):
+                summary = sentence(f"no verdict: {doubts}")
+                return judgement(
+                    "inconclusive",
+                    summary,
+                    measured="nothing usable",
+                    settled_by=SOUND_RUNS,
+                    evidence=evidence,
+                )
+        cases = self._cases(found)
+        quantity, over = plain(self._quantity()), f"over {len(run_seeds)} paired seeds"
+        means = span((case.mean.value for case in cases if case.mean), "{:+.3f}".format)
+        measured = f"{quantity} = {means} {over}"
+        if reduced:
+            scale = assignments(written(reduced.changes))
+            reason = f"without a GPU this ran at reduced scale ({scale}), which gives no verdict"
+            ruling = unsettled(reason, by="the runs at full scale, on a GPU")
+            measured = f"at reduced scale ({scale}): {measured}"
+            cases = [replace(case, ruling=Ruling("inconclusive", "")) for case in cases]
+        else:
+            ruling = self._rule(cases)
+            measured += f"; shown to exceed {self._size:g} {passing(cases)}"
+        figures = each_figure(f"{quantity} {over}", cases, _worded)
+        return judgement(
+            ruling.verdict,
+            sentence(ruling.reason, *figures, one_choice_of(self._untried())),
+            measured=measured,
+            leans=ruling.leans,
+            settled_by=ruling.settled_by,
+            evidence=evidence.but(effect=self._size, cases=[case.evidence() for case in cases]),
+        )
