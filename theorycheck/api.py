@@ -12,11 +12,11 @@ from theorycheck.auditing.suite.loading import load_suite
 from theorycheck.auditing.suite.suite import Headline, Suite
 from theorycheck.checks.check import Check
 from theorycheck.checks.drift.check import ExpectedDrift, ObservedDrift
-from theorycheck.checks.figures.boundary import Boundary
-from theorycheck.checks.figures.experiment import Experiment, Reduced
-from theorycheck.checks.figures.gap import Gap, GapGrowth
+from theorycheck.checks.figures.boundary.check import Boundary
 from theorycheck.checks.figures.level import Level
-from theorycheck.checks.figures.wider_region import WiderRegion
+from theorycheck.checks.figures.paired.experiment import Experiment, Reduced
+from theorycheck.checks.figures.paired.gap import Gap, GapGrowth
+from theorycheck.checks.figures.paired.wider_region import WiderRegion
 from theorycheck.checks.mean_bound.check import MeanBound
 from theorycheck.checks.probe.check import Probe
 from theorycheck.checks.readings import Readings

@@ -12,7 +12,7 @@ from theorycheck.auditing.placing import assumption_result
 from theorycheck.auditing.standing import Standing
 from theorycheck.auditing.suite.claim import Claim, Entry
 from theorycheck.auditing.suite.suite import Headline, Suite
-from theorycheck.checks.check import Context, Evidence, Judgement
+from theorycheck.checks.check import Context, Judgement
 from theorycheck.checks.phrased import clauses_of, phrase_of
 from theorycheck.report.model import (
     CheckResult,
@@ -87,11 +87,11 @@ def _check_result(entry: Entry, judgement: Judgement, standing: Standing, contex
 
 def check_results(entries: Iterable[Entry], standing: Standing, context: Context) -> Iterator[CheckResult]:
     """Of checks in one claim."""
-    earlier: dict[str, Evidence] = {}
+    holders: dict[str, str] = {}
     for entry in entries:
         judgement = standing.judgements[entry.id]
-        earlier[entry.id] = judgement.evidence.after(earlier)
-        yield _check_result(entry, replace(judgement, evidence=earlier[entry.id]), standing, context)
+        evidence = judgement.evidence.after(holders, entry.id)
+        yield _check_result(entry, replace(judgement, evidence=evidence), standing, context)
 
 
 def _unchecked(claim: Claim) -> list[UncheckedResult]:

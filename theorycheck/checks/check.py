@@ -68,8 +68,11 @@ class Evidence(Datum):
     def account(self, judgement: "Judgement") -> Account:
         return Account()
 
-    def after(self, earlier: Mapping[str, "Evidence"]) -> Self:
-        """Without any bulk that an `earlier` check of the same claim has. They are given by id."""
+    def after(self, holders: dict[str, str], check: str) -> Self:
+        """Without any bulk that an earlier check of the same claim has.
+
+        `holders` has the id of the check that holds each bulk. What this `check` keeps, it enters there.
+        """
         return self
 
 

@@ -20,8 +20,7 @@ from theorycheck.account.words import (
 from theorycheck.checks.check import Context, Datum, Evidence, Maybe
 from theorycheck.checks.sampling.samples import Sample
 from theorycheck.settings.setting import Setting
-from theorycheck.terms import notation
-from theorycheck.terms.printing import text
+from theorycheck.terms.printing import notation, text
 
 
 class Place(Datum):

@@ -24,14 +24,21 @@ class Read(Datum):
     summary: str
     evidence: SerializeAsAny[Evidence]
 
-    def pictures(self, told: Account) -> Iterator[Picture]:
-        """With its name and its verdict over each panel."""
-        name = f"reading {self.reading} [{self.verdict}]"
-        for picture in told.pictures:
-            rows = [[replace(x, title=f"{name}\n{x.title}".strip()) for x in row] for row in picture.rows]
-            yield replace(
-                picture, rows=rows, caption=[*picture.caption, "It fails only if every reading does."]
-            )
+    def account(self, whole: Judgement) -> Account:
+        return replace(whole, verdict=self.verdict, summary=self.summary, evidence=self.evidence).account()
+
+
+def _pictures(pairs: Sequence[tuple[Read, Account]]) -> Iterator[Picture]:
+    """A lone picture may show runs that other readings share, so it bears no reading's verdict."""
+    drawn = [(each, picture) for each, told in pairs for picture in told.pictures]
+    for each, picture in drawn:
+        caption = [*picture.caption, "It fails only if every reading does."]
+        if len(drawn) == 1:
+            yield replace(picture, caption=[f"These are the runs of reading {each.reading}.", *caption])
+            continue
+        name = f"reading {each.reading} [{each.verdict}]"
+        rows = [[replace(x, title=f"{name}\n{x.title}".strip()) for x in row] for row in picture.rows]
+        yield replace(picture, rows=rows, caption=caption)
 
 
 class AllRead(Evidence):
@@ -44,15 +51,7 @@ class AllRead(Evidence):
 
     def account(self, judgement: Judgement) -> Account:
         """That of the first reading with the check's verdict, with the details and pictures of them all."""
-        pairs = [
-            (
-                each,
-                replace(
-                    judgement, verdict=each.verdict, summary=each.summary, evidence=each.evidence
-                ).account(),
-            )
-            for each in self.readings
-        ]
+        pairs = [(each, each.account(judgement)) for each in self.readings]
         _, first = min(pairs, key=lambda pair: pair[0].verdict != judgement.verdict)
         witness = [*first.witness]
         if judgement.verdict == "fail" and (first.place or witness):
@@ -68,7 +67,7 @@ class AllRead(Evidence):
                 for each, told in pairs
                 for section in (Section(f"Read as {each.reading}: {each.verdict}"), *told.sections)
             ],
-            pictures=merged(picture for each, told in pairs for picture in each.pictures(told)),
+            pictures=merged(_pictures(pairs)),
         )
 
 

@@ -40,13 +40,19 @@ def test_a_true_order_passes_and_a_loose_one_says_how_loose():
 
 def test_a_wrong_order_fails_at_every_depth_and_gives_its_constant():
     result = check(lambda n: 9 * n, Omega(n**2))
-    assert (result.verdict, [each["depth"] for each in result.evidence.data()["ladders"]][:3]) == ("fail", [1, 2, 4])
+    assert (result.verdict, [each["depth"] for each in result.evidence.data()["ladders"]][:3]) == (
+        "fail",
+        [1, 2, 4],
+    )
     assert result.measured.startswith("needs a constant of ")
 
 
 def test_the_ladder_is_lengthened_past_a_plateau():
     result = check(lambda n: 20 * min(n, 500), O(n**0))
-    assert (result.verdict, result.evidence.data()["ladders"][0]["rungs"][-1]["value"] > 500) == ("pass", True)
+    assert (result.verdict, result.evidence.data()["ladders"][0]["rungs"][-1]["value"] > 500) == (
+        "pass",
+        True,
+    )
 
 
 @pytest.mark.parametrize(("order", "leans"), [(O(n), "pass"), (Omega(n**2), "fail")])

@@ -5,7 +5,7 @@ from typing import Any
 
 from theorycheck.auditing.suite.claim import Entry
 from theorycheck.auditing.suite.suite import Suite
-from theorycheck.checks.figures.experiment import Experiment
+from theorycheck.checks.figures.paired.experiment import Experiment
 from theorycheck.errors import InputError
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.symbols import Observable
