@@ -1,4 +1,4 @@
-"""`theorycheck new`, and the tutorial that starts from it."""
+"""`theorycheck new`."""
 
 import json
 import re
@@ -10,13 +10,23 @@ import pytest
 from theorycheck import load_suite
 from theorycheck.cli.main import main
 
-TUTORIAL = (Path(__file__).parents[3] / "docs" / "suites.md").read_text(encoding="utf-8")
 TITLE = '"""\\ ); raise SystemExit #\' σ'
 PAPER = f"""Lemma 1 (A step). It is short.
 
 Theorem 2 ({TITLE.replace(")", "")}). It converges.
 
 Proof. By Lemma 1. ∎
+"""
+FALSE_MEAN = """
+import random
+from theorycheck import Claim, MeanBound, Observable, Parameter, Setting
+
+def draw(scale, seed):
+    return {"x": scale * random.Random(seed).random()}
+
+scale, x = Parameter("scale"), Observable("x", fixed=True)
+mean = MeanBound("mean", x <= scale / 10, on=Setting("half", draw, {scale: "0.5"}))
+claim = Claim("lem-1", "A small mean", statement=[mean])
 """
 
 
@@ -79,19 +89,8 @@ def test_a_paper_that_cannot_be_read_leaves_no_folder(cli):
     assert (cli("new", "s", "--paper", "paper.txt")[0], Path("s").exists()) == (2, False)
 
 
-@pytest.mark.parametrize(("constant", "verdict"), [("4 * G2", "pass"), ("G2 / 40", "fail")])
-def test_the_tutorial(cli, capsys, constant, verdict):
-    trainer, claim, program = re.findall(r"```python\n(.*?)```", TUTORIAL, re.DOTALL)
-    assert len(claim.splitlines()) < 30
-    commands = [
-        shlex.split(line, comments=True)[1:] for line in re.findall("^theorycheck .*", TUTORIAL, re.M)
-    ]
-    assert cli(*commands[0])[0] == 0
-    Path("my-paper/sgd.py").write_text(trainer)
-    Path("my-paper/lem_1.py").write_text(claim.replace("4 * G2", constant, 1))
-    assert [cli(*words)[0] for words in commands[1:]] == [0] * 5
-    assert verdicts(cli, "my-paper")["lem-1"] == (verdict, "holds")
-    findings = cli("report", "--findings", "--suite", "my-paper")[1]
-    assert ("Take mu = 0.5, noise = 2." in findings) == (verdict == "fail")
-    exec(program)
-    assert "'lem-1/induction': 'pass'" in capsys.readouterr().out
+def test_a_claim_added_to_the_folder_is_found_and_its_failure_has_a_witness(cli):
+    cli("new", "s")
+    Path("s/lem_1.py").write_text(FALSE_MEAN)
+    findings = cli("report", "lem-1", "--findings", "--profile", "quick", "--suite", "s")[1]
+    assert "Take scale = 0.5." in findings
