@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 import torch
 
+from theorycheck_claims.trainers.shared.start import draw_start
+from theorycheck_claims.trainers.shared.streams import RandomStream, signs
 from theorycheck_claims.trainers.signal_noise import network
-from theorycheck_claims.trainers.signal_noise.fast import FastTrainer, longest_fast_stretch
+from theorycheck_claims.trainers.signal_noise.fast import FastTrainer
 from theorycheck_claims.trainers.signal_noise.fast_run import CHEAP, stretches
-from theorycheck_claims.trainers.signal_noise.setting import Stream, read_setting, signs
-from theorycheck_claims.trainers.signal_noise.start import draw_start
+from theorycheck_claims.trainers.signal_noise.setting import read_setting
 
 SECTION_5 = {"n": 200, "m": 20, "d": 2000, "mu": 2, "sigma_p": 0.5, "sigma_0": 0.01, "eta": 0.5, "p": 0.1}
 SECTION_5_STEPS = 2000
@@ -32,7 +33,7 @@ def values_of(name):
 
 def midway(name, series=()):
     run = FastTrainer().run(values_of(name), 0, frozenset(series))
-    steps = longest_fast_stretch(read_setting(values_of(name)))
+    steps = read_setting(values_of(name)).longest_fast_stretch
     next(stretch for stretch in run if stretch.stop - stretch.start == steps)
 
     def one_stretch():
@@ -66,7 +67,7 @@ def fast(name, series=()):
 
 def autograd(name, steps):
     """The bare loop of Algorithm 1: none of the literal trainer's copies and checks is counted."""
-    setting, rng = read_setting(values_of(name)), Stream.FLIPS.of(0)
+    setting, rng = read_setting(values_of(name)), RandomStream.FLIPS.of(0)
     _, sample, w0 = network.draw_vectors(setting, 0)
     x, w = torch.from_numpy(sample.x), torch.from_numpy(w0)
 

@@ -1,1 +1,1 @@
-"""Trainers that papers share. The rest of the engine never imports them."""
+"""Trainers that suites share. Each is built on `shared` and `vectors`, and imports no other."""

@@ -13,9 +13,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from theorycheck.runs.machine.equipment import Equipment
-from theorycheck_claims.trainers.images import network
-from theorycheck_claims.trainers.images.inputs import draw_inputs, flipped
-from theorycheck_claims.trainers.images.setting import Setting
+
+from . import network
+from .inputs import draw_inputs, flipped
+from .setting import VggSetting
 
 TEST_BATCH = 500
 
@@ -39,7 +40,7 @@ def _capturing_stream(device: torch.device) -> torch.cuda.Stream:
 
 
 @contextmanager
-def computing(equipment: Equipment, setting: Setting) -> Iterator[None]:
+def computing(equipment: Equipment, setting: VggSetting) -> Iterator[None]:
     """Repeatable arithmetic, and a plain error if the memory runs out."""
     cudnn = torch.backends.cudnn
     threads, flags = torch.get_num_threads(), (cudnn.benchmark, cudnn.deterministic)
@@ -59,10 +60,10 @@ def computing(equipment: Equipment, setting: Setting) -> Iterator[None]:
         cudnn.benchmark, cudnn.deterministic = flags
 
 
-class Descent:
+class VggDescent:
     """The state after `step` updates."""
 
-    def __init__(self, equipment: Equipment, setting: Setting, seed: int) -> None:
+    def __init__(self, equipment: Equipment, setting: VggSetting, seed: int) -> None:
         self.setting, self.seed, self.device = setting, seed, torch.device(equipment.device)
         self.inputs = draw_inputs(equipment.data, setting, seed)
         precision = torch.bfloat16 if equipment.on_gpu else torch.float32

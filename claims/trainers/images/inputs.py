@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from theorycheck.errors import InputError
 from theorycheck.runs.data.dataset import CLASSES, Dataset, Split
-from theorycheck_claims.trainers.images.setting import Setting, Stream
+
+from ..shared.datasets import by_class
+from .setting import VggSetting, VggStream
 
 Images = NDArray[np.float32]  # (count, channels, side, side)
 Labels = NDArray[np.int64]
@@ -15,10 +16,7 @@ Labels = NDArray[np.int64]
 
 def balanced_sample(split: Split, n: int) -> NDArray[np.intp]:
     """The first n/10 images of each class, so that a subset in the official order gives the same sample."""
-    by_class = [np.flatnonzero(split.labels == label)[: n // CLASSES] for label in range(CLASSES)]
-    if (fewest := min(map(len, by_class))) < n // CLASSES:
-        raise InputError(f"n={n} needs {n // CLASSES} training images of each class, and one has {fewest}")
-    return np.sort(np.concatenate(by_class))
+    return np.sort(np.concatenate([each[: n // CLASSES] for each in by_class(split, range(CLASSES), n)]))
 
 
 def high_frequency_noise(rng: np.random.Generator, shape: tuple[int, ...], radius: float) -> Images:
@@ -34,13 +32,13 @@ def high_frequency_noise(rng: np.random.Generator, shape: tuple[int, ...], radiu
 
 def flipped(labels: Labels, p: float, seed: int, step: int) -> Labels:
     """Each label becomes, with probability p, one of the other nine classes at random."""
-    rng = Stream.FLIPS.of(seed, step)
+    rng = VggStream.FLIPS.of(seed, step)
     flips = rng.random(len(labels)) < p
     return (labels + flips * rng.integers(1, CLASSES, len(labels))) % CLASSES
 
 
 @dataclass(frozen=True)
-class Inputs:
+class VggInputs:
     train: Images
     train_labels: Labels
     test: Images
@@ -48,21 +46,21 @@ class Inputs:
     test_labels: Labels
 
 
-def draw_inputs(data: Dataset, setting: Setting, seed: int) -> Inputs:
+def draw_inputs(data: Dataset, setting: VggSetting, seed: int) -> VggInputs:
     """Each colour has mean 0 and variance 1 over the clean sample, which gives `noise` its unit."""
     chosen = balanced_sample(data.train, setting.n)
     sample = data.train.images[chosen]
     mean, deviation = sample.mean((0, 2, 3), keepdims=True), sample.std((0, 2, 3), keepdims=True)
     train, test = (((pixels - mean) / deviation).astype(np.float32) for pixels in (sample, data.test.images))
 
-    def noised(images: Images, stream: Stream) -> Images:
+    def noised(images: Images, stream: VggStream) -> Images:
         noise = high_frequency_noise(stream.of(seed), images.shape, setting.radius)
         return images + np.float32(setting.noise) * noise
 
-    return Inputs(
-        noised(train, Stream.TRAINING_NOISE),
+    return VggInputs(
+        noised(train, VggStream.TRAINING_NOISE),
         data.train.labels[chosen].astype(np.int64),
-        noised(test, Stream.TEST_NOISE),
+        noised(test, VggStream.TEST_NOISE),
         test,
         data.test.labels.astype(np.int64),
     )

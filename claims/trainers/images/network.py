@@ -12,7 +12,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from theorycheck.runs.data.dataset import CLASSES
-from theorycheck_claims.trainers.images.setting import BLOCKS, Stream, convolutions
+
+from .setting import BLOCKS, VggStream, convolutions
 
 Arrays = list[NDArray[np.float32]]
 
@@ -22,7 +23,7 @@ def draw_start(width: int, seed: int) -> tuple[Arrays, Arrays]:
 
     Convolutions are Kaiming-normal by fan-out, and have no bias, since batch norm would subtract it.
     """
-    rng = Stream.START.of(seed)
+    rng = VggStream.START.of(seed)
     weights: Arrays = []
     statistics: Arrays = []
     for inputs, outputs, _ in convolutions(width):

@@ -10,6 +10,9 @@ from theorycheck.errors import InputError
 from theorycheck.runs.data.dataset import CLASSES
 from theorycheck.runs.trainer import Values
 
+from ..shared.streams import generator
+from ..shared.validation import require_given, require_probability, require_up_to, require_whole
+
 PARAMETERS = ("n", "width", "noise", "radius", "eta", "p")
 SIDE = 32
 CHANNELS = 3
@@ -19,7 +22,7 @@ _LARGEST = 10**6
 
 
 @dataclass(frozen=True)
-class Setting:
+class VggSetting:
     """Checked parameters. VGG-16 itself has `width` 64."""
 
     n: int
@@ -30,20 +33,17 @@ class Setting:
     p: float
 
 
-def read_setting(values: Values) -> Setting:
+def read_setting(values: Values) -> VggSetting:
     """The setting that `values` describe, or `InputError`."""
-    if missing := [name for name in PARAMETERS if name not in values]:
-        raise InputError(f"no value for {', '.join(missing)}")
-    for name in PARAMETERS:
-        if not 0 <= values[name] <= _LARGEST:
-            raise InputError(f"{name} must be between 0 and {_LARGEST:,}")
+    require_given(values, *PARAMETERS)
+    require_up_to(_LARGEST, values, *PARAMETERS)
     if not values["n"] or values["n"] % CLASSES:
         raise InputError(f"n must be a positive multiple of {CLASSES}, for as many images of each class")
-    if not values["width"] or values["width"].denominator != 1:
-        raise InputError("width must be a whole number of at least 1")
-    if values["p"] > 1:
-        raise InputError("p is a probability and must be between 0 and 1")
-    return Setting(int(values["n"]), int(values["width"]), *(float(values[name]) for name in PARAMETERS[2:]))
+    require_whole(values, "width")
+    require_probability(values, "p")
+    return VggSetting(
+        int(values["n"]), int(values["width"]), *(float(values[name]) for name in PARAMETERS[2:])
+    )
 
 
 def convolutions(width: int) -> Iterator[tuple[int, int, int]]:
@@ -55,7 +55,7 @@ def convolutions(width: int) -> Iterator[tuple[int, int, int]]:
             inputs = multiple * width
 
 
-class Stream(IntEnum):
+class VggStream(IntEnum):
     """Independent sources of randomness. None depends on `p` or `noise`, which is what pairs the runs."""
 
     START = 0
@@ -64,4 +64,4 @@ class Stream(IntEnum):
     FLIPS = 3
 
     def of(self, seed: int, step: int = 0) -> np.random.Generator:
-        return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(self.value, step)))
+        return generator(seed, self.value, step)

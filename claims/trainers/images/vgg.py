@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from theorycheck.errors import InputError
 from theorycheck.runs.machine.equipment import Equipment
 from theorycheck.runs.store.fingerprint import Fingerprint, digest, trainer_fingerprint
 from theorycheck.runs.trainer import Stretch, Values
-from theorycheck_claims.trainers.images.inputs import balanced_sample
-from theorycheck_claims.trainers.images.setting import PARAMETERS, Setting, convolutions, read_setting
+
+from ..shared.datasets import supplied
+from .inputs import balanced_sample
+from .setting import PARAMETERS, VggSetting, convolutions, read_setting
 
 
 @dataclass(frozen=True)
@@ -28,17 +29,12 @@ class VggTrainer:
     def parameters(self) -> tuple[str, ...]:
         return PARAMETERS
 
-    def _equipped(self) -> Equipment:
-        if self.equipment is None:
-            raise InputError("VggTrainer has no data yet; an Experiment or `Machine.equip` supplies it")
-        return self.equipment
-
     def validate(self, values: Values) -> None:
-        balanced_sample(self._equipped().data.train, read_setting(values).n)
+        balanced_sample(supplied(self).data.train, read_setting(values).n)
 
     def memory(self, values: Values) -> int:
         """Of the processor's memory. Backpropagation keeps about three copies of each activation."""
-        setting, equipment = read_setting(values), self._equipped()
+        setting, equipment = read_setting(values), supplied(self)
         layers = list(convolutions(setting.width))
         weights = sum(9 * inputs * outputs for inputs, outputs, _ in layers)
         activations = sum(outputs * side**2 for _, outputs, side in layers)
@@ -53,19 +49,19 @@ class VggTrainer:
         )
         return 6.0 * setting.n * products
 
-    def _checkpoint(self, setting: Setting, seed: int) -> Path | None:
+    def _checkpoint(self, setting: VggSetting, seed: int) -> Path | None:
         """Named as a stored run is, so that other code, data or hardware never resumes from it."""
-        folder, code = self._equipped().checkpoints, _fingerprint(self)
+        folder, code = supplied(self).checkpoints, _fingerprint(self)
         if folder is None or code.edited():
             return None
         return folder / f"{digest(code.digest, repr(setting), str(seed))}.npz"
 
     def run(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[Stretch]:
         self.validate(values)
-        from theorycheck_claims.trainers.images.vgg_run import stretches
+        from .vgg_run import stretches
 
         setting = read_setting(values)
-        return stretches(self._equipped(), setting, seed, self._checkpoint(setting, seed))
+        return stretches(supplied(self), setting, seed, self._checkpoint(setting, seed))
 
 
 @cache

@@ -9,24 +9,25 @@ from pathlib import Path
 
 import numpy as np
 
-from theorycheck.errors import unknown
 from theorycheck.runs.machine.equipment import Equipment
 from theorycheck.runs.trainer import Array, Diverged
-from theorycheck_claims.trainers.images.checkpoint import Checkpoint, Readings
-from theorycheck_claims.trainers.images.descent import Descent, computing
-from theorycheck_claims.trainers.images.setting import Setting
+
+from ..shared.stretches import require_observables
+from .checkpoint import Checkpoint, Readings
+from .descent import VggDescent, computing
+from .setting import VggSetting
 
 STRETCH = 50
 SECONDS_BETWEEN_CHECKPOINTS = 60.0
 
 
-class _Run:
-    def __init__(self, equipment: Equipment, setting: Setting, seed: int, checkpoint: Path | None) -> None:
+class _VggRun:
+    def __init__(self, equipment: Equipment, setting: VggSetting, seed: int, checkpoint: Path | None) -> None:
         self.equipment, self.setting, self.checkpoint = equipment, setting, checkpoint
         self.readings: Readings = {}
         self.saved_at = time.monotonic()
         with self._working():
-            self.descent = Descent(equipment, setting, seed)
+            self.descent = VggDescent(equipment, setting, seed)
             if saved := checkpoint and Checkpoint.load(checkpoint):
                 self.descent.restore(saved.step, saved.arrays)
                 self.readings = saved.readings
@@ -56,8 +57,7 @@ class _Run:
                     self.descent.restart()
                 self.descent.advance(step)
                 self.readings[step] = self.descent.read()
-        if name not in self.readings[step]:
-            raise unknown("observable", name, self.readings[step])
+        require_observables([name], self.readings[step])
         return self.readings[step][name]
 
     def close(self) -> None:
@@ -67,12 +67,12 @@ class _Run:
 
 
 @dataclass(frozen=True)
-class _Stretch:
+class _VggStretch:
     """Its steps are taken on demand. Asking for a time before the last one asked for trains again from 0."""
 
     start: int
     stop: int
-    run: _Run
+    run: _VggRun
 
     def series(self, name: str) -> Array:
         return np.array([self.run.read(name, t) for t in range(self.start, self.stop)])
@@ -82,14 +82,14 @@ class _Stretch:
 
 
 def stretches(
-    equipment: Equipment, setting: Setting, seed: int, checkpoint: Path | None
-) -> Iterator[_Stretch]:
+    equipment: Equipment, setting: VggSetting, seed: int, checkpoint: Path | None
+) -> Iterator[_VggStretch]:
     """Divergence is raised at the start of the next stretch. Until then the observables are NaN."""
-    run = _Run(equipment, setting, seed, checkpoint)
+    run = _VggRun(equipment, setting, seed, checkpoint)
     try:
         for start in itertools.count(0, STRETCH):
             if not run.reach(start):
                 raise Diverged(start)
-            yield _Stretch(start, start + STRETCH, run)
+            yield _VggStretch(start, start + STRETCH, run)
     finally:
         run.close()

@@ -7,10 +7,11 @@ from functools import cache
 
 import numpy as np
 
-from theorycheck.errors import unknown
 from theorycheck.runs.trainer import Array, Stretch, Values
-from theorycheck_claims.trainers.patches.setting import LabelNoise, Setting
-from theorycheck_claims.trainers.patches.synthetic import SyntheticTrainer
+
+from ..shared.stretches import require_observables
+from .setting import LabelNoise, PatchSetting
+from .synthetic import SyntheticTrainer
 
 _STRETCH = 1024
 _CLEAN = LabelNoise(p=0, mean=1, sd=0, reach=0, smoothing=0)
@@ -26,14 +27,13 @@ class _Counts:
         return np.full(self.stop - self.start, self.at(name, self.start))
 
     def at(self, name: str, t: int) -> Array:
-        if name not in self.counts:
-            raise unknown("observable", name, self.counts)
+        require_observables([name], self.counts)
         return np.array(float(self.counts[name]))
 
 
 @cache
-def _operations(setting: Setting, d: int) -> int:
-    from theorycheck_claims.trainers.patches.operations import operations_of_a_step
+def _operations(setting: PatchSetting, d: int) -> int:
+    from .operations import operations_of_a_step
 
     return operations_of_a_step(setting, d)
 

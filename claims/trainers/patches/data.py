@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theorycheck.runs.trainer import Array
-from theorycheck_claims.trainers.patches.setting import Setting
-from theorycheck_claims.trainers.signal_noise.setting import Stream
+
+from ..shared.streams import RandomStream
+from .setting import PatchSetting
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,14 @@ class Examples:
 
 
 @dataclass(frozen=True)
-class Start:
+class PatchStart:
     train: Examples
     test: Examples
     filters: Array  # (filters, coordinates)
     second: Array  # (m, 2m), the columns of class +1 first; with two layers it has no columns
 
 
-def second_layer(setting: Setting, seed: int) -> Array:
-    (rng,) = Stream.START.of(seed).spawn(1)
+def second_layer(setting: PatchSetting, seed: int) -> Array:
+    (rng,) = RandomStream.START.of(seed).spawn(1)
     columns = 2 * setting.m if setting.layers == 3 else 0
     return setting.sigma_0 * rng.standard_normal((setting.filters, columns))

@@ -1,201 +1,181 @@
-"""The compiled loop over time.
+"""The compiled loop over time. `layout` gives the shapes, and `vectors.codegen` the language.
 
 Every gradient of a filter is a combination of the training patches. So the state holds z = <w, x> for each
-filter and patch, and a step that adds `change` to the coefficients adds `gram @ change` to z. The filters
-lie along the vector lanes in tiles, padded with zeros, which no step moves. Signals come before noise.
+filter and patch, and a step that adds `change` to the coefficients adds `change @ gram` to z.
 """
 
-import contextlib
-import hashlib
-import inspect
-import math
-from collections.abc import Callable
-from functools import cache
-from typing import NamedTuple
+import operator
+from dataclasses import dataclass
+from types import SimpleNamespace
 
-import numpy as np
-from numba import njit
-from numpy.typing import NDArray
-
-from theorycheck.runs.trainer import Array
-from theorycheck_claims.trainers.patches import vectors
-from theorycheck_claims.trainers.patches.vectors import (
-    ROWS,
-    WIDTH,
-    add_product,
-    fma,
-    lane_sum,
-    load,
-    maximum,
-    positive,
-    splat,
-    store,
-)
-from theorycheck_claims.trainers.signal_noise.lanes import LANES
+from ..vectors.blas import BlasMatrix, matmul
+from ..vectors.codegen import Pointer, Register, Slot, across_lanes, fma, loop, scalar, splat, where
+from ..vectors.product import add_product
+from ..vectors.tiles import Tiles, Tiling
 
 
-class Weights(NamedTuple):
-    """Or a change of them, in which case `first` holds coefficients of the patches."""
-
-    first: Array  # (tiles, patches, WIDTH): z
-    second: Array  # (tiles, WIDTH, 2m), or (tiles, WIDTH, 0) with two layers
+def _relu(z: Register) -> Register:
+    """NaN stays NaN, so that an overflow shows in the margins."""
+    return where(z < 0.0, 0.0, z)
 
 
-class Problem(NamedTuple):
-    y: Array  # (n,)
-    signal_of: NDArray[np.int64]  # (n,)
-    gram: Array  # (ceil(patches / ROWS), patches, ROWS): its columns in panels
-    last: Array  # the fixed last layer, j/m: (tiles * WIDTH,) with two layers, else (2m,)
-    rate: float  # eta / n
-    smoothing: float
-    radius: float
+def _add(total: Pointer, term: Pointer) -> None:
+    for cell in total.lanes():
+        total[cell] = total.vector(cell) + term.vector(cell)
 
 
-class Scratch(NamedTuple):
-    outputs: Array  # (patches,): each patch's term of f
-    pulls: Array  # (patches,): -eta times the derivative of the loss in that term
-    hidden: Array  # (tiles, patches, WIDTH): the ReLU of z
-    upper: Array  # (patches, 2m): the second layer's activations, and then their pulls
-    term: Array  # (patches, 2m): one tile's part of them
-    change: Weights
-    uphill: Weights
-    unused_margins: Array  # (n,)
+def _inner(a: Pointer, b: Pointer) -> Register:
+    total = Slot(splat(0.0))
+    for cell in a.lanes():
+        total.set(fma(a.vector(cell), b.vector(cell), total.value))
+    return across_lanes(operator.add, total.value)
 
 
-_part = njit(error_model="numpy", no_cpython_wrapper=True)
+@dataclass(frozen=True)
+class _PatchCode:
+    """The tuples of `layout`, with a `Pointer` for each array and a `Register` for each number."""
+
+    layers: int
+    tiling: Tiling
+    givens: SimpleNamespace
+    product: SimpleNamespace
+    scratch: SimpleNamespace
+
+    def tiled(self, cells: Pointer) -> Tiles:
+        return Tiles(cells, self.givens.patches, self.tiling)
+
+    def find_change(self, z: Pointer, second: Pointer, eps: Pointer, margins: Pointer) -> None:
+        """One pass forward and one backward: the margins, and the change of each layer."""
+        if self.layers == 2:
+            self._forward_two(z)
+            self._find_pulls(eps, margins)
+            self._backward_two(z)
+        else:
+            self._forward_three(z, second)
+            self._find_pulls(eps, margins)
+            self._backward_three(z, second)
+
+    def _find_pulls(self, eps: Pointer, margins: Pointer) -> None:
+        """With smoothing a, the loss (1 - a/2) l(u) + (a/2) l(-u) has the derivative a/2 - 1/(1 + exp(u))."""
+        givens, outputs, pulls = self.givens, self.scratch.outputs, self.scratch.pulls
+        signals = givens.patches - givens.y.size
+        for k in loop(0, signals):
+            pulls[k] = 0.0
+        for i in loop(0, givens.y.size):
+            y, signal = givens.y[i], givens.signal_of[i]
+            margins[i] = margin = y * (outputs[signal] + outputs[signals + i])
+            slope = 1.0 / (1.0 + scalar("exp", eps[i] * margin)) - givens.smoothing / 2.0
+            pulls[signals + i] = pull = givens.rate * slope * eps[i] * y
+            pulls[signal] = pulls[signal] + pull
+
+    def _last(self, tile: Register) -> list[Register]:
+        return (self.givens.last + tile * self.tiling.width).vectors(self.tiling.vectors)
+
+    def _forward_two(self, z: Pointer) -> None:
+        for k in loop(0, self.givens.patches):
+            total = Slot(splat(0.0))
+            for tile in loop(0, self.givens.tiles):
+                for last, active in zip(self._last(tile), map(_relu, self.tiled(z)[tile, k]), strict=True):
+                    total.set(fma(active * active, last, total.value))
+            self.scratch.outputs[k] = across_lanes(operator.add, total.value)
+
+    def _backward_two(self, z: Pointer) -> None:
+        change = self.tiled(self.scratch.change)
+        for tile in loop(0, self.givens.tiles):
+            last = self._last(tile)
+            for k in loop(0, self.givens.patches):
+                pull, row = 2.0 * self.scratch.pulls[k], self.tiled(z)[tile, k]
+                change[tile, k] = [pull * a * _relu(b) for a, b in zip(last, row, strict=True)]
+
+    def _first_layer(self, cells: Pointer, tile: Register | int) -> BlasMatrix:
+        return BlasMatrix(
+            self.tiled(cells).at(tile), self.givens.patches, self.tiling.width, self.tiling.width
+        )
+
+    def _second_layer(self, cells: Pointer, tile: Register | int) -> BlasMatrix:
+        width, columns = self.tiling.width, self.givens.columns
+        return BlasMatrix(cells + columns * width * tile, width, columns, columns)
+
+    def _activations(self, cells: Pointer) -> BlasMatrix:
+        return BlasMatrix(cells, self.givens.patches, self.givens.columns, self.givens.last.size)
+
+    def _forward_three(self, z: Pointer, second: Pointer) -> None:
+        givens, scratch = self.givens, self.scratch
+
+        def through_second(tile: Register | int, out: Pointer) -> None:
+            hidden = self._first_layer(scratch.hidden, tile)
+            matmul(givens.dgemm, hidden, self._second_layer(second, tile), self._activations(out))
+
+        for cell in z.lanes():
+            scratch.hidden[cell] = _relu(z.vector(cell))
+        through_second(0, scratch.upper)
+        for tile in loop(1, givens.tiles):
+            through_second(tile, scratch.term)
+            _add(scratch.upper, scratch.term)
+        for k in loop(0, givens.patches):
+            upper, total = scratch.upper + k * givens.last.size, Slot(0.0)
+            for r in loop(0, givens.columns):
+                total.set(total.value + givens.last[r] * _relu(upper[r]))
+            scratch.outputs[k] = total.value
+
+    def _backward_three(self, z: Pointer, second: Pointer) -> None:
+        givens, scratch, pulls = self.givens, self.scratch, self._activations(self.scratch.upper)
+        for k in loop(0, givens.patches):
+            upper, pull = scratch.upper + k * givens.last.size, scratch.pulls[k]
+            for r in givens.last.lanes():
+                upper[r] = pull * givens.last.vector(r) * where(upper.vector(r) > 0.0, 1.0, 0.0)
+        for tile in loop(0, givens.tiles):
+            hidden, weights = self._first_layer(scratch.hidden, tile), self._second_layer(second, tile)
+            matmul(givens.dgemm, hidden.transpose(), pulls, self._second_layer(scratch.second_change, tile))
+            matmul(givens.dgemm, pulls, weights.transpose(), self._first_layer(scratch.change, tile))
+        for cell in z.lanes():
+            scratch.change[cell] = scratch.change.vector(cell) * where(z.vector(cell) > 0.0, 1.0, 0.0)
+
+    def go_uphill(self, state: SimpleNamespace) -> None:
+        """uphill = w + radius * g / |g|, with the norm over all weights. Where g = 0 it is w."""
+        scratch, change = self.scratch, self.tiled(self.scratch.change)
+        for cell in scratch.uphill_z.lanes():
+            scratch.uphill_z[cell] = splat(0.0)
+        uphill = self.tiled(scratch.uphill_z)
+        add_product(self.product, uphill, self.givens.tiles, lambda tile, k: change[tile, k], beside=change)
+        norm2 = _inner(scratch.change, scratch.uphill_z) + _inner(
+            scratch.second_change, scratch.second_change
+        )
+        factor = where(norm2 > 0.0, -self.givens.radius / scalar("sqrt", norm2), 0.0)
+        for target, direction, origin in (
+            (scratch.uphill_z, scratch.uphill_z, state.z),
+            (scratch.uphill_second, scratch.second_change, state.second),
+        ):
+            for cell in target.lanes():
+                target[cell] = fma(factor, direction.vector(cell), origin.vector(cell))
+
+    def descend(self, state: SimpleNamespace) -> None:
+        change, coefficients = self.tiled(self.scratch.change), self.tiled(state.coefficients)
+
+        def taken(tile: Register, k: Register) -> list[Register]:
+            coefficients.add((tile, k), row := change[tile, k])
+            return row
+
+        add_product(self.product, self.tiled(state.z), self.givens.tiles, taken, beside=coefficients)
+        _add(state.second, self.scratch.second_change)
 
 
-@_part
-def _add(total: Array, term: Array) -> None:
-    for cell in range(0, total.size, LANES):
-        store(total, cell, load(total, cell) + load(term, cell))
-
-
-@_part
-def _inner(a: Array, b: Array) -> float:
-    total = splat(0.0)
-    for cell in range(0, a.size, LANES):
-        total = fma(load(a, cell), load(b, cell), total)
-    return lane_sum(total)
-
-
-@_part
-def _add_gram(z: Array, gram: Array, change: Array) -> None:
-    tiles, patches, _ = z.shape
-    for tile in range(tiles):
-        right = change[tile]
-        for k in range(0, patches, ROWS):
-            rows = min(ROWS, patches - k)
-            add_product(z, (tile * patches + k) * WIDTH, gram, k * patches, right, patches, rows)
-
-
-@_part
-def _find_pulls(problem: Problem, outputs: Array, eps: Array, margins: Array, pulls: Array) -> None:
-    """With smoothing a, the loss (1 - a/2) l(u) + (a/2) l(-u) has the derivative a/2 - 1/(1 + exp(u))."""
-    signals = len(outputs) - len(problem.y)
-    pulls[:signals] = 0.0
-    for i in range(len(problem.y)):
-        margins[i] = problem.y[i] * (outputs[problem.signal_of[i]] + outputs[signals + i])
-        slope = 1.0 / (1.0 + math.exp(eps[i] * margins[i])) - problem.smoothing / 2
-        pulls[signals + i] = problem.rate * slope * eps[i] * problem.y[i]
-        pulls[problem.signal_of[i]] += pulls[signals + i]
-
-
-@_part
-def _two_layers(z: Array, problem: Problem, scratch: Scratch, eps: Array, margins: Array) -> None:
-    (tiles, patches, _), zero = z.shape, splat(0.0)
-    last, outputs, pulls, change = problem.last, scratch.outputs, scratch.pulls, scratch.change.first
-    for k in range(patches):
-        total = zero
-        for tile in range(tiles):
-            for lane in range(0, WIDTH, LANES):
-                active = maximum(zero, load(z, (tile * patches + k) * WIDTH + lane))
-                total = fma(active * active, load(last, tile * WIDTH + lane), total)
-        outputs[k] = lane_sum(total)
-    _find_pulls(problem, outputs, eps, margins, pulls)
-    for tile in range(tiles):
-        for k in range(patches):
-            pull = splat(2.0 * pulls[k])
-            for lane in range(0, WIDTH, LANES):
-                cell = (tile * patches + k) * WIDTH + lane
-                store(change, cell, pull * load(last, tile * WIDTH + lane) * maximum(zero, load(z, cell)))
-
-
-@_part
-def _three_layers(weights: Weights, problem: Problem, scratch: Scratch, eps: Array, margins: Array) -> None:
-    z, last, hidden, upper, change = (
-        weights.first,
-        problem.last,
-        scratch.hidden,
-        scratch.upper,
-        scratch.change,
-    )
-    for cell in range(0, z.size, LANES):
-        store(hidden, cell, maximum(splat(0.0), load(z, cell)))
-    np.dot(hidden[0], weights.second[0], upper)
-    for tile in range(1, len(z)):
-        upper += np.dot(hidden[tile], weights.second[tile], scratch.term)
-    for k in range(len(upper)):
-        total = 0.0
-        for r in range(len(last)):
-            total += last[r] * max(upper[k, r], 0.0)
-        scratch.outputs[k] = total
-    _find_pulls(problem, scratch.outputs, eps, margins, scratch.pulls)
-    for k in range(len(upper)):
-        pull = scratch.pulls[k]
-        for r in range(len(last)):
-            upper[k, r] = pull * last[r] * (upper[k, r] > 0)
-    for tile in range(len(z)):
-        np.dot(hidden[tile].T, upper, change.second[tile])
-        np.dot(upper, weights.second[tile].T, change.first[tile])
-    for cell in range(0, z.size, LANES):
-        store(change.first, cell, load(change.first, cell) * positive(load(z, cell)))
-
-
-@_part
-def _find_change(weights: Weights, problem: Problem, scratch: Scratch, eps: Array, margins: Array) -> None:
-    """One pass forward and one backward: the margins, and -eta times the gradient in `scratch.change`."""
-    if weights.second.size:
-        _three_layers(weights, problem, scratch, eps, margins)
-    else:
-        _two_layers(weights.first, problem, scratch, eps, margins)
-
-
-@_part
-def _go_uphill(weights: Weights, problem: Problem, change: Weights, uphill: Weights) -> None:
-    """uphill = w + radius * g / |g|, with the norm over all weights. Where g = 0 it is w."""
-    uphill.first.fill(0.0)
-    _add_gram(uphill.first, problem.gram, change.first)
-    norm2 = _inner(change.first, uphill.first) + _inner(change.second, change.second)
-    factor = splat(-problem.radius / math.sqrt(norm2) if norm2 > 0 else 0.0)
-    for target, direction, origin in (
-        (uphill.first, uphill.first, weights.first),
-        (uphill.second, change.second, weights.second),
-    ):
-        for cell in range(0, target.size, LANES):
-            store(target, cell, fma(factor, load(direction, cell), load(origin, cell)))
-
-
-@cache
-def compiled() -> Callable[[Weights, Array, Problem, Scratch, Array, Array], None]:
-    """The loop that takes a step for each row of eps and records the margins before it. Kept on disk."""
-
-    def advance(
-        weights: Weights, coefficients: Array, problem: Problem, scratch: Scratch, eps: Array, margins: Array
-    ) -> None:
-        for t in range(len(eps)):
-            _find_change(weights, problem, scratch, eps[t], margins[t])
-            if problem.radius:
-                _go_uphill(weights, problem, scratch.change, scratch.uphill)
-                _find_change(scratch.uphill, problem, scratch, eps[t], scratch.unused_margins)
-            _add_gram(weights.first, problem.gram, scratch.change.first)
-            _add(weights.second, scratch.change.second)
-            _add(coefficients, scratch.change.first)
-
-    # Numba names cache files after the function and watches this file only.
-    variant = repr((LANES, ROWS, inspect.getsource(vectors)))
-    advance.__qualname__ = f"advance_{hashlib.sha256(variant.encode()).hexdigest()[:16]}"
-    loop = njit(advance, error_model="numpy")
-    with contextlib.suppress(RuntimeError):  # No folder can be written to: compile in each process.
-        loop.enable_caching()
-    return loop
+def advance(
+    layers: int,
+    sam: bool,
+    tiling: Tiling,
+    state: SimpleNamespace,
+    givens: SimpleNamespace,
+    product: SimpleNamespace,
+    scratch: SimpleNamespace,
+    eps: Pointer,
+    margins: Pointer,
+) -> None:
+    """Take a step for each row of eps (steps, n), and record the margins before it."""
+    code = _PatchCode(layers, tiling, givens, product, scratch)
+    for row in loop(0, eps.size, givens.y.size):
+        code.find_change(state.z, state.second, eps + row, margins + row)
+        if sam:
+            code.go_uphill(state)
+            code.find_change(scratch.uphill_z, scratch.uphill_second, eps + row, scratch.unused_margins)
+        code.descend(state)

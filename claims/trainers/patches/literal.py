@@ -6,9 +6,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from theorycheck_claims.trainers.patches.data import Examples
-from theorycheck_claims.trainers.patches.setting import Setting
-from theorycheck_claims.trainers.signal_noise.network import loss
+from ..shared.logistic import loss
+from .data import Examples
+from .setting import PatchSetting
 
 
 def inputs(examples: Examples) -> Tensor:
@@ -33,7 +33,7 @@ def _gradient(weights: Sequence[Tensor], x: Tensor, labels: Tensor, smoothing: f
     return torch.autograd.grad(total, weights)
 
 
-def step(weights: Sequence[Tensor], x: Tensor, labels: Tensor, setting: Setting) -> list[Tensor]:
+def step(weights: Sequence[Tensor], x: Tensor, labels: Tensor, setting: PatchSetting) -> list[Tensor]:
     """The next weights, for `labels` = eps * y."""
     gradient = _gradient(weights, x, labels, setting.labels.smoothing)
     if setting.radius and (norm := sum(float(each.square().sum()) for each in gradient) ** 0.5):

@@ -5,13 +5,13 @@ from typing import Any
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from theorycheck_claims.trainers.patches import literal
-from theorycheck_claims.trainers.patches.setting import Setting
+from . import literal
+from .setting import PatchSetting
 
 _PRODUCTS = (torch.ops.aten.mm.default, torch.ops.aten.bmm.default)
 
 
-class Counter(TorchDispatchMode):
+class OperationCounter(TorchDispatchMode):
     """A matrix product counts 2 for each term. Any other kernel counts the size of its largest tensor."""
 
     operations = 0
@@ -26,10 +26,10 @@ class Counter(TorchDispatchMode):
         return result
 
 
-def _noisy(y: torch.Tensor, setting: Setting, rng: torch.Generator) -> torch.Tensor:
+def _noisy(y: torch.Tensor, setting: PatchSetting, rng: torch.Generator) -> torch.Tensor:
     """eps * y, drawn by PyTorch so that the draws are counted."""
     noise = setting.labels
-    eps: Any = noise.mean
+    eps: torch.Tensor | float = noise.mean
     if noise.sd:
         eps = eps + noise.sd * torch.randn(y.shape, generator=rng)
     if noise.reach:
@@ -39,12 +39,12 @@ def _noisy(y: torch.Tensor, setting: Setting, rng: torch.Generator) -> torch.Ten
     return eps * y if isinstance(eps, torch.Tensor) or eps != 1 else y
 
 
-def operations_of_a_step(setting: Setting, d: int) -> int:
+def operations_of_a_step(setting: PatchSetting, d: int) -> int:
     """From the draw of the label noise to the new weights. Only the shapes of the tensors matter."""
     rng = torch.Generator().manual_seed(0)
     shapes = [(setting.n, 2, d), (setting.filters, d), (setting.m, 2 * setting.m)][: setting.layers]
     x, *weights = (torch.randn(shape, generator=rng) / shape[-1] ** 0.5 for shape in shapes)
     y = torch.ones(setting.n)
-    with Counter() as counter:
+    with OperationCounter() as counter:
         literal.step(weights, x, _noisy(y, setting, rng), setting)
     return counter.operations

@@ -1,13 +1,22 @@
 """How a run trains, whatever its data: the network, the label noise and the step."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from theorycheck.errors import InputError
 from theorycheck.runs.trainer import Array, Values
-from theorycheck_claims.trainers.signal_noise.setting import Stream, signs
+
+from ..shared.streams import RandomStream, signs
+from ..shared.validation import (
+    as_float,
+    require_given,
+    require_not_negative,
+    require_probability,
+    require_up_to,
+    require_whole,
+)
 
 LABEL_NOISE = ("p", "label_mean", "label_sd", "label_reach", "smoothing")
 PARAMETERS = ("n", "m", "sigma_0", "eta", *LABEL_NOISE, "sam", "sam_radius")
@@ -28,7 +37,7 @@ class LabelNoise:
 
     def sampler(self, seed: int, n: int) -> Callable[[int], Array]:
         """Each call gives eps (steps, n) for the next steps. The flips are those of the fast trainer."""
-        flips = Stream.FLIPS.of(seed)
+        flips = RandomStream.FLIPS.of(seed)
         gaussian, uniform = flips.spawn(2)
 
         def draw(steps: int) -> Array:
@@ -43,7 +52,7 @@ class LabelNoise:
 
 
 @dataclass(frozen=True)
-class Setting:
+class PatchSetting:
     """Checked parameters.
 
     With a positive `radius` a step is one of sharpness-aware minimisation (SAM): it takes its gradient at
@@ -64,33 +73,23 @@ class Setting:
         return 2 * self.m if self.layers == 2 else self.m
 
 
-def require(values: Values, names: Iterable[str]) -> None:
-    if missing := [name for name in names if name not in values]:
-        raise InputError(f"no value for {', '.join(missing)}")
-
-
-def read_setting(values: Values, layers: int) -> Setting:
+def read_setting(values: Values, layers: int) -> PatchSetting:
     """The setting that `values` describe, or `InputError`."""
-    require(values, PARAMETERS)
+    require_given(values, *PARAMETERS)
     if layers not in (2, 3):
         raise InputError(f"a network has 2 or 3 layers, not {layers}")
-    for name in ("n", "m"):
-        if values[name].denominator != 1 or values[name] < 1:
-            raise InputError(f"{name} must be a whole number of at least 1")
-    for name in ("sigma_0", "eta", "label_sd", "label_reach", "sam_radius"):
-        if values[name] < 0:
-            raise InputError(f"{name} must not be negative")
-    for name in ("p", "smoothing"):
-        if not 0 <= values[name] <= 1:
-            raise InputError(f"{name} must be between 0 and 1")
+    require_whole(values, "n", "m")
+    require_not_negative(values, "sigma_0", "eta", "label_sd", "label_reach", "sam_radius")
+    require_probability(values, "p")
+    require_up_to(1, values, "smoothing")
     if values["sam"] not in (0, 1):
         raise InputError("sam must be 0 for gradient descent, or 1 for sharpness-aware minimisation")
-    return Setting(
+    return PatchSetting(
         layers,
         n=int(values["n"]),
         m=int(values["m"]),
-        sigma_0=float(values["sigma_0"]),
-        eta=float(values["eta"]),
-        radius=float(values["sam"] * values["sam_radius"]),
-        labels=LabelNoise(*(float(values[name]) for name in LABEL_NOISE)),
+        sigma_0=as_float("sigma_0", values["sigma_0"]),
+        eta=as_float("eta", values["eta"]),
+        radius=as_float("sam_radius", values["sam"] * values["sam_radius"]),
+        labels=LabelNoise(*(as_float(name, values[name]) for name in LABEL_NOISE)),
     )

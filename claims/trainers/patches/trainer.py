@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from theorycheck.runs.trainer import Stretch, Values
-from theorycheck_claims.trainers.patches.data import Start
-from theorycheck_claims.trainers.patches.setting import Setting, read_setting
+
+from ..vectors.arrays import WIDEST_TILE
+from .data import PatchStart
+from .setting import PatchSetting, read_setting
 
 LONGEST_STRETCH = 1024
-# The kernel pads the filters with fewer dead ones than this.
-_PADDING = 24
 
 
 @dataclass(frozen=True)
-class Size:
+class DataSize:
     """The distinct patches of the training set and of the test set, and the coordinates of one."""
 
     train: int
@@ -29,14 +29,14 @@ class PatchTrainer(ABC):
     layers: int = 2
 
     @abstractmethod
-    def size(self, values: Values) -> Size:
+    def size(self, values: Values) -> DataSize:
         """Raises `InputError` for values that describe no data."""
 
     @abstractmethod
-    def start(self, values: Values, seed: int) -> Start:
+    def start(self, values: Values, seed: int) -> PatchStart:
         """The same for every label noise and step, which is what pairs two runs."""
 
-    def setting(self, values: Values) -> Setting:
+    def setting(self, values: Values) -> PatchSetting:
         return read_setting(values, self.layers)
 
     def validate(self, values: Values) -> None:
@@ -45,7 +45,7 @@ class PatchTrainer(ABC):
 
     def memory(self, values: Values) -> int:
         setting, size = self.setting(values), self.size(values)
-        patches, filters = size.train + size.test, 2 * setting.m + _PADDING
+        patches, filters = size.train + size.test, 2 * setting.m + WIDEST_TILE
         vectors = 3 * (patches + filters) * size.coordinates
         products = 3 * patches * size.train + 10 * (patches + setting.m) * filters
         return 8 * (vectors + products + 6 * LONGEST_STRETCH * setting.n)
@@ -58,6 +58,6 @@ class PatchTrainer(ABC):
 
     def run(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[Stretch]:
         self.validate(values)
-        from theorycheck_claims.trainers.patches.run import stretches
+        from .run import stretches
 
         return stretches(self.setting(values), self.start(values, seed), seed, LONGEST_STRETCH)

@@ -6,13 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theorycheck.errors import InputError
-from theorycheck.runs.data.dataset import Dataset, Split
+from theorycheck.runs.data.dataset import Split
 from theorycheck.runs.machine.equipment import Equipment
 from theorycheck.runs.trainer import Values
-from theorycheck_claims.trainers.patches.data import Examples, Start, second_layer
-from theorycheck_claims.trainers.patches.setting import PARAMETERS, require
-from theorycheck_claims.trainers.patches.trainer import PatchTrainer, Size
-from theorycheck_claims.trainers.signal_noise.setting import Stream
+
+from ..shared.datasets import by_class, supplied
+from ..shared.streams import RandomStream
+from ..shared.validation import require_given, require_positive
+from .data import Examples, PatchStart, second_layer
+from .setting import PARAMETERS
+from .trainer import DataSize, PatchTrainer
 
 _LAYOUT = ("normalisation", "sigma_p", "border")
 
@@ -39,30 +42,20 @@ class TwoClassTrainer(PatchTrainer):
     def parameters(self) -> tuple[str, ...]:
         return (*PARAMETERS, *_LAYOUT)
 
-    def _data(self) -> Dataset:
-        if self.equipment is None:
-            raise InputError("TwoClassTrainer has no data yet; an Experiment or `Machine.equip` supplies it")
-        return self.equipment.data
-
-    def _members(self, split: Split) -> list[NDArray[np.intp]]:
-        return [np.flatnonzero(split.labels == label) for label in self.classes]
-
-    def size(self, values: Values) -> Size:
-        require(values, _LAYOUT)
-        data, n = self._data(), self.setting(values).n
+    def size(self, values: Values) -> DataSize:
+        require_given(values, *_LAYOUT)
+        data, n = supplied(self).data, self.setting(values).n
         widest = (min(data.train.images.shape[2:]) - 1) // 2
         if values["border"].denominator != 1 or not 0 <= values["border"] <= widest:
             raise InputError(f"border must be a whole number from 0 to {widest}, to leave some of the image")
-        if values["normalisation"] <= 0 or values["sigma_p"] <= 0:
-            raise InputError("normalisation and sigma_p must be positive")
+        require_positive(values, "normalisation", "sigma_p")
         if n % 2:
             raise InputError("n must be even, for as many images of each class")
-        if (fewest := min(map(len, self._members(data.train)))) < n // 2:
-            raise InputError(f"n={n} needs {n // 2} training images of each class, and one has {fewest}")
-        tested = [len(each) for each in self._members(data.test)]
+        by_class(data.train, self.classes, n)
+        tested = [len(each) for each in by_class(data.test, self.classes)]
         if not all(tested):
             raise InputError(f"{data.name} has no test image of class {self.classes[tested.index(0)]}")
-        return Size(2 * n, 2 * sum(tested), data.train.images[0].size)
+        return DataSize(2 * n, 2 * sum(tested), data.train.images[0].size)
 
     def _examples(
         self, values: Values, split: Split, chosen: NDArray[np.intp], rng: np.random.Generator
@@ -76,13 +69,16 @@ class TwoClassTrainer(PatchTrainer):
         y, count = np.where(split.labels[chosen] == self.classes[0], 1.0, -1.0), len(chosen)
         return Examples(y, signals.reshape(count, -1), np.arange(count), noise.reshape(count, -1))
 
-    def start(self, values: Values, seed: int) -> Start:
-        data, setting, rng = self._data(), self.setting(values), Stream.LABELS.of(seed)
+    def start(self, values: Values, seed: int) -> PatchStart:
+        data, setting, rng = supplied(self).data, self.setting(values), RandomStream.LABELS.of(seed)
         shape = setting.filters, self.size(values).coordinates
-        sample = [rng.choice(each, setting.n // 2, replace=False) for each in self._members(data.train)]
-        return Start(
-            self._examples(values, data.train, np.concatenate(sample), Stream.REST.of(seed)),
-            self._examples(values, data.test, np.concatenate(self._members(data.test)), Stream.TEST.of(seed)),
-            setting.sigma_0 * Stream.START.of(seed).standard_normal(shape),
+        sample = [
+            rng.choice(each, setting.n // 2, replace=False) for each in by_class(data.train, self.classes)
+        ]
+        tested = np.concatenate(by_class(data.test, self.classes))
+        return PatchStart(
+            self._examples(values, data.train, np.concatenate(sample), RandomStream.REST.of(seed)),
+            self._examples(values, data.test, tested, RandomStream.TEST.of(seed)),
+            setting.sigma_0 * RandomStream.START.of(seed).standard_normal(shape),
             second_layer(setting, seed),
         )

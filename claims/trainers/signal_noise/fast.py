@@ -4,21 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from theorycheck.runs.trainer import Stretch, Values
-from theorycheck_claims.trainers.signal_noise.generalisation import TEST_POINTS
-from theorycheck_claims.trainers.signal_noise.setting import (
-    PARAMETERS,
-    Setting,
-    longest_stretch,
-    read_setting,
-)
-from theorycheck_claims.trainers.signal_noise.start import REST_BLOCK
 
-# The kernel pads each class with fewer dead neurons than this.
-_PADDING = 24
-
-
-def longest_fast_stretch(setting: Setting) -> int:
-    return longest_stretch(2 * setting.m * setting.n, limit=8192)
+from ..shared.start import REST_BLOCK
+from ..vectors.arrays import WIDEST_TILE
+from .setting import PARAMETERS, TEST_POINTS, read_setting
 
 
 @dataclass(frozen=True)
@@ -35,10 +24,10 @@ class FastTrainer:
     def memory(self, values: Values) -> int:
         """For a run that reads every cheap series, one series of a full tensor, and the test error."""
         setting = read_setting(values)
-        n, filters = setting.n, 2 * (setting.m + _PADDING)
+        n, filters = setting.n, 2 * (setting.m + WIDEST_TILE)
         gram = 4 * n * n
         states = 14 * filters * n
-        stretch = longest_fast_stretch(setting) * (2 * setting.m * n + 2 * filters + 24 * n)
+        stretch = setting.longest_fast_stretch * (2 * setting.m * n + 2 * filters + 24 * n)
         test = TEST_POINTS * (2 * filters + n) + 3 * REST_BLOCK * filters
         return 8 * (gram + states + stretch + test)
 
@@ -49,6 +38,6 @@ class FastTrainer:
         return 4 * m * n * n + 32 * m * n + 800 * n
 
     def run(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[Stretch]:
-        from theorycheck_claims.trainers.signal_noise.fast_run import stretches
+        from .fast_run import stretches
 
         return stretches(read_setting(values), seed, series)

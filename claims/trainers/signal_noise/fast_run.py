@@ -5,14 +5,18 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from theorycheck.errors import unknown
 from theorycheck.runs.trainer import Array, Diverged, needed
-from theorycheck_claims.trainers.signal_noise.fast import longest_fast_stretch
-from theorycheck_claims.trainers.signal_noise.generalisation import Population, uncertainty
-from theorycheck_claims.trainers.signal_noise.layout import LIMITS, MOMENTS, Plan, Record, State
-from theorycheck_claims.trainers.signal_noise.setting import J, Setting, flips_by_stretch
-from theorycheck_claims.trainers.signal_noise.start import Start, draw_start
-from theorycheck_claims.trainers.signal_noise.stepper import Stepper, copy_of, is_finite, prepare
+
+from ..shared.error_rate import uncertainty
+from ..shared.law import J
+from ..shared.start import SpanStart, draw_start
+from ..shared.stretches import require_observables, row_in
+from ..vectors.arrays import all_finite, copy_of
+from ..vectors.tiles import Tiling
+from .generalisation import Population
+from .layout import LIMITS, MOMENTS, FastRecord, FastState
+from .setting import TEST_POINTS, SignalNoiseSetting, flips_by_stretch
+from .stepper import Stepper, prepare
 
 
 def _mean_loss(margins: Array) -> Array:
@@ -24,7 +28,7 @@ def _mean_loss(margins: Array) -> Array:
 class _Rows:
     """What the kernel recorded at consecutive times: the fields of `record` that `kept` names."""
 
-    record: Record
+    record: FastRecord
     kept: frozenset[str]
     flips: Array
     m: int
@@ -47,7 +51,7 @@ class _Rows:
         return array[: len(self.flips)]
 
 
-# For each cheap observable: the field of `Record` that it needs, and how it is read.
+# For each cheap observable: the field of `FastRecord` that it needs, and how it is read.
 _RECORDED: dict[str, tuple[str, Callable[[_Rows], Array]]] = {
     "flip": ("margins", lambda rows: rows.flips.copy()),
     "margins": ("margins", lambda rows: rows.field("margins")),
@@ -91,10 +95,10 @@ class FastStretch:
     start: int
     stepper: Stepper
     population: Population
-    first: State
-    last: State
+    first: FastState
+    last: FastState
     rows: _Rows
-    _replayed: tuple[int, State] | None = None
+    _replayed: tuple[int, FastState] | None = None
     _series: dict[str, Array] = field(default_factory=dict)
     _errors: dict[int, float] = field(default_factory=dict)
 
@@ -110,11 +114,8 @@ class FastStretch:
         return self._series[name]
 
     def at(self, name: str, t: int) -> Array:
-        if name not in OBSERVABLES:
-            raise unknown("observable", name, OBSERVABLES)
-        if not self.start <= t < self.stop:
-            raise IndexError(f"time {t} is outside the stretch from {self.start} to {self.stop - 1}")
-        row = t - self.start
+        require_observables([name], OBSERVABLES)
+        row = row_in(self, t)
         # Copies, because a view that the caller keeps would keep the whole series alive.
         if name in STATIC:
             with np.errstate(all="ignore"):
@@ -136,7 +137,7 @@ class FastStretch:
             stacked[t - self.start] = self.at(name, t)
         return stacked
 
-    def _state(self, row: int) -> State:
+    def _state(self, row: int) -> FastState:
         if row == len(self.rows.flips) - 1:
             return self.last
         if self._replayed is None or self._replayed[0] > row:
@@ -169,36 +170,35 @@ class FastStretch:
             return self.population.w_test(rho)
         if row not in self._errors:
             self._errors[row] = self.population.error(gamma, rho)
-        return self._errors[row] if name == "test_error" else uncertainty(self._errors[row])
+        return self._errors[row] if name == "test_error" else uncertainty(self._errors[row], TEST_POINTS)
 
 
-def _finite_prefix(stepper: Stepper, first: State, flips: Array) -> tuple[int, State]:
+def _finite_prefix(stepper: Stepper, first: FastState, flips: Array) -> tuple[int, FastState]:
     """How many states from `first` on are finite, margins included, and the last of them."""
     last, state, record = first, copy_of(first), stepper.record(len(flips))
     for row in range(len(flips)):
         before = copy_of(state)
         stepper.advance(state, flips, record, row, row + 1)
-        if not (is_finite(before) and np.isfinite(record.margins[row]).all()):
+        if not (all_finite(before) and np.isfinite(record.margins[row]).all()):
             return row, last
         last = before
     return len(flips), last
 
 
 def stretches(
-    setting: Setting,
+    setting: SignalNoiseSetting,
     seed: int,
     series: frozenset[str],
-    start: Start | None = None,
-    plan: Plan | None = None,
+    start: SpanStart | None = None,
+    tiling: Tiling | None = None,
 ) -> Iterator[FastStretch]:
     """The run from `start`, or from the seed's own start. The flips and test points are always the seed's."""
-    for name in sorted(series.difference(OBSERVABLES)):
-        raise unknown("observable", name, OBSERVABLES)
+    require_observables(series, OBSERVABLES)
     with np.errstate(all="ignore"):
         start = start or draw_start(setting, seed)
-        stepper, state = prepare(setting, start, plan)
+        stepper, state = prepare(setting, start, tiling)
     population = Population(setting, start, seed)
-    for time, flips in flips_by_stretch(setting, seed, longest_fast_stretch(setting)):
+    for time, flips in flips_by_stretch(setting, seed, setting.longest_fast_stretch):
         steps = finite = len(flips)
         rows = _rows(stepper, flips, needed(series, time + steps))
         first = copy_of(state)
@@ -206,7 +206,7 @@ def stretches(
         last = copy_of(state)
         stepper.advance(state, flips, rows.record, steps - 1, steps)
         # The state is only ever added to, so an overflow at any time is still there at the last.
-        if not (is_finite(last) and np.isfinite(rows.record.margins).all()):
+        if not (all_finite(last) and np.isfinite(rows.record.margins).all()):
             finite, last = _finite_prefix(stepper, first, flips)
         if finite:
             yield FastStretch(time, stepper, population, first, last, replace(rows, flips=flips[:finite]))

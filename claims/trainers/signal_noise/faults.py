@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from theorycheck.runs.trainer import Array, Stretch, Values
-from theorycheck_claims.trainers.signal_noise.fast import FastTrainer
-from theorycheck_claims.trainers.signal_noise.literal import LiteralTrainer
-from theorycheck_claims.trainers.signal_noise.setting import Setting, read_setting
-from theorycheck_claims.trainers.signal_noise.start import Start
+
+from ..shared.start import SpanStart
+from .fast import FastTrainer
+from .literal import LiteralTrainer
+from .setting import SignalNoiseSetting, read_setting
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from theorycheck_claims.trainers.signal_noise.network import Sample
+    from .network import VectorSample
 
 Slip = Literal["lost factor", "wrong sign", "no flips"]
 """What either trainer can get wrong: the 2 of the derivative of z^2, the sign of a step, or the flips."""
@@ -24,7 +25,7 @@ Slip = Literal["lost factor", "wrong sign", "no flips"]
 _STEP_FACTORS = {"lost factor": 0.5, "wrong sign": -1.0}
 
 
-def _slipped(setting: Setting, slip: str) -> Setting:
+def _slipped(setting: SignalNoiseSetting, slip: str) -> SignalNoiseSetting:
     return (
         replace(setting, p=0.0)
         if slip == "no flips"
@@ -33,9 +34,9 @@ def _slipped(setting: Setting, slip: str) -> Setting:
 
 
 def _fast_stretches(
-    slip: Slip, setting: Setting, seed: int, series: frozenset[str], start: Start | None = None
+    slip: Slip, setting: SignalNoiseSetting, seed: int, series: frozenset[str], start: SpanStart | None = None
 ) -> Iterator[Stretch]:
-    from theorycheck_claims.trainers.signal_noise.fast_run import stretches
+    from .fast_run import stretches
 
     return stretches(_slipped(setting, slip), seed, series, start)
 
@@ -43,19 +44,19 @@ def _fast_stretches(
 def _step_by(
     factor: float, w: "Tensor", x: "Tensor", labels: "Tensor", eta: float, q: int
 ) -> tuple["Tensor", "Tensor"]:
-    from theorycheck_claims.trainers.signal_noise.network import step
+    from .network import step
 
     return step(w, x, labels, factor * eta, q)
 
 
-def _draw_unprojected(setting: Setting, seed: int) -> tuple[Array, "Sample", Array]:
+def _draw_unprojected(setting: SignalNoiseSetting, seed: int) -> tuple[Array, "VectorSample", Array]:
     """The noise keeps a Gaussian component along the signal."""
-    from theorycheck_claims.trainers.signal_noise.network import Sample, draw_vectors
+    from .network import VectorSample, draw_vectors
 
     mu, sample, w0 = draw_vectors(setting, seed)
     along = setting.sigma_p * np.random.default_rng(seed).standard_normal(setting.n)
     xi = sample.xi + np.outer(along, mu / setting.mu)
-    return mu, Sample(sample.y, xi, np.stack([np.outer(sample.y, mu), xi], axis=1)), w0
+    return mu, VectorSample(sample.y, xi, np.stack([np.outer(sample.y, mu), xi], axis=1)), w0
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,8 @@ class FaultyLiteral(LiteralTrainer):
     twin_slip: Slip | None = None
 
     def run(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[Stretch]:
-        from theorycheck_claims.trainers.signal_noise.literal_run import sound_parts, stretches
-        from theorycheck_claims.trainers.signal_noise.network import present_device
+        from .literal_run import sound_parts, stretches
+        from .network import present_device
 
         setting, parts = read_setting(values), sound_parts()
         if self.slip in _STEP_FACTORS:

@@ -6,35 +6,23 @@ from functools import cached_property
 import numpy as np
 
 from theorycheck.runs.trainer import Array
-from theorycheck_claims.trainers.signal_noise.setting import J, Setting, Stream, signs
-from theorycheck_claims.trainers.signal_noise.start import Start
 
-TEST_POINTS = 4096
+from ..shared.law import J
+from ..shared.start import SpanStart
+from ..shared.streams import RandomStream, signs
+from .setting import TEST_POINTS, SignalNoiseSetting
+
 SHOWN_POINTS = 256
-LEVEL = 1e-6
 # Filters judged at once: their activations on all test points stay in the second cache.
 _BATCH = 8
-
-
-def uncertainty(error: float) -> float:
-    """How far an error rate on TEST_POINTS is from the farther of its Clopper-Pearson bounds at LEVEL."""
-    from scipy.special import betaincinv
-
-    wrong = round(error * TEST_POINTS)
-    # By symmetry, one minus the upper bound on the errors is the lower bound on the successes.
-    return max(
-        count / TEST_POINTS - float(betaincinv(count, TEST_POINTS - count + 1, LEVEL / 2))
-        for count in (wrong, TEST_POINTS - wrong)
-        if count
-    )
 
 
 @dataclass(frozen=True)
 class Population:
     """The data distribution as one run's filters see it. Every time is judged on the same test points."""
 
-    setting: Setting
-    start: Start
+    setting: SignalNoiseSetting
+    start: SpanStart
     seed: int
 
     def error(self, gamma: Array, rho: Array) -> float:
@@ -93,7 +81,7 @@ class Population:
 
         Test noise is isotropic off the signal, so its coordinates in the start's basis are independent.
         """
-        rng, (m, k) = Stream.TEST.of(self.seed), self.start.w0_span.shape[1:]
+        rng, (m, k) = RandomStream.TEST.of(self.seed), self.start.w0_span.shape[1:]
         y = signs(rng, TEST_POINTS)
         along_span = self.setting.sigma_p * rng.standard_normal((k, TEST_POINTS))
         along_rest = rng.standard_normal((min(2 * m, self.setting.d - 1 - k), TEST_POINTS))

@@ -6,18 +6,8 @@ from dataclasses import dataclass
 
 from theorycheck.errors import InputError
 from theorycheck.runs.trainer import Stretch, Values
-from theorycheck_claims.trainers.signal_noise.setting import (
-    PARAMETERS,
-    Setting,
-    longest_stretch,
-    read_setting,
-)
 
-TEST_BATCH = 128
-
-
-def longest_literal_stretch(setting: Setting) -> int:
-    return longest_stretch(2 * setting.m * max(setting.d, setting.n), limit=64)
+from .setting import PARAMETERS, TEST_BATCH, read_setting
 
 
 @dataclass(frozen=True)
@@ -40,7 +30,7 @@ class LiteralTrainer:
         """For a run that reads every series."""
         setting = read_setting(values)
         n, filters, d = setting.n, 2 * setting.m, setting.d
-        stretch = 4 * (longest_literal_stretch(setting) + 2) * filters * (d + n)
+        stretch = 4 * (setting.longest_literal_stretch + 2) * filters * (d + n)
         data = 8 * n * d + 4 * n * n + 30 * filters * n
         test = 6 * TEST_BATCH * (d + filters)
         return 8 * (stretch + data + test)
@@ -52,7 +42,7 @@ class LiteralTrainer:
 
     def run(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[Stretch]:
         self.validate(values)
-        from theorycheck_claims.trainers.signal_noise.literal_run import stretches
-        from theorycheck_claims.trainers.signal_noise.network import present_device
+        from .literal_run import stretches
+        from .network import present_device
 
         return stretches(read_setting(values), seed, series, present_device(self.device))

@@ -7,44 +7,49 @@ from functools import cached_property
 import numpy as np
 import torch
 
-from theorycheck.errors import unknown
 from theorycheck.runs.trainer import Array, Diverged, Stretch
-from theorycheck_claims.trainers.signal_noise import network
-from theorycheck_claims.trainers.signal_noise.generalisation import TEST_POINTS, uncertainty
-from theorycheck_claims.trainers.signal_noise.literal import TEST_BATCH, longest_literal_stretch
-from theorycheck_claims.trainers.signal_noise.setting import J, Setting, Stream, flips_by_stretch, signs
-from theorycheck_claims.trainers.signal_noise.start import Start
+
+from ..shared.error_rate import uncertainty
+from ..shared.law import J
+from ..shared.logistic import loss
+from ..shared.start import SpanStart
+from ..shared.streams import RandomStream, signs
+from ..shared.stretches import require_observables, row_in
+from . import network
+from .setting import TEST_BATCH, TEST_POINTS, SignalNoiseSetting, flips_by_stretch
 
 
-def _fast_twin(setting: Setting, seed: int, series: frozenset[str], start: Start) -> Iterator[Stretch]:
-    from theorycheck_claims.trainers.signal_noise.fast_run import stretches
+def _fast_twin(
+    setting: SignalNoiseSetting, seed: int, series: frozenset[str], start: SpanStart
+) -> Iterator[Stretch]:
+    from .fast_run import stretches
 
     return stretches(setting, seed, series, start)
 
 
 @dataclass(frozen=True)
-class Parts:
+class LiteralParts:
     """What a run is made of. `faults` swaps one part for a wrong one."""
 
-    draw: Callable[[Setting, int], tuple[Array, network.Sample, Array]]
+    draw: Callable[[SignalNoiseSetting, int], tuple[Array, network.VectorSample, Array]]
     step: Callable[..., tuple[torch.Tensor, torch.Tensor]]
-    twin: Callable[[Setting, int, frozenset[str], Start], Iterator[Stretch]]
+    twin: Callable[[SignalNoiseSetting, int, frozenset[str], SpanStart], Iterator[Stretch]]
 
 
-def sound_parts() -> Parts:
-    return Parts(network.draw_vectors, network.step, _fast_twin)
+def sound_parts() -> LiteralParts:
+    return LiteralParts(network.draw_vectors, network.step, _fast_twin)
 
 
 @dataclass(frozen=True)
-class _Run:
+class _LiteralRun:
     """What stays fixed during a run."""
 
-    setting: Setting
+    setting: SignalNoiseSetting
     seed: int
     device: torch.device
-    parts: Parts
+    parts: LiteralParts
     mu: Array
-    sample: network.Sample
+    sample: network.VectorSample
     w0: Array
 
     def tensor(self, array: Array) -> torch.Tensor:
@@ -69,7 +74,7 @@ class _Run:
 
     def test_error(self, w: Array) -> float:
         """Eq (1) on points drawn by Definition 2.1, the same at every time. A tie is an error."""
-        rng, filters, right = Stream.TEST.of(self.seed), self.tensor(w), 0
+        rng, filters, right = RandomStream.TEST.of(self.seed), self.tensor(w), 0
         for _ in range(TEST_POINTS // TEST_BATCH):
             test = network.draw_sample(rng, signs(rng, TEST_BATCH), self.mu, self.setting.sigma_p)
             f = network.output(filters, self.tensor(test.x), self.setting.q).cpu().numpy()
@@ -80,7 +85,7 @@ class _Run:
     def twin(self) -> Iterator[tuple[int, Stretch]]:
         """The fast trainer on the same data, start and flips: each time in turn, with its stretch."""
         # The standard basis serves as coordinates: the twin is never asked for norms or test points.
-        start = Start(self.sample.y, self.sample.xi, self.w0 @ self.mu, self.w0, w0_rest=())
+        start = SpanStart(self.sample.y, self.sample.xi, self.w0 @ self.mu, self.w0, w0_rest=())
         run = self.parts.twin(self.setting, self.seed, frozenset({"gamma"}), start)
         return ((t, stretch) for stretch in run for t in range(stretch.start, stretch.stop))
 
@@ -89,7 +94,7 @@ class _Run:
 class LiteralStretch:
     """Keeps the weights at every time, and one more."""
 
-    run: _Run
+    run: _LiteralRun
     start: int
     w: Array  # (steps + 1, 2, m, d)
     f: Array  # (steps, n)
@@ -107,18 +112,15 @@ class LiteralStretch:
         return self._series[name]
 
     def at(self, name: str, t: int) -> Array:
-        if name not in OBSERVABLES:
-            raise unknown("observable", name, OBSERVABLES)
-        if not self.start <= t < self.stop:
-            raise IndexError(f"time {t} is outside the stretch from {self.start} to {self.stop - 1}")
+        require_observables([name], OBSERVABLES)
         with np.errstate(all="ignore"):
-            return np.array(OBSERVABLES[name](self, t - self.start))
+            return np.array(OBSERVABLES[name](self, row_in(self, t)))
 
     def margins(self, row: int) -> Array:
         return self.run.sample.y * self.f[row]
 
     def train_loss(self, row: int) -> float:
-        return float(network.loss(torch.from_numpy(self.margins(row))))
+        return float(loss(torch.from_numpy(self.margins(row))))
 
     @cached_property
     def disagreements(self) -> Array:
@@ -165,20 +167,23 @@ OBSERVABLES: dict[str, Callable[[LiteralStretch, int], Array | float]] = {
     "rho_next": lambda s, row: s.run.coefficients(s.w[row + 1])[1],
     "disagreement": lambda s, row: s.disagreements[row],
     "test_error": lambda s, row: s.run.test_error(s.w[row]),
-    "test_error_uncertainty": lambda s, row: uncertainty(s.run.test_error(s.w[row])),
+    "test_error_uncertainty": lambda s, row: uncertainty(s.run.test_error(s.w[row]), TEST_POINTS),
 }
 
 
 def stretches(
-    setting: Setting, seed: int, series: frozenset[str], device: torch.device, parts: Parts | None = None
+    setting: SignalNoiseSetting,
+    seed: int,
+    series: frozenset[str],
+    device: torch.device,
+    parts: LiteralParts | None = None,
 ) -> Iterator[LiteralStretch]:
     parts = parts or sound_parts()
-    for name in sorted(series.difference(OBSERVABLES)):
-        raise unknown("observable", name, OBSERVABLES)
+    require_observables(series, OBSERVABLES)
     with np.errstate(all="ignore"):
-        run = _Run(setting, seed, device, parts, *parts.draw(setting, seed))
+        run = _LiteralRun(setting, seed, device, parts, *parts.draw(setting, seed))
     x, w = run.tensor(run.sample.x), run.tensor(run.w0)
-    for time, flips in flips_by_stretch(setting, seed, longest_literal_stretch(setting)):
+    for time, flips in flips_by_stretch(setting, seed, setting.longest_literal_stretch):
         weights, outputs = np.empty((len(flips) + 1, *w.shape)), np.empty(flips.shape)
         weights[0] = w.cpu().numpy()
         for row, labels in enumerate(run.tensor(flips * run.sample.y)):

@@ -1,4 +1,4 @@
-"""Section 2 word for word: the data, the network, the loss and Algorithm 1."""
+"""Section 2 word for word: the data, the network and Algorithm 1."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,10 @@ from torch import Tensor
 
 from theorycheck.errors import InputError
 from theorycheck.runs.trainer import Array
-from theorycheck_claims.trainers.signal_noise.setting import Setting, Stream, signs
+
+from ..shared.law import StartLaw
+from ..shared.logistic import loss
+from ..shared.streams import RandomStream, signs
 
 
 def present_device(name: str) -> torch.device:
@@ -19,13 +22,13 @@ def present_device(name: str) -> torch.device:
 
 
 @dataclass(frozen=True)
-class Sample:
+class VectorSample:
     y: Array  # (n,)
     xi: Array  # (n, d)
     x: Array  # (n, 2, d): y mu and xi, in random order
 
 
-def draw_sample(rng: np.random.Generator, y: Array, mu: Array, sigma_p: float) -> Sample:
+def draw_sample(rng: np.random.Generator, y: Array, mu: Array, sigma_p: float) -> VectorSample:
     """Definition 2.1, given the labels."""
     direction = mu / np.linalg.norm(mu)
     gaussian = rng.standard_normal((len(y), len(mu)))
@@ -33,16 +36,16 @@ def draw_sample(rng: np.random.Generator, y: Array, mu: Array, sigma_p: float) -
     x = np.stack([np.outer(y, mu), xi], axis=1)
     swapped = rng.random(len(y)) < 0.5
     x[swapped] = x[swapped, ::-1]
-    return Sample(y, xi, x)
+    return VectorSample(y, xi, x)
 
 
-def draw_vectors(setting: Setting, seed: int) -> tuple[Array, Sample, Array]:
+def draw_vectors(law: StartLaw, seed: int) -> tuple[Array, VectorSample, Array]:
     """The signal (d,), the training set, and the first filters (2, m, d)."""
-    rng = Stream.START.of(seed)
-    direction = rng.standard_normal(setting.d)
-    mu = setting.mu * (direction / np.linalg.norm(direction))
-    sample = draw_sample(rng, signs(Stream.LABELS.of(seed), setting.n), mu, setting.sigma_p)
-    return mu, sample, setting.sigma_0 * rng.standard_normal((2, setting.m, setting.d))
+    rng = RandomStream.START.of(seed)
+    direction = rng.standard_normal(law.d)
+    mu = law.mu * (direction / np.linalg.norm(direction))
+    sample = draw_sample(rng, signs(RandomStream.LABELS.of(seed), law.n), mu, law.sigma_p)
+    return mu, sample, law.sigma_0 * rng.standard_normal((2, law.m, law.d))
 
 
 def output(w: Tensor, x: Tensor, q: int) -> Tensor:
@@ -51,11 +54,6 @@ def output(w: Tensor, x: Tensor, q: int) -> Tensor:
     activations = torch.relu(w.reshape(-1, d) @ x.reshape(-1, d).T) ** q
     by_class = activations.reshape(2, m, len(x), 2).sum(dim=(1, 3)) / m
     return by_class[0] - by_class[1]
-
-
-def loss(margins: Tensor) -> Tensor:
-    """The mean of log(1 + exp(-z)). `softplus` will not do: it turns linear at 20, an error of 2e-9."""
-    return -torch.nn.functional.logsigmoid(margins).mean()
 
 
 def step(w: Tensor, x: Tensor, labels: Tensor, eta: float, q: int) -> tuple[Tensor, Tensor]:

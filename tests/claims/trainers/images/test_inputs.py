@@ -13,9 +13,9 @@ from theorycheck_claims.trainers.images.inputs import (
     flipped,
     high_frequency_noise,
 )
-from theorycheck_claims.trainers.images.setting import Setting
+from theorycheck_claims.trainers.images.setting import VggSetting
 
-SETTING = Setting(n=20, width=2, noise=1.0, radius=4.0, eta=0.05, p=0.2)
+SETTING = VggSetting(n=20, width=2, noise=1.0, radius=4.0, eta=0.05, p=0.2)
 
 
 def test_the_sample_is_the_first_images_of_each_class():

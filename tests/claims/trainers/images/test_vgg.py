@@ -12,7 +12,7 @@ from theorycheck.runs.machine.equipment import Equipment
 from theorycheck.runs.record import record
 from theorycheck.runs.request import Measurement, Run
 from theorycheck_claims.trainers.images import network, vgg_run
-from theorycheck_claims.trainers.images.descent import Descent, computing
+from theorycheck_claims.trainers.images.descent import VggDescent, computing
 from theorycheck_claims.trainers.images.inputs import flipped
 from theorycheck_claims.trainers.images.setting import read_setting
 from theorycheck_claims.trainers.images.vgg import VggTrainer
@@ -52,14 +52,14 @@ def updates(monkeypatch):
     class Updates:
         count, stop_at = 0, None
 
-    def counted(*arguments, update=Descent.update, **options):
+    def counted(*arguments, update=VggDescent.update, **options):
         if Updates.count == Updates.stop_at:
             Updates.stop_at = None
             raise KeyboardInterrupt
         Updates.count += 1
         update(*arguments, **options)
 
-    monkeypatch.setattr(Descent, "update", counted)
+    monkeypatch.setattr(VggDescent, "update", counted)
     monkeypatch.setattr(vgg_run, "STRETCH", 3)
     monkeypatch.setattr(vgg_run, "SECONDS_BETWEEN_CHECKPOINTS", 0)
     return Updates
@@ -82,7 +82,7 @@ def test_the_full_network_has_the_known_size():
 
 def test_updates_and_readings_agree_with_a_textbook_network():
     setting = read_setting(values(eta="0.001"))
-    descent, model = Descent(Equipment(DATA, "test"), setting, 3), textbook(4)
+    descent, model = VggDescent(Equipment(DATA, "test"), setting, 3), textbook(4)
     inputs, start = descent.inputs, descent.arrays()
     with torch.no_grad():
         for parameter, weight in zip(model.parameters(), descent.weights, strict=True):
@@ -151,7 +151,7 @@ def test_a_run_that_blows_up_has_no_accuracy(updates, monkeypatch):
 
 @pytest.mark.parametrize("device", DEVICES)
 def test_running_out_of_memory_is_a_plain_error(device, monkeypatch):
-    monkeypatch.setattr(Descent, "advance", lambda self, _: torch.empty(2**58, device=self.device))
+    monkeypatch.setattr(VggDescent, "advance", lambda self, _: torch.empty(2**58, device=self.device))
     (crash,) = measured([1], device=device)
     assert "test ran out of memory for a full batch of 20 images at width 4" in crash.message
 
@@ -176,7 +176,7 @@ def test_a_step_on_cuda_is_the_step_on_the_cpu_up_to_bfloat16():
     for device in ("cpu", "cuda"):
         equipment = Equipment(DATA, "test", device)
         with computing(equipment, setting):
-            descent = Descent(equipment, setting, 0)
+            descent = VggDescent(equipment, setting, 0)
             start = descent.arrays()
             descent.advance(1)
         changes.append(

@@ -7,7 +7,7 @@ import torch
 
 from theorycheck.errors import InputError
 from theorycheck_claims.trainers.patches.counting import CountingTrainer
-from theorycheck_claims.trainers.patches.operations import Counter
+from theorycheck_claims.trainers.patches.operations import OperationCounter
 
 N, M, D = 10, 4, 3000
 PLAIN = {"p": 0, "label_mean": 1, "label_sd": 0, "label_reach": 0, "smoothing": 0, "sam": 0, "sam_radius": 1}
@@ -21,7 +21,7 @@ def counts(**changes):
 
 def test_products_count_by_their_terms_and_views_count_nothing():
     a, b = torch.ones(3, 5), torch.ones(7, 5)
-    with Counter() as counter:
+    with OperationCounter() as counter:
         (a @ b.T).relu().sum()
     assert counter.operations == 2 * 3 * 5 * 7 + 21 + 21
 

@@ -19,6 +19,7 @@ from theorycheck_claims.trainers.patches.run import OBSERVABLES
 from theorycheck_claims.trainers.patches.setting import LabelNoise
 from theorycheck_claims.trainers.patches.synthetic import SyntheticTrainer
 from theorycheck_claims.trainers.patches.two_classes import TwoClassTrainer
+from theorycheck_claims.trainers.shared.logistic import loss
 from theorycheck_claims.trainers.signal_noise.fast import FastTrainer
 
 PLAIN = {
@@ -90,8 +91,8 @@ def assert_follows_autograd(trainer, values, steps):
     wrong = start.test.y * literal.output(last, literal.inputs(start.test)).numpy() <= 0
     expected = {
         "test_error": wrong.mean(),
-        "train_loss": literal.loss(margins),
-        "noisy_loss": literal.loss(eps * margins),
+        "train_loss": loss(margins),
+        "noisy_loss": loss(eps * margins),
         "gamma_max": ((last[0].numpy() - start.filters) @ start.train.signals.T).max(),
     }
     for name, value in expected.items():
@@ -103,6 +104,11 @@ def assert_follows_autograd(trainer, values, steps):
 def test_it_follows_autograd(data, rule):
     trainer, changes = DATA[data]
     assert_follows_autograd(trainer, values_of(**changes | RULES[rule]), steps=24)
+
+
+def test_it_follows_autograd_where_the_product_skips_zeros():
+    """More tiles than one batch holds, on any processor."""
+    assert_follows_autograd(SyntheticTrainer(), values_of(n=107, m=55, p=0.2), steps=12)
 
 
 @pytest.mark.parametrize(("name", "border"), [("mnist", 0), ("mnist", 4), ("cifar-10", 0)])
@@ -216,6 +222,7 @@ def test_a_lent_gpu_is_not_credited():
         (SyntheticTrainer(), {"smoothing": 2}, "smoothing must be between"),
         (SyntheticTrainer(), {"label_sd": -1}, "label_sd must not be negative"),
         (SyntheticTrainer(), {"m": 0}, "m must be a whole number"),
+        (SyntheticTrainer(), {"label_mean": "-1e400"}, "label_mean is too large"),
         (SyntheticTrainer(), {"d": 1}, "d must be a whole number"),
         (TwoClassTrainer("mnist", (0, 1)), IMAGES, "no data yet"),
         (on_images(), {}, "no value for normalisation, border"),

@@ -9,10 +9,10 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from theorycheck.runs.trainer import Diverged
+from theorycheck_claims.trainers.shared.start import draw_start
 from theorycheck_claims.trainers.signal_noise.fast import FastTrainer
 from theorycheck_claims.trainers.signal_noise.fast_run import CHEAP, OBSERVABLES, STATIC
 from theorycheck_claims.trainers.signal_noise.setting import read_setting
-from theorycheck_claims.trainers.signal_noise.start import draw_start
 
 pytestmark = pytest.mark.filterwarnings("error")
 

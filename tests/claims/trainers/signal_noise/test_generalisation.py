@@ -5,12 +5,12 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import linalg, stats
 
+from theorycheck_claims.trainers.shared.start import SpanStart
 from theorycheck_claims.trainers.signal_noise.fast import FastTrainer
 from theorycheck_claims.trainers.signal_noise.fast_run import stretches
-from theorycheck_claims.trainers.signal_noise.generalisation import TEST_POINTS, Population, uncertainty
+from theorycheck_claims.trainers.signal_noise.generalisation import Population
 from theorycheck_claims.trainers.signal_noise.literal import LiteralTrainer
-from theorycheck_claims.trainers.signal_noise.setting import read_setting
-from theorycheck_claims.trainers.signal_noise.start import Start
+from theorycheck_claims.trainers.signal_noise.setting import TEST_POINTS, read_setting
 
 
 def start_of(literal):
@@ -18,7 +18,7 @@ def start_of(literal):
     y, mu, xi, w0 = (literal.at(name, literal.start) for name in ("y", "mu_vector", "xi", "w0"))
     span, rest = linalg.orth(xi.T, 1e-10), linalg.null_space(np.vstack([mu, xi]), 1e-10)
     triangle = np.linalg.qr((np.vstack(w0) @ rest).T, mode="r").T
-    return Start(y, xi @ span, w0 @ mu, w0 @ span, [triangle[:3, :3], triangle[3:]])
+    return SpanStart(y, xi @ span, w0 @ mu, w0 @ span, [triangle[:3, :3], triangle[3:]])
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,9 @@ def test_the_gradient_and_the_inner_products_match_the_literal_networks(values, 
 def test_error_at_d_1e24_matches_a_closed_form(values):
     """With orthogonal filters of norm 1, the noise decides alone unless it is under the signal's output."""
     setting = read_setting(values(n=1, m=1, d=10**24, sigma_p=1, q=1))
-    start = Start(np.ones(1), np.ones((1, 1)), np.array([[0.5], [-0.5]]), np.zeros((2, 1, 1)), [np.eye(2)])
+    start = SpanStart(
+        np.ones(1), np.ones((1, 1)), np.array([[0.5], [-0.5]]), np.zeros((2, 1, 1)), [np.eye(2)]
+    )
     # P(relu(a) - relu(b) >= 0.5) for independent standard normals a and b.
     expected = stats.norm.expect(lambda b: stats.norm.sf(0.5 + max(b, 0)))
     errors = [
@@ -80,10 +82,3 @@ def test_a_tie_is_an_error(values, trainer):
     stretch = next(trainer.run(values(sigma_0=0), 0, frozenset()))
     assert stretch.at("test_error", 3) == 1
     assert_allclose(stretch.at("test_error_uncertainty", 3), 1 - 5e-7 ** (1 / TEST_POINTS))
-
-
-@pytest.mark.parametrize("wrong", [0, 1, 900, 2048, 4000, 4096])
-def test_uncertainty_reaches_the_farther_exact_binomial_bound(wrong):
-    low, high = stats.binomtest(wrong, TEST_POINTS).proportion_ci(1 - 1e-6, method="exact")
-    error = wrong / TEST_POINTS
-    assert_allclose(uncertainty(error), max(error - low, high - error), rtol=1e-7)

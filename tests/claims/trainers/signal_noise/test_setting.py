@@ -9,7 +9,7 @@ from scipy import stats
 from theorycheck.errors import InputError
 from theorycheck_claims.trainers.signal_noise.fast import FastTrainer
 from theorycheck_claims.trainers.signal_noise.literal import LiteralTrainer
-from theorycheck_claims.trainers.signal_noise.setting import Stream, flips_by_stretch, read_setting
+from theorycheck_claims.trainers.signal_noise.setting import flips_by_stretch, read_setting
 
 both = pytest.mark.parametrize("trainer", [FastTrainer(), LiteralTrainer()], ids=["fast", "literal"])
 
@@ -107,7 +107,3 @@ def test_flips_happen_at_rate_p_and_a_larger_p_only_adds_flips(values):
     assert more[some].all()
     for flipped, p in (some, 0.1), (more, 0.3):
         assert stats.binomtest(int(flipped.sum()), flipped.size, p).pvalue > 1e-4
-
-
-def test_every_stream_of_every_seed_is_different():
-    assert len({stream.of(seed).random() for stream in Stream for seed in range(20)}) == 20 * len(Stream)

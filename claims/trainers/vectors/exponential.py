@@ -2,7 +2,7 @@
 
 import math
 
-from theorycheck_claims.trainers.signal_noise.codegen import FLOATS, INTEGERS, Value, fma, maximum, splat
+from .codegen import FLOATS, INTEGERS, Register, fma, maximum, splat
 
 # log 2 in two parts. The first has 32 bits, so its product with a small whole number is exact.
 _LOG2_HIGH = float.fromhex("0x1.62e42feep-1")
@@ -15,7 +15,7 @@ _DEGREE = 13
 _LIFT = 200
 
 
-def exp_of_negative(x: Value) -> Value:
+def exp_of_negative(x: Register) -> Register:
     """exp(x) for x <= 0, within one unit in the last place, as 2^k exp(r)."""
     x = maximum(x, -800.0)
     rounded = fma(x, 1 / math.log(2), _ROUNDER)

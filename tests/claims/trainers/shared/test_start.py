@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from theorycheck_claims.trainers.shared.start import REST_BLOCK, draw_start
 from theorycheck_claims.trainers.signal_noise.network import draw_vectors
 from theorycheck_claims.trainers.signal_noise.setting import read_setting
-from theorycheck_claims.trainers.signal_noise.start import REST_BLOCK, draw_start
 
 DRAWS = 2500
 

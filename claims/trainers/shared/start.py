@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from theorycheck.runs.trainer import Array
-from theorycheck_claims.trainers.signal_noise.setting import Setting, Stream, signs
+
+from .law import StartLaw
+from .streams import RandomStream, signs
 
 REST_BLOCK = 128
 
 
 @dataclass(frozen=True)
-class Start:
+class SpanStart:
     """Coordinates in an orthonormal basis: first the signal, then k axes that span the noise, then the rest.
 
     Training never moves a filter along the rest, so only norms and test points read `w0_rest`.
@@ -61,20 +63,20 @@ class _Rest:
     seed: int
 
     def __iter__(self) -> Iterator[Array]:
-        rng = Stream.REST.of(self.seed)
+        rng = RandomStream.REST.of(self.seed)
         for first in range(0, self.filters, REST_BLOCK):
             yield self.sigma_0 * bartlett(rng, first, min(first + REST_BLOCK, self.filters), self.dimension)
 
 
-def draw_start(setting: Setting, seed: int) -> Start:
+def draw_start(law: StartLaw, seed: int) -> SpanStart:
     """Definition 2.1 and a Gaussian start, exactly in law."""
-    rng = Stream.START.of(seed)
-    xi = setting.sigma_p * bartlett(rng, 0, setting.n, setting.d - 1)
+    rng = RandomStream.START.of(seed)
+    xi = law.sigma_p * bartlett(rng, 0, law.n, law.d - 1)
     k = xi.shape[1]
-    return Start(
-        y=signs(Stream.LABELS.of(seed), setting.n),
+    return SpanStart(
+        y=signs(RandomStream.LABELS.of(seed), law.n),
         xi=xi,
-        w0_mu=setting.sigma_0 * setting.mu * rng.standard_normal((2, setting.m)),
-        w0_span=setting.sigma_0 * rng.standard_normal((2, setting.m, k)),
-        w0_rest=_Rest(2 * setting.m, setting.d - 1 - k, setting.sigma_0, seed),
+        w0_mu=law.sigma_0 * law.mu * rng.standard_normal((2, law.m)),
+        w0_span=law.sigma_0 * rng.standard_normal((2, law.m, k)),
+        w0_rest=_Rest(2 * law.m, law.d - 1 - k, law.sigma_0, seed),
     )
