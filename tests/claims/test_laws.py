@@ -66,7 +66,7 @@ def test_a_trainer_with_another_law_is_caught(name, change):
 def test_noise_along_the_signal_is_caught(name, monkeypatch, tmp_path):
     def unprojected(rng, y, mu, sigma_p):
         xi = sigma_p * rng.standard_normal((len(y), len(mu)))
-        return network.Sample(y, xi, np.stack([np.outer(y, mu), xi], axis=1))
+        return network.VectorSample(y, xi, np.stack([np.outer(y, mu), xi], axis=1))
 
     assert judge(real(name)).verdict == "pass"
     # The store cannot see a patch, so the faulty runs get one of their own.
