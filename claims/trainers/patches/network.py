@@ -62,7 +62,7 @@ class PatchNetwork:
     def advance(self, state: PatchState, eps: Array) -> Array:
         """Update `state` in place by a step for each row of eps. Returns the margins before each."""
         margins = np.empty(eps.shape)
-        self._kernel((state, *self._tuples, eps, margins))
+        self._kernel(state, *self._tuples, eps, margins)
         return margins
 
     def _by_filter(self, tiles: Array) -> Array:

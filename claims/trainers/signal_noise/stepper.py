@@ -45,7 +45,7 @@ class Stepper:
         """Update `state` in place by `flips[first:stop]`, and record each state before its update."""
         if first < stop:
             tuples = state, self.givens, self.product, self.scratch, record
-            compiled(kernel.advance, self.setting.q, self.tiling)((tuples, flips, first, stop))
+            compiled(kernel.advance, self.setting.q, self.tiling)(tuples, flips, first, stop)
 
     def untiled(self, tiles: Array) -> Array:
         """A copy of `state.z` or `state.rho` with axes (j, r, i)."""

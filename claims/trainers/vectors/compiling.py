@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from functools import cache, partial
 from types import SimpleNamespace
 from typing import Any
@@ -47,18 +48,21 @@ def _emit(_: object, name: types.StringLiteral, arguments: types.BaseTuple) -> t
     return types.void(name, arguments), emit
 
 
-@cache
-def compiled(write: Callable[..., None], *constants: Hashable) -> Dispatcher:
-    """The function of one tuple of arguments whose code `write(*constants, *arguments)` emits.
+def _field_names(argument: object) -> list[object]:
+    """Numba knows a named tuple by its class and types, and would not notice that two fields were swapped."""
+    if not isinstance(argument, tuple):
+        return []
+    return [*getattr(argument, "_fields", ()), *map(_field_names, argument)]
 
-    `write` is a module's function, and each constant is known by its `repr`. It gets a `Register` for a
-    number, a `Pointer` for an array, and a namespace of those for a named tuple.
-    """
+
+def _dispatcher(
+    write: Callable[..., None], constants: tuple[Hashable, ...], fields: list[object]
+) -> Dispatcher:
     # Numba names cache files after the function and watches this file only. With a name for each variant,
     # edits to the others are noticed, and processes that compile different variants cannot swap files.
     sources = code_fingerprint(write.__module__, __name__)
     processor = cpu_target.target_context.codegen().magic_tuple()
-    variant = repr((write.__module__, write.__qualname__, constants, processor, sources.digest))
+    variant = repr((write.__module__, write.__qualname__, constants, fields, processor, sources.digest))
     name = f"kernel_{hashlib.sha256(variant.encode()).hexdigest()[:16]}"
     _writers[name] = partial(write, *constants)
 
@@ -72,3 +76,26 @@ def compiled(write: Callable[..., None], *constants: Hashable) -> Dispatcher:
         with contextlib.suppress(RuntimeError):  # No folder can be written to: compile in each process.
             dispatcher.enable_caching()
     return dispatcher
+
+
+@dataclass
+class Kernel:
+    """A function of the arguments whose code `write(*constants, *arguments)` emits.
+
+    `write` is a module's function, and each constant is known by its `repr`. It gets a `Register` for a
+    number, a `Pointer` for an array, and a namespace of those for a named tuple.
+    """
+
+    write: Callable[..., None]
+    constants: tuple[Hashable, ...]
+    dispatcher: Dispatcher | None = None
+
+    def __call__(self, *arguments: object) -> None:
+        if self.dispatcher is None:
+            self.dispatcher = _dispatcher(self.write, self.constants, _field_names(arguments))
+        self.dispatcher(arguments)
+
+
+@cache
+def compiled(write: Callable[..., None], *constants: Hashable) -> Kernel:
+    return Kernel(write, constants)

@@ -25,7 +25,7 @@ trainer = fast.FastTrainer()
 values = dict(zip(trainer.parameters, map(Fraction, sys.argv[2:])))
 stretch = next(trainer.run(values, 0, frozenset({NAMES})))
 tiling = stretch.stepper.tiling
-hits = compiling.compiled(kernel.advance, 2, tiling).stats.cache_hits.total()
+hits = compiling.compiled(kernel.advance, 2, tiling).dispatcher.stats.cache_hits.total()
 series = {{name: stretch.series(name) for name in {NAMES}}}
 np.savez(sys.argv[1], lanes=lanes.LANES, way=tiling.way, hits=hits, **series)
 """
