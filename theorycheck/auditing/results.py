@@ -4,6 +4,7 @@ import logging
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from theorycheck.account.account import Account
 from theorycheck.auditing.environment import environment
@@ -11,7 +12,7 @@ from theorycheck.auditing.placing import assumption_result
 from theorycheck.auditing.standing import Standing
 from theorycheck.auditing.suite.claim import Claim, Entry
 from theorycheck.auditing.suite.suite import Headline, Suite
-from theorycheck.checks.check import Context, Evidence, Judgement
+from theorycheck.checks.check import Context, Judgement
 from theorycheck.checks.phrased import clauses_of, phrase_of
 from theorycheck.report.model import (
     CheckResult,
@@ -61,8 +62,12 @@ def _check_result(entry: Entry, judgement: Judgement, standing: Standing, contex
         formula, lines = f"(cannot be printed: {error})", []
         phrase = [formula]
     settled_by = (check.settled_by or judgement.settled_by) * (judgement.verdict == "inconclusive")
+    fields: dict[str, Any] = vars(judgement) | {
+        "settled_by": settled_by,
+        "evidence": judgement.evidence.data(),
+    }
     return CheckResult(
-        **vars(judgement) | {"settled_by": settled_by, "evidence": judgement.evidence.data()},
+        **fields,
         kind=type(check).__name__,
         account=account_of(judgement, entry.id, entry.role),
         id=entry.id,
@@ -82,11 +87,11 @@ def _check_result(entry: Entry, judgement: Judgement, standing: Standing, contex
 
 def check_results(entries: Iterable[Entry], standing: Standing, context: Context) -> Iterator[CheckResult]:
     """Of checks in one claim."""
-    earlier: dict[str, Evidence] = {}
+    holders: dict[str, str] = {}
     for entry in entries:
         judgement = standing.judgements[entry.id]
-        earlier[entry.id] = judgement.evidence.after(earlier)
-        yield _check_result(entry, replace(judgement, evidence=earlier[entry.id]), standing, context)
+        evidence = judgement.evidence.after(holders, entry.id)
+        yield _check_result(entry, replace(judgement, evidence=evidence), standing, context)
 
 
 def _unchecked(claim: Claim) -> list[UncheckedResult]:
