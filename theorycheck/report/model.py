@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, Field
 
 from theorycheck.account.account import Account
-from theorycheck.account.data import Real, strict
+from theorycheck.account.data import Frozen, Real, strict
 from theorycheck.ids import claim_of, matching
 from theorycheck.verdicts import Basis, Impact, Leaning, Proof, Regime, Role, Verdict
 
@@ -18,24 +18,20 @@ SCHEMA = 1
 _LIST_OF_NUMBERS = re.compile(r'\[\n((?: +(?:[-+.e\d]+|"nan"|"-?inf"),?\n)+) *\]')
 
 
-def to_json(data: Any) -> str:
+def to_json(data: object) -> str:
     """A list of numbers takes one line."""
     text = json.dumps(strict(data), indent=1, allow_nan=False)
     return _LIST_OF_NUMBERS.sub(lambda found: f"[{' '.join(found[1].split())}]", text) + "\n"
 
 
-class _Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, populate_by_name=True, use_attribute_docstrings=True)
-
-
-class Piece(_Frozen):
+class Piece(Frozen):
     """Part of a line of a formula: plain words, or with `math`, LaTeX for math mode."""
 
     text: str
     math: bool
 
 
-class Clause(_Frozen):
+class Clause(Frozen):
     """A relation, a hypothesis or a definition, as plain text."""
 
     word: str
@@ -43,14 +39,14 @@ class Clause(_Frozen):
     text: str
 
 
-class Scope(_Frozen):
+class Scope(Frozen):
     """The parameters that took more than one value in a check, and those that did not."""
 
     varied: list[str]
     held: list[str]
 
 
-class CheckResult(_Frozen):
+class CheckResult(Frozen):
     id: str
     kind: str | None = None
     """Its kind of check, such as "Probe". None where a report from an earlier release does not tell."""
@@ -91,12 +87,12 @@ class CheckResult(_Frozen):
     """The evidence in sentences, tables and pictures. Renderers read this, and never the evidence."""
 
 
-class UncheckedResult(_Frozen):
+class UncheckedResult(Frozen):
     lines: list[int]
     reason: str
 
 
-class ClaimResult(_Frozen):
+class ClaimResult(Frozen):
     id: str
     title: str
     verdict: Verdict
@@ -119,7 +115,7 @@ class ClaimResult(_Frozen):
         return self.displays - len({line for each in self.unchecked for line in each.lines})
 
 
-class HeadlineResult(_Frozen):
+class HeadlineResult(Frozen):
     title: str
     check: str
     claimed: str
@@ -132,7 +128,7 @@ class HeadlineResult(_Frozen):
     reach: str = ""
 
 
-class ItemResult(_Frozen):
+class ItemResult(Frozen):
     id: str
     formula: str
     typeset: list[list[Piece]] = []
@@ -142,7 +138,7 @@ class ItemResult(_Frozen):
     """The large side over the small side."""
 
 
-class SettingResult(_Frozen):
+class SettingResult(Frozen):
     name: str
     about: str
     inside: bool
@@ -152,14 +148,14 @@ class SettingResult(_Frozen):
     items: list[ItemResult]
 
 
-class AssumptionResult(_Frozen):
+class AssumptionResult(Frozen):
     id: str
     convention: str
     definitions: str
     settings: list[SettingResult]
 
 
-class Report(_Frozen):
+class Report(Frozen):
     """An audit of one paper, or of some of its claims."""
 
     schema_version: Literal[1] = Field(default=1, alias="schema")
