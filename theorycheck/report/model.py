@@ -1,5 +1,7 @@
 """A report as data. Renderers read this and nothing else."""
 
+# ruff: noqa: RUF012  (pydantic copies a default, but ruff cannot see that these are its models)
+
 import json
 import re
 from collections.abc import Iterator, Sequence

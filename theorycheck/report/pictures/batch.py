@@ -1,5 +1,6 @@
 """Painting all of a report's pictures. matplotlib is slow, so it is loaded late, and in several processes."""
 
+import gc
 import signal
 from collections.abc import Sequence
 from functools import partial
@@ -8,6 +9,13 @@ from theorycheck.report.pictures.choosing import Plate
 
 _WORTH_A_PROCESS = 8
 """About so many are painted in the time that one takes to start."""
+
+
+def _begin() -> None:
+    # Ctrl-C is for the command to answer.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A figure is thousands of objects that live until it is done, so collecting often finds nothing.
+    gc.set_threshold(100_000)
 
 
 def _painted(plate: Plate, form: str, captioned: bool) -> bytes:
@@ -23,7 +31,5 @@ def paint_all(plates: Sequence[Plate], form: str, *, captioned: bool) -> list[by
     processes = min(loky.cpu_count(), len(plates) // _WORTH_A_PROCESS)
     if processes < 2:
         return list(map(paint, plates))
-    # Ctrl-C is for the command to answer.
-    deaf = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
-    with loky.ProcessPoolExecutor(processes, initializer=deaf) as pool:
+    with loky.ProcessPoolExecutor(processes, initializer=_begin) as pool:
         return list(pool.map(paint, plates))
