@@ -7,7 +7,7 @@ from typing import Any
 
 from theorycheck.auditing.suite.claim import Entry
 from theorycheck.checks.check import Asking, Check, Context, Judgement, together
-from theorycheck.checks.readings import judged
+from theorycheck.checks.sampling.scope import judged
 from theorycheck.errors import InputError
 from theorycheck.profiles import Profile, profile_named
 from theorycheck.runs.data.dataset import BadData
@@ -20,6 +20,7 @@ from theorycheck.runs.workers.pool import spread
 from theorycheck.runs.workers.workers import Workers
 from theorycheck.settings.assumption import Assumption
 from theorycheck.solvers.decision import STALLED, Decision
+from theorycheck.terms.formula import Relation
 
 Answerer = Callable[[Sequence[Request]], Sequence[Measured | Crashed]]
 
@@ -50,14 +51,12 @@ def _skipped(check: Check) -> Judgement:
 def _noting_stalls(check: Check, context: Context) -> Asking[Judgement]:
     decisions = []
 
-    def decide(goal: Any, given: Mapping[str, Any]) -> Decision:
+    def decide(goal: Relation, given: Mapping[str, Relation]) -> Decision:
         decisions.append(context.decide(goal, given))
         return decisions[-1]
 
     judgement = yield from judged(check, replace(context, decide=decide))
-    if STALLED in decisions:
-        return replace(judgement, evidence={**judgement.evidence, "stalled": True})
-    return judgement
+    return replace(judgement, stalled=STALLED in decisions)
 
 
 def _vetted(requests: list[Request], vet: Callable[[Run], None]) -> Asking[list[Any]]:

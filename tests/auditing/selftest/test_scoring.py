@@ -30,7 +30,7 @@ from theorycheck import (
 from theorycheck.auditing import solver
 from theorycheck.auditing.selftest import stages
 from theorycheck.checks.check import Context
-from theorycheck.checks.sampling import seeds
+from theorycheck.checks.sampling.samples import seeds
 from theorycheck.cli.main import main
 from theorycheck.profiles import PROFILES
 from theorycheck.runs.store import fingerprint
@@ -96,8 +96,8 @@ def test_ladders_and_tails_get_errors_too():
     tail = TailBound("tail", BinomialTail(n, Rational(1, 2), n) <= 1 / n, on=ON)
     result = result_of(ladder, tail)
     assert [(each.name, each.planted, each.caught) for each in result.kinds] == [
-        ("tail", 1, 1),
         ("ladder", 2, 2),
+        ("tail", 1, 1),
     ]
 
 
