@@ -10,7 +10,7 @@ from theorycheck.solvers.orders.cases import Subsets, proof_by_cases
 from theorycheck.solvers.orders.explain import explain
 from theorycheck.solvers.orders.facts.collect import facts
 from theorycheck.solvers.orders.facts.logarithms import POLYLOG_IS_SLOW
-from theorycheck.solvers.orders.recheck.certificate import Certificate, Linear, Premise
+from theorycheck.solvers.orders.recheck.certificate import POLYLOG, Certificate, Linear, Premise
 from theorycheck.solvers.orders.statements import OrderComparison, read_relation
 from theorycheck.solvers.orders.vocabulary import Fact, big_o, little_o, met, ordered, plainly
 from theorycheck.terms.formula import Relation
@@ -45,7 +45,7 @@ class OrderProver:
         assumed = {hypothesis: read_relation(hypothesis.relation, reader) for hypothesis in given}
         wanted = {goal: read_relation(goal, reader) for goal in goals}
         self._facts = facts([*wanted.values(), *assumed.values()], reader)
-        self._problem = (wanted, assumed, reader.polylog(), beyond_logs)
+        self._problem = (wanted, assumed, reader.polylog(POLYLOG), beyond_logs)
         self._theories: dict[int, _Theory] = {}
 
     def contradiction(self, among: Sequence[Hypothesis]) -> OrderProof | None:

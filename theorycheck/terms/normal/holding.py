@@ -7,7 +7,6 @@ from math import prod
 
 import sympy
 
-from theorycheck.solvers.orders.recheck.certificate import POLYLOG
 from theorycheck.terms.exact import rational, undecimal
 from theorycheck.terms.formula import Quantity
 from theorycheck.terms.normal.algebra import primes
@@ -53,8 +52,9 @@ class ProductReader(Reader[Product]):
         """Every variable read so far, even one that cancelled."""
         return [atom.term for atom in self._atoms.values() if atom.kind == "variable"]
 
-    def polylog(self) -> Product:
-        return self._atom("polylog", leaf=POLYLOG).term
+    def polylog(self, symbol: sympy.Symbol) -> Product:
+        """What a tilde hides, which is `symbol` in an expression."""
+        return self._atom("polylog", leaf=symbol).term
 
     def log(self, term: Product) -> Product:
         return self.sum(self.log_parts(term))

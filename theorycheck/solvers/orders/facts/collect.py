@@ -5,6 +5,7 @@ from itertools import permutations
 
 from theorycheck.solvers.logic import TRUE
 from theorycheck.solvers.orders.facts import logarithms, sums, values
+from theorycheck.solvers.orders.recheck.certificate import POLYLOG
 from theorycheck.solvers.orders.statements import OrderComparison
 from theorycheck.solvers.orders.vocabulary import Fact
 from theorycheck.terms.normal.holding import ProductReader
@@ -42,7 +43,7 @@ def facts(comparisons: Sequence[OrderComparison], reader: ProductReader) -> Call
 
     def with_power(k: int) -> list[Fact]:
         slow = [logarithms.slower_than_powers(u, log, k) for u, log in logs]
-        slow += logarithms.of_polylog(hidden, reader.polylog(), k) if tilde else []
+        slow += logarithms.of_polylog(hidden, reader.polylog(POLYLOG), k) if tilde else []
         slow += [logarithms.compared_logs(*a, *b, k) for a, b in permutations(everything, 2) if a in logs]
         return [fact for fact in (*first, *slow, *last) if fact.formula is not TRUE]
 
