@@ -5,7 +5,7 @@ import textwrap
 
 from theorycheck import Options, audit, load_suite
 from theorycheck.folders import unmount_all
-from theorycheck.runs.store.ledger import ledger
+from theorycheck.runs.store.reads.ledger import ledger
 
 HEAD = """import functools, glob, json, os, sys, tempfile
 from pathlib import Path

@@ -18,7 +18,7 @@ from theorycheck.checks.check import Asking, Context, Judgement
 from theorycheck.report.forecast import ClaimForecast, Forecast
 from theorycheck.runs.request import Crashed, Measured, Request, Run
 from theorycheck.runs.workers.job import Job
-from theorycheck.runs.workers.pilot import Estimate, Pilot, estimate, pilot
+from theorycheck.runs.workers.pilot import Duration, Pilot, estimate, pilot
 from theorycheck.runs.workers.workers import Workers
 from theorycheck.solvers.decision import Decision
 
@@ -55,7 +55,7 @@ class _Rehearsal:
                     self.lacking.update(asked)
         return [answers[request] for request in requests]
 
-    def estimates(self) -> list[tuple[Job, Estimate]]:
+    def estimates(self) -> list[tuple[Job, Duration]]:
         alike = [(group, estimate(group[0], flight)) for group, flight in self.flown]
         return [(job, each) for group, each in alike for job in group]
 

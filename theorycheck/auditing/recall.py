@@ -15,8 +15,8 @@ from theorycheck.report.model import Report, strict
 from theorycheck.report.saved import selected
 from theorycheck.runs.machine.devices import device_named
 from theorycheck.runs.store.fingerprint import Fingerprint, code_fingerprint, digest
-from theorycheck.runs.store.ledger import ledger
 from theorycheck.runs.store.libraries import loaded_libraries, version_of
+from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.runs.store.sources import Finder
 from theorycheck.runs.store.store import Store
 
@@ -88,7 +88,7 @@ class Memory:
         """As `audit` does. The report is kept unless another try might end differently."""
         from theorycheck.auditing.audit import judge, needed_for
         from theorycheck.auditing.results import report_on
-        from theorycheck.runs.stored import StoredRuns
+        from theorycheck.runs.store.stored import StoredRuns
 
         code, claims = self._code, suite.claims_matching(ids)
         standing, context = judge(suite, needed_for(suite, claims), self.options)

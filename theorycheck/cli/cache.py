@@ -36,7 +36,7 @@ _STATES = {
 def _today() -> "Today":
     from pydantic import TypeAdapter
 
-    from theorycheck.runs.batch import read_batch
+    from theorycheck.runs.store.batch import read_batch
     from theorycheck.runs.store.survey import Today
     from theorycheck.solvers.decision import Decision
 

@@ -11,7 +11,7 @@ from theorycheck.cli import options as option
 from theorycheck.cli.output import emit
 
 if TYPE_CHECKING:
-    from theorycheck.runs.data.catalogue import OfficialFile, Source
+    from theorycheck.runs.data.catalogue import OfficialFile, PublicData
     from theorycheck.runs.data.fetching import Progress
 
 data = typer.Typer(
@@ -45,7 +45,7 @@ def _progress() -> Iterator["Progress"]:
         )
 
 
-def _state(source: "Source") -> dict[str, Any]:
+def _state(source: "PublicData") -> dict[str, Any]:
     from theorycheck.runs.data.dataset import BadData, MissingData
     from theorycheck.runs.data.reading import read_dataset
 

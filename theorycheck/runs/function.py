@@ -19,12 +19,12 @@ from types import CodeType
 from typing import Any
 
 from theorycheck.errors import InputError
-from theorycheck.runs import rows
-from theorycheck.runs.carried import state_outside
-from theorycheck.runs.insides import WATCHED_LINES, Insides
-from theorycheck.runs.tables import Table, tables
-from theorycheck.runs.trainer import PYTHON_STEP, Series, Values
-from theorycheck.runs.unseeded import drew, moved_from, seed_the_libraries
+from theorycheck.runs.functions import rows
+from theorycheck.runs.functions.carried import state_outside
+from theorycheck.runs.functions.insides import WATCHED_LINES, Insides
+from theorycheck.runs.functions.tables import ArrayStretch, tables
+from theorycheck.runs.functions.unseeded import drew, moved_from, seed_the_libraries
+from theorycheck.runs.trainer import PYTHON_STEP, Demand, Values
 from theorycheck.source_line import SourceLine
 from theorycheck.terms.symbols import Parameter
 
@@ -198,15 +198,17 @@ class FunctionTrainer:
         found = given or rows_at(steps)
         return rows.misnumbered(clock, steps, found, rows_at) if found else None
 
-    def _tables(self, values: Values, seed: int, series: frozenset[str], insides: Insides) -> Iterator[Table]:
-        observables = series.observables if isinstance(series, Series) else frozenset()
+    def _tables(
+        self, values: Values, seed: int, series: frozenset[str], insides: Insides
+    ) -> Iterator[ArrayStretch]:
+        observables = series.observables if isinstance(series, Demand) else frozenset()
         misnumbered = partial(self._misnumbered, values, seed, observables)
         if not self.ends and (mistake := misnumbered(None)):
             raise InputError(f"{self.title} {mistake}")
         result = self._call(values, seed, insides)
         return tables(result, observables, self.title, int(values.get("steps", 0)), misnumbered)
 
-    def _repeated(self, values: Values, series: frozenset[str], insides: Insides) -> Iterator[Table]:
+    def _repeated(self, values: Values, series: frozenset[str], insides: Insides) -> Iterator[ArrayStretch]:
         """The run of a function with no seed, whose start is made twice. A rare draw may not show in it."""
         starts, states, tried = [], [], Insides(self._home)
         for seed, seen in ((1, tried), (0, insides)):
@@ -214,7 +216,7 @@ class FunctionTrainer:
                 made = self._tables(values, seed, series, seen)
                 starts.append(list(itertools.islice(made, _COMPARED)))
             states.append(moved)
-        if not all(map(Table.same_as, *starts)):
+        if not all(map(ArrayStretch.same_as, *starts)):
             raise InputError(
                 f"{self.title} gives other values each time, so it needs an argument `seed`, "
                 "unless it changes a global"
@@ -223,7 +225,9 @@ class FunctionTrainer:
             raise InputError(f"{self.title} draws random numbers, so it needs an argument `seed`")
         return itertools.chain(starts[1], made)
 
-    def _seeded(self, values: Values, seed: int, series: frozenset[str], insides: Insides) -> Iterator[Table]:
+    def _seeded(
+        self, values: Values, seed: int, series: frozenset[str], insides: Insides
+    ) -> Iterator[ArrayStretch]:
         """If it changes something outside itself, its start is made again, to see if that matters."""
         before = state_outside(innermost(self.function))
         made = self._tables(values, seed, series, insides)
@@ -234,14 +238,14 @@ class FunctionTrainer:
         start += itertools.islice(made, (_COMPARED - 1) * self.ends)
         made = self._tables(values, seed, series, Insides(self._home))
         again = list(itertools.islice(made, len(start)))
-        if not all(map(Table.same_as, start, again)):
+        if not all(map(ArrayStretch.same_as, start, again)):
             raise InputError(
                 f"{self.title} changes the global {changed[0]}, so each run starts where the last one ended: "
                 "make that inside the function"
             )
         return itertools.chain(again, made)
 
-    def run(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[Table]:
+    def run(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[ArrayStretch]:
         insides = Insides(self._home)
         made = (
             self._seeded(values, seed, series, insides)

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from theorycheck.runs import precise
-from theorycheck.runs.elementwise import UNKNOWN
-from theorycheck.runs.evaluate import Frame, arranged
-from theorycheck.runs.meter import Meter
-from theorycheck.runs.plan import Node, plan
+from theorycheck.runs.following import precise
+from theorycheck.runs.following.elementwise import UNKNOWN
+from theorycheck.runs.following.evaluate import Frame, arranged
+from theorycheck.runs.following.meter import Meter
+from theorycheck.runs.following.plan import Subformula, plan
+from theorycheck.runs.following.sharing import Common, StretchCache
+from theorycheck.runs.following.truth import Truth
+from theorycheck.runs.following.watchers import QuantifierWatcher, Watcher, watcher
 from theorycheck.runs.request import DOUBTS, Crashed, Doubt, Measured, Measurement, Run
-from theorycheck.runs.sharing import Common, StretchCache
-from theorycheck.runs.trainer import Diverged, Series, Stretch
-from theorycheck.runs.truth import Truth
-from theorycheck.runs.watchers import QuantifierWatcher, Watcher, watcher
+from theorycheck.runs.trainer import Demand, Diverged, Stretch
 from theorycheck.terms import operators as op
 
 
@@ -26,7 +26,7 @@ class _Recording:
     def __init__(self, measurement: Measurement) -> None:
         self.measurement = measurement
         self.plan = plan(measurement.formula)
-        self.known: dict[Node, Any] = {}
+        self.known: dict[Subformula, Any] = {}
         self.watchers = [watcher(node, measurement.lasting) for node in self.plan.temporal]
         self.frame: Frame | None = None
         self.lines: int | None = None
@@ -128,7 +128,7 @@ def _follow(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Cr
         if readings:
             readings.forget()
 
-    series = Series(needed_before, (each for one in active.values() for each in one.plan.observables))
+    series = Demand(needed_before, (each for one in active.values() for each in one.plan.observables))
     try:
         for stretch in run.trainer.run(dict(run.values), run.seed, series):
             advance(stretch)

@@ -26,7 +26,7 @@ class Diverged(Exception):
         self.step = step
 
 
-class Series(frozenset[str]):
+class Demand(frozenset[str]):
     """Every observable that a run may be asked for at each step. `needed` says which a stretch will be."""
 
     before: Callable[[float], frozenset[str]]
@@ -41,7 +41,7 @@ class Series(frozenset[str]):
 
 def needed(series: frozenset[str], stop: int) -> frozenset[str]:
     """Those of `series` that the next stretch, which ends before `stop`, will be asked for."""
-    return series.before(stop) if isinstance(series, Series) else series
+    return series.before(stop) if isinstance(series, Demand) else series
 
 
 class Stretch(Protocol):

@@ -15,11 +15,10 @@ from toys import Toy, n, report_on, steps, x
 
 from theorycheck import Claim, Experiment, Gap, Level, Reduced, Setting
 from theorycheck.auditing import environment
-from theorycheck.runs import stored
 from theorycheck.runs.machine.devices import Device
 from theorycheck.runs.machine.equipment import Equipment
 from theorycheck.runs.request import Measurement
-from theorycheck.runs.store import fingerprint
+from theorycheck.runs.store import fingerprint, stored
 from theorycheck.runs.store.store import Store, StoreError
 
 trained_on = []

@@ -12,7 +12,7 @@ from stores import GPU, OLD, TODAY, cache, contents, put, states
 from theorycheck.cli.main import main
 from theorycheck.runs.store import archive as archiving
 from theorycheck.runs.store.archive import MANIFEST
-from theorycheck.runs.store.entry import LARGEST, Entry, pack
+from theorycheck.runs.store.entry import LARGEST, StoredEntry, pack
 from theorycheck.runs.store.fingerprint import digest
 from theorycheck.runs.store.store import MARKER, Store
 
@@ -86,7 +86,9 @@ def adding(name, content=None, **attributes):
     member = zipfile.ZipInfo(name)
     for attribute, value in attributes.items():
         setattr(member, attribute, value)
-    return rewritten(lambda members: [*members, (member, content or pack(name, Entry({"measured": {}})))])
+    return rewritten(
+        lambda members: [*members, (member, content or pack(name, StoredEntry({"measured": {}})))]
+    )
 
 
 def flip_a_byte(path):
@@ -109,8 +111,8 @@ BAD = {
     "link": (adding(NAME, b"..", external_attr=stat.S_IFLNK << 16), "not a plain file"),
     "deflated": (adding(NAME, bytes(10**6), compress_type=zipfile.ZIP_DEFLATED), "is compressed"),
     "bomb": (lambda path: adding(NAME, gzip.compress(bytes(LARGEST + 1), 1))(path), "unpacks to over"),
-    "wrong shape": (adding(NAME, pack(NAME, Entry({"measured": 3}, TODAY))), "wrong shape"),
-    "renamed": (adding(NAME, pack("other", Entry(1))), "checksum is wrong"),
+    "wrong shape": (adding(NAME, pack(NAME, StoredEntry({"measured": 3}, TODAY))), "wrong shape"),
+    "renamed": (adding(NAME, pack("other", StoredEntry(1))), "checksum is wrong"),
     "unlisted": (adding(NAME), "not those that its manifest lists"),
     "one missing": (rewritten(lambda members: members[1:]), "not those that its manifest lists"),
     "twice": (rewritten(lambda members: [members[0], *members]), "a name twice"),
@@ -136,7 +138,7 @@ def test_a_bad_archive_is_refused_before_anything_is_written(spoil, message, arc
 
 def test_many_small_bombs_are_refused(archive, laptop, capsys, monkeypatch):
     monkeypatch.setattr(archiving, "LARGEST", 10**5)
-    adding(NAME, pack(NAME, Entry({"measured": {}, "padding": " " * 10**7})))(archive)
+    adding(NAME, pack(NAME, StoredEntry({"measured": {}, "padding": " " * 10**7})))(archive)
     assert main(["cache", "import", str(archive)]) == 2
     assert "100 times its size" in capsys.readouterr().err
 

@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING, NoReturn
 from theorycheck.auditing.suite.source import pure_source
 from theorycheck.errors import InputError, LocatedError, unknown
 from theorycheck.folders import begin_with, mount_path, mounted, unloaded
-from theorycheck.runs.store.inputs import folder_of
-from theorycheck.runs.store.ledger import ledger
+from theorycheck.runs.store.reads.inputs import folder_of
+from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.source_line import SourceLine, is_a_users
 from theorycheck.streams import output_diverted
 

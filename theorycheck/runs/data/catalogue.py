@@ -13,7 +13,7 @@ class OfficialFile:
 
 
 @dataclass(frozen=True)
-class Source:
+class PublicData:
     """`key` is what users type. `addresses` are folders that hold every file, tried in order."""
 
     key: str
@@ -23,7 +23,7 @@ class Source:
     files: tuple[OfficialFile, ...]
 
 
-MNIST = Source(
+MNIST = PublicData(
     "mnist",
     "MNIST",
     (60_000, 10_000),
@@ -55,7 +55,7 @@ MNIST = Source(
     ),
 )
 
-CIFAR_10 = Source(
+CIFAR_10 = PublicData(
     "cifar-10",
     "CIFAR-10",
     (50_000, 10_000),
@@ -72,7 +72,7 @@ CIFAR_10 = Source(
 SOURCES = {source.key: source for source in (MNIST, CIFAR_10)}
 
 
-def source_named(name: str) -> Source:
+def source_named(name: str) -> PublicData:
     key = name.lower().replace("cifar10", "cifar-10")
     if key not in SOURCES:
         raise unknown("data set", name, SOURCES)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from theorycheck.errors import InputError
-from theorycheck.runs.data.catalogue import OfficialFile, Source
+from theorycheck.runs.data.catalogue import OfficialFile, PublicData
 
 Progress = Callable[[OfficialFile, int], None]
 """Told how many bytes of a file have arrived."""
@@ -81,7 +81,7 @@ def _fetch_file(file: OfficialFile, folders: Sequence[str], path: Path, progress
     raise InputError(f"cannot fetch {file.name} ({reasons}); --from can name a mirror")
 
 
-def fetch(source: Source, folder: Path, progress: Progress, mirror: str | None = None) -> list[str]:
+def fetch(source: PublicData, folder: Path, progress: Progress, mirror: str | None = None) -> list[str]:
     """The names of the files that were downloaded. Those already there, with the right checksum, are kept."""
     if mirror is not None and not mirror.lower().startswith(("http://", "https://")):
         raise InputError(f"--from takes an address that begins with http:// or https://, not {mirror!r}")

@@ -15,7 +15,7 @@ import numpy as np
 import platformdirs
 
 from theorycheck.runs.data import formats
-from theorycheck.runs.data.catalogue import MNIST, Source
+from theorycheck.runs.data.catalogue import MNIST, PublicData
 from theorycheck.runs.data.dataset import BadData, Dataset, MissingData, Split
 
 T = TypeVar("T")
@@ -132,7 +132,7 @@ def _cifar_copies(root: Path) -> Iterator[dict[str, _File]]:
     yield from (_archived_batches(path) for path in paths if _CIFAR_ARCHIVE.fullmatch(path.name))
 
 
-def _read_cifar(root: Path, source: Source) -> tuple[Split, Split] | None:
+def _read_cifar(root: Path, source: PublicData) -> tuple[Split, Split] | None:
     """The largest copy, so that a subset does not hide the whole set once that is fetched beside it."""
     copies: list[tuple[Split, Split]] = []
     lacking = ""
@@ -156,11 +156,11 @@ def _read_cifar(root: Path, source: Source) -> tuple[Split, Split] | None:
     return max(copies, key=lambda splits: sum(map(len, splits)), default=None)
 
 
-def _remedy(source: Source) -> str:
+def _remedy(source: PublicData) -> str:
     return f"run `theorycheck data fetch {source.key}`, or set THEORYCHECK_DATA to a folder that has it"
 
 
-def read_dataset(source: Source, root: Path | None = None) -> Dataset:
+def read_dataset(source: PublicData, root: Path | None = None) -> Dataset:
     """The message of `MissingData` names no path, since it may go into a report."""
     root = root or data_folder()
     splits = _read_mnist(root) if source.key == MNIST.key else _read_cifar(root, source)

@@ -41,7 +41,7 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class Entry:
+class StoredEntry:
     value: Any
     code: Code | None = None
     origin: Origin | None = None
@@ -59,7 +59,7 @@ def _checksum(name: str, body: bytes) -> bytes:
     return hashlib.sha256(name.encode() + b"\n" + body).hexdigest().encode()
 
 
-def pack(name: str, entry: Entry) -> bytes:
+def pack(name: str, entry: StoredEntry) -> bytes:
     """Raises `OverflowError` for an entry that could not be read back."""
     made = {"code": entry.code and asdict(entry.code), "origin": entry.origin and asdict(entry.origin)}
     body = "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in (made, entry.value)).encode()
@@ -93,7 +93,7 @@ def _versions(found: Any) -> dict[str, str]:
     return {_text(name): _text(version) for name, version in found.items()}
 
 
-def parse(name: str, text: bytes) -> Entry:
+def parse(name: str, text: bytes) -> StoredEntry:
     checksum, _, body = text.partition(b"\n")
     if checksum != _checksum(name, body):
         raise Damaged("its checksum is wrong")
@@ -108,14 +108,14 @@ def parse(name: str, text: bytes) -> Entry:
             origin = Origin(_text(origin["hardware"]), origin["gpu"] is True, _versions(origin["software"]))
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise Damaged("it is not in the form of an entry") from None
-    return Entry(value, code, origin)
+    return StoredEntry(value, code, origin)
 
 
-def unpack(name: str, packed: bytes) -> Entry:
+def unpack(name: str, packed: bytes) -> StoredEntry:
     return parse(name, inflate(packed))
 
 
-def checked(read: Reader, entry: Entry) -> Any:
+def checked(read: Reader, entry: StoredEntry) -> Any:
     """What `read` makes of the value. It refuses one of the wrong shape by failing in any ordinary way."""
     try:
         return read(entry.value)

@@ -20,9 +20,9 @@ from theorycheck.runs.store.entry import (
     HASH,
     LARGEST,
     Damaged,
-    Entry,
     Origin,
     Reader,
+    StoredEntry,
     checked,
     pack,
     stem_of,
@@ -109,7 +109,7 @@ class Store:
         found = self.entry(key, read)
         return found and found.value
 
-    def entry(self, key: str, read: Reader | None = None) -> Entry | None:
+    def entry(self, key: str, read: Reader | None = None) -> StoredEntry | None:
         """The value goes through `read`, and is damaged if that raises, as for a missing field."""
         name = f"{stem_of(key)}.entry"
         try:
@@ -140,7 +140,7 @@ class Store:
         """Without `code`, only its age can get it pruned. A full or read-only disk is one warning."""
         name = f"{stem_of(key)}.entry"
         try:
-            self.write(name, pack(name, Entry(entry, code, origin)))
+            self.write(name, pack(name, StoredEntry(entry, code, origin)))
         except (OSError, OverflowError) as error:
             reason = getattr(error, "strerror", None) or error
             self._warn(f"cannot write to the store in {self.folder}, so results are not kept: {reason}")

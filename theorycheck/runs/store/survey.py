@@ -8,7 +8,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from theorycheck.runs.store.entry import HASH, KIND, NAME, Damaged, Entry, Origin, Reader, checked, unpack
+from theorycheck.runs.store.entry import (
+    HASH,
+    KIND,
+    NAME,
+    Damaged,
+    Origin,
+    Reader,
+    StoredEntry,
+    checked,
+    unpack,
+)
 from theorycheck.runs.store.fingerprint import Code, code_fingerprint
 from theorycheck.runs.store.store import CHECKPOINTS, Store, unusable
 
@@ -48,7 +58,7 @@ class Today:
         suites = entry_points(group="theorycheck.suites")
         return {"theorycheck", *(each.module.partition(".")[0] for each in suites)}
 
-    def state(self, name: str, entry: Entry) -> State:
+    def state(self, name: str, entry: StoredEntry) -> State:
         """Raises `Damaged`. Only today's entries must have today's shape."""
         state = self._state_of(entry.code) if entry.code else "unknown"
         read = self.readers.get(name.partition("/")[0])

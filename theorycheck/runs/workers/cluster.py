@@ -16,7 +16,7 @@ from theorycheck.errors import InputError
 from theorycheck.runs.machine.devices import Device, device_named
 from theorycheck.runs.request import Crashed
 from theorycheck.runs.store.fingerprint import trainer_fingerprint
-from theorycheck.runs.store.inputs import Reads
+from theorycheck.runs.store.reads.inputs import Reads
 from theorycheck.runs.workers import remote
 from theorycheck.runs.workers.job import Job, Made
 from theorycheck.runs.workers.shipping import pack_folder

@@ -15,8 +15,8 @@ from theorycheck.runs.machine.equipment import equipment_of
 from theorycheck.runs.record import record
 from theorycheck.runs.request import Crashed, Measured, Measurement, Run
 from theorycheck.runs.store.entry import Origin
-from theorycheck.runs.store.inputs import Reads
-from theorycheck.runs.store.ledger import ledger
+from theorycheck.runs.store.reads.inputs import Reads
+from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.runs.trainer import Trainer
 from theorycheck.runs.workers.parcel import Parcel
 from theorycheck.runs.workers.pool import Died

@@ -7,7 +7,7 @@ from typing import Any
 
 from theorycheck.runs.length import most_steps, waits_for_an_event
 from theorycheck.runs.request import Measured
-from theorycheck.runs.store.ledger import ledger
+from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.runs.trainer import Stretch, Trainer
 from theorycheck.runs.workers.job import Job, Results
 from theorycheck.runs.workers.parcel import Parcel
@@ -63,13 +63,13 @@ def _fly(job: Job, seconds: float) -> Pilot:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Duration:
     seconds: float
     guessed: bool
     """Whether the run waits for an event that its start did not reach."""
 
 
-def estimate(job: Job, flown: Pilot) -> Estimate:
+def estimate(job: Job, flown: Pilot) -> Duration:
     """Of the whole run. The cap on a wait can be thousands of times too long, and says little of its end."""
     lengths, guessed = [flown.seconds], False
     for wanted, result in zip(job.measurements, flown.results, strict=True):
@@ -80,7 +80,7 @@ def estimate(job: Job, flown: Pilot) -> Estimate:
         if (wanted.lasting is not None or waits_for_an_event(wanted.formula)) and most > WAIT:
             most, guessed = WAIT, True
         lengths.append(most)
-    return Estimate(max(lengths), guessed)
+    return Duration(max(lengths), guessed)
 
 
 def pilot(job: Job, copies: int) -> Pilot:

@@ -45,7 +45,7 @@ def cores() -> int:
 
 
 @dataclass(eq=False)
-class _Batch:
+class _Tasks:
     """The pool's lock guards all that changes."""
 
     packed: dict[int, bytes]
@@ -80,10 +80,10 @@ class _Lane:
     def __init__(self, pool: "_Pool", number: int) -> None:
         self.pool, self.number = pool, number
         self.process: Process | None = None
-        self.batch: _Batch | None = None
+        self.batch: _Tasks | None = None
         threading.Thread(target=self._serve, daemon=True).start()
 
-    def _open_batch(self) -> _Batch | None:
+    def _open_batch(self) -> _Tasks | None:
         batches = (each for each in self.pool.batches if each.waiting and self.number < each.processes)
         return next((each for each in batches if len(each.began) < each.at_once), None)
 
@@ -108,7 +108,7 @@ class _Lane:
                 batch.end(index, *outcome)
                 self.pool.changed.notify_all()
 
-    def _do(self, batch: _Batch, packed: bytes, *, again: bool = False) -> tuple[Outcome, Any]:
+    def _do(self, batch: _Tasks, packed: bytes, *, again: bool = False) -> tuple[Outcome, Any]:
         with self.pool.changed:
             if batch.abandoned:
                 return "killed", ""
@@ -137,10 +137,10 @@ class _Pool:
 
     def _empty(self) -> None:
         self.changed = threading.Condition()
-        self.batches: list[_Batch] = []
+        self.batches: list[_Tasks] = []
         self._lanes: list[_Lane] = []
 
-    def add(self, batch: _Batch) -> None:
+    def add(self, batch: _Tasks) -> None:
         with self.changed:
             self.batches.append(batch)
             batch.waiting.extend(batch.packed)
@@ -149,7 +149,7 @@ class _Pool:
             self._lanes += [_Lane(self, number) for number in range(len(self._lanes), batch.processes)]
             self.changed.notify_all()
 
-    def remove(self, batch: _Batch) -> None:
+    def remove(self, batch: _Tasks) -> None:
         """Whatever of it is under way is killed."""
         with self.changed:
             batch.abandoned = True
@@ -181,7 +181,7 @@ def _packed(tasks: Sequence[Callable[[], T]]) -> dict[int, bytes]:
 
 
 def _results(
-    tasks: Sequence[Callable[[], T]], batch: _Batch, lingering: Lingering | None
+    tasks: Sequence[Callable[[], T]], batch: _Tasks, lingering: Lingering | None
 ) -> Iterator[tuple[int, T | Crashed]]:
     left, told = len(batch.packed), time.monotonic()
     yield from ((index, task()) for index, task in enumerate(tasks) if index not in batch.packed)
@@ -220,7 +220,7 @@ def spread(
     if not tasks or (processes <= 1 and not apart):
         yield ((index, task()) for index, task in enumerate(tasks))
         return
-    batch = _Batch(_packed(tasks), kinds or range(len(tasks)), processes, at_once or processes)
+    batch = _Tasks(_packed(tasks), kinds or range(len(tasks)), processes, at_once or processes)
     try:
         _pool.add(batch)
         yield _results(tasks, batch, lingering)

@@ -15,8 +15,8 @@ from typing import Any, Literal
 
 import psutil
 
-from theorycheck.runs.store import variables
-from theorycheck.runs.store.askers import side_of
+from theorycheck.runs.store.reads import variables
+from theorycheck.runs.store.reads.askers import side_of
 from theorycheck.runs.workers.situation import Situation
 from theorycheck.source_line import SourceLine
 

@@ -11,9 +11,9 @@ from theorycheck.runs.machine.equipment import equipment_of
 from theorycheck.runs.request import Crashed
 from theorycheck.runs.store.entry import Origin
 from theorycheck.runs.store.fingerprint import Code, code_fingerprint
-from theorycheck.runs.store.inputs import Reads
-from theorycheck.runs.store.ledger import ledger
 from theorycheck.runs.store.libraries import release
+from theorycheck.runs.store.reads.inputs import Reads
+from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.runs.workers.job import Job, Results, require_room
 from theorycheck.runs.workers.parcel import unpacked
 from theorycheck.runs.workers.shipping import receive_folder

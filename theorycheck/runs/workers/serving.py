@@ -15,7 +15,7 @@ import cloudpickle
 
 import theorycheck.streams as streams
 from theorycheck.runs.request import Crashed
-from theorycheck.runs.store.ledger import ledger
+from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.runs.workers.process import REPLY, Outcome, kill_descendants
 from theorycheck.runs.workers.situation import Situation
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from theorycheck.folders import Folder, enter, imported, mounted, unmount_all
 from theorycheck.runs.store.fingerprint import trainer_fingerprint
-from theorycheck.runs.store.ledger import ledger
+from theorycheck.runs.store.reads.ledger import ledger
 
 _received: dict[bytes, tempfile.TemporaryDirectory[str]] = {}
 

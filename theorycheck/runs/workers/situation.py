@@ -6,8 +6,8 @@ import sys
 from dataclasses import dataclass, field
 
 import theorycheck.folders as folders
-from theorycheck.runs.store import variables
-from theorycheck.runs.store.ledger import ledger
+from theorycheck.runs.store.reads import variables
+from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.runs.workers.parcel import unpacked
 
 _audits = [0]

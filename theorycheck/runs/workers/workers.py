@@ -11,10 +11,10 @@ from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.machine.equipment import equipment_of
 from theorycheck.runs.request import Crashed, Measured, Measurement, Request, Run
 from theorycheck.runs.store.held import held_by
-from theorycheck.runs.store.inputs import Reads
-from theorycheck.runs.store.ledger import ledger
+from theorycheck.runs.store.reads.inputs import Reads
+from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.runs.store.store import Store
-from theorycheck.runs.stored import StoredRuns
+from theorycheck.runs.store.stored import StoredRuns
 from theorycheck.runs.trainer import Trainer
 from theorycheck.runs.workers.job import Job, Made, jobs_for, most_at_once, require_room
 from theorycheck.runs.workers.parcel import Parcel

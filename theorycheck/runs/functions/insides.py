@@ -18,7 +18,7 @@ from typing import Any
 
 import numpy as np
 
-from theorycheck.runs.unfilled import unfilled_names
+from theorycheck.runs.functions.unfilled import unfilled_names
 
 WATCHED_LINES = 4000
 """Lines of the trainer that are watched in one run. After them it runs at full speed."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from theorycheck.runs.store.inputs import WORKING_FOLDER, Input
+from theorycheck.runs.store.reads.inputs import WORKING_FOLDER, Input
 
 _READERS = re.compile(
     r"\b(ctypes|cffi|cython|h5py|tables\.open_file|netCDF4|xarray|pyarrow|polars|duckdb|lmdb|safetensors|cv2"

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from theorycheck.runs.elementwise import UNKNOWN, scored
-from theorycheck.runs.fusing import fused
-from theorycheck.runs.precise import Precise
+from theorycheck.runs.following.elementwise import UNKNOWN, scored
+from theorycheck.runs.following.fusing import fused
+from theorycheck.runs.following.precise import Precise
 
 _SIGNS = {"<": -1, "<=": -1, ">": 1, ">=": 1, "==": -1, "!=": 1}
 

@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from theorycheck.runs import elementwise
-from theorycheck.runs.elementwise import UNIT, two_sum
-from theorycheck.runs.fusing import fused, top
+from theorycheck.runs.following import elementwise
+from theorycheck.runs.following.elementwise import UNIT, two_sum
+from theorycheck.runs.following.fusing import fused, top
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ def _is_zero(low: Any) -> bool:
     return not (low.any() if isinstance(low, np.ndarray) else low)
 
 
-def _of_both(formula: elementwise.Formula, a: Precise, b: Precise) -> elementwise.Parts:
+def _of_both(formula: elementwise.LongFormula, a: Precise, b: Precise) -> elementwise.Parts:
     return fused(formula, a.high, a.tail, a.error, b.high, b.tail, b.error)
 
 

@@ -4,8 +4,8 @@ import mpmath
 import numpy as np
 import pytest
 
-from theorycheck.runs import precise
-from theorycheck.runs.precise import Precise, exactly
+from theorycheck.runs.following import precise
+from theorycheck.runs.following.precise import Precise, exactly
 
 CASES = {
     "common term": lambda a, b, _: (a + b) - a,

@@ -1,6 +1,6 @@
 """The long formulas of precise arithmetic, each written once: for numpy's arrays, and for numba's numbers.
 
-A value is `high + low` to within `error`, and is passed as those three. A `Formula` takes six numbers and
+A value is `high + low` to within `error`, and is passed as those three. A `LongFormula` takes six numbers and
 gives three, so that one loop serves them all.
 """
 
@@ -19,7 +19,7 @@ WIDEST_TIE = 1e-6
 """Relative to the larger side. Beyond it, rounding has eaten the digits that the comparison needs."""
 
 Parts = tuple[Any, Any, Any]
-Formula = Callable[[Any, Any, Any, Any, Any, Any], Parts]
+LongFormula = Callable[[Any, Any, Any, Any, Any, Any], Parts]
 
 
 def where(condition: Any, then: Any, otherwise: Any) -> Any:

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 import sympy
 
-from theorycheck.runs.elementwise import UNIT
-from theorycheck.runs.plan import Node, Plan
-from theorycheck.runs.precise import Precise
+from theorycheck.runs.following.elementwise import UNIT
+from theorycheck.runs.following.plan import FormulaPlan, Subformula
+from theorycheck.runs.following.precise import Precise
+from theorycheck.runs.functions.digits import Rounding
 from theorycheck.runs.request import Run
-from theorycheck.runs.rounding import Rounding
 from theorycheck.runs.trainer import ROUNDING, Array, Stretch
 from theorycheck.terms.values import exact_value
 
@@ -28,15 +28,15 @@ class Constants:
 
     def __init__(self, values: tuple[tuple[str, Fraction], ...]) -> None:
         self._point = dict(values)
-        self._found: dict[Node, tuple[Any, Precise]] = {}
+        self._found: dict[Subformula, tuple[Any, Precise]] = {}
 
-    def exact(self, node: Node) -> Any:
+    def exact(self, node: Subformula) -> Any:
         return self._both(node)[0]
 
-    def precise(self, node: Node) -> Precise:
+    def precise(self, node: Subformula) -> Precise:
         return self._both(node)[1]
 
-    def _both(self, node: Node) -> tuple[Any, Precise]:
+    def _both(self, node: Subformula) -> tuple[Any, Precise]:
         if node not in self._found:
             number = exact_value(node.formula, self._point)
             self._found[node] = number, _in_two_floats(number)
@@ -57,11 +57,11 @@ _constants_at = lru_cache(maxsize=256)(Constants)
 class Common:
     """For the whole of one run."""
 
-    def __init__(self, run: Run, plans: Iterable[Plan]) -> None:
+    def __init__(self, run: Run, plans: Iterable[FormulaPlan]) -> None:
         self.constants = _constants_at(run.values)
         uses = Counter(node for each in plans for node in each.nodes if not node.waits)
         self.repeated = {node for node, count in uses.items() if count > 1}
-        self.timeless: dict[Node, Any] = {}
+        self.timeless: dict[Subformula, Any] = {}
         self.fixed: dict[str, Array] = {}
 
 
@@ -70,7 +70,7 @@ class StretchCache:
 
     def __init__(self, common: Common, stretch: Stretch) -> None:
         self.common = common
-        self.values: dict[tuple[Node, int, int, bool], Any] = {}
+        self.values: dict[tuple[Subformula, int, int, bool], Any] = {}
         self._stretch = stretch
         self._moments: dict[tuple[str, int], Array] = {}
 

@@ -14,11 +14,11 @@ Layout = tuple[Axis, ...]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Node:
+class Subformula:
     """A part of a formula. Equal parts under one layout are one object, so a look-up compares no formulas."""
 
     formula: Any
-    args: tuple["Node", ...]
+    args: tuple["Subformula", ...]
     rank: int
     """How many dimensions its arrays have."""
     dimensions: tuple[int, ...]
@@ -35,11 +35,11 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Plan:
-    root: Node
-    nodes: tuple[Node, ...]
+class FormulaPlan:
+    root: Subformula
+    nodes: tuple[Subformula, ...]
     """Each part once, inner ones first."""
-    temporal: dict[Node, frozenset[str]]
+    temporal: dict[Subformula, frozenset[str]]
     """For each operator over time, the observables that it needs at every step."""
 
     @property
@@ -61,14 +61,14 @@ def _layout(formula: sympy.Basic) -> Layout:
 
 
 @cache
-def _node(formula: sympy.Basic, layout: Layout) -> Node:
+def _node(formula: sympy.Basic, layout: Layout) -> Subformula:
     constant = isinstance(formula, sympy.Expr) and not formula.has(
         Observable, Axis, op.Where, op.At, op.RoundedUp
     )
     args = () if constant else tuple(_node(part, layout) for part in formula.args)
     axes = formula.axes if isinstance(formula, Observable | op.Binder) else ()
     temporal = _is_temporal(formula)
-    return Node(
+    return Subformula(
         formula,
         args,
         rank=len(layout),
@@ -82,13 +82,13 @@ def _node(formula: sympy.Basic, layout: Layout) -> Node:
     )
 
 
-def _inner_first(node: Node) -> Iterator[Node]:
+def _inner_first(node: Subformula) -> Iterator[Subformula]:
     for part in node.args:
         yield from _inner_first(part)
     yield node
 
 
-def _varying(node: Node) -> Iterator[str]:
+def _varying(node: Subformula) -> Iterator[str]:
     if isinstance(node.formula, Observable) and not node.formula.fixed:
         yield from filter(None, (node.formula.name, node.formula.uncertainty))
     if not node.temporal:
@@ -96,14 +96,14 @@ def _varying(node: Node) -> Iterator[str]:
             yield from _varying(part)
 
 
-def _series(node: Node) -> frozenset[str]:
+def _series(node: Subformula) -> frozenset[str]:
     formula = node.formula
     followed = isinstance(formula, op.First) or not (isinstance(formula, op.At) or formula.snapshots_only)
     return frozenset(_varying(node.args[0]) if followed else ())
 
 
 @cache
-def plan(formula: sympy.Basic) -> Plan:
+def plan(formula: sympy.Basic) -> FormulaPlan:
     root = _node(formula, _layout(formula))
     nodes = tuple(dict.fromkeys(_inner_first(root)))
-    return Plan(root, nodes, {node: _series(node) for node in nodes if node.temporal})
+    return FormulaPlan(root, nodes, {node: _series(node) for node in nodes if node.temporal})

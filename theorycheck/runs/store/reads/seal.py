@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from theorycheck.runs.store.fingerprint import digest
-from theorycheck.runs.store.inputs import OF_VARIABLES, Input, Kind, Reads
 from theorycheck.runs.store.libraries import version_of
+from theorycheck.runs.store.reads.inputs import OF_VARIABLES, Input, Kind, Reads
 
 _TAG = 8
 _LIBRARY = re.compile(r"[\w-]+")

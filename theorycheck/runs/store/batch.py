@@ -9,7 +9,7 @@ import numpy as np
 
 from theorycheck.runs.data.dataset import Dataset, Split
 from theorycheck.runs.request import Measured
-from theorycheck.runs.store.seal import Seal
+from theorycheck.runs.store.reads.seal import Seal
 
 # By repr, since NaN is not equal to itself, and 0.0 must not come back as 0.
 _DEFAULTS = {

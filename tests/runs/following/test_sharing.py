@@ -11,7 +11,7 @@ from sympy import Abs, Max, exp
 from toys import Toy, base, i, n, setting, v, x
 
 from theorycheck import Axis, Observable, at, exists, first, for_all, max_over, snapshots, sum_over, t
-from theorycheck.runs import fusing
+from theorycheck.runs.following import fusing
 from theorycheck.runs.record import record
 from theorycheck.runs.request import Crashed, Measurement
 from theorycheck.runs.trainer import needed

@@ -12,9 +12,9 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
 
-from theorycheck.runs.store import hooks, variables
-from theorycheck.runs.store.askers import Asker, asker_of, importing, side_of
-from theorycheck.runs.store.inputs import ABSENT, WORKING_FOLDER, Input, Kind, present_value
+from theorycheck.runs.store.reads import hooks, variables
+from theorycheck.runs.store.reads.askers import Asker, asker_of, importing, side_of
+from theorycheck.runs.store.reads.inputs import ABSENT, WORKING_FOLDER, Input, Kind, present_value
 
 # Python's own housekeeping, such as finding the lines for a warning, or a place for a temporary file.
 _HOUSEKEEPING = ("linecache", "inspect", "sysconfig", "platform", "ctypes", "gettext", "zipimport", "uuid")

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 
 from theorycheck.errors import InputError
-from theorycheck.runs import precise, truth
-from theorycheck.runs.elementwise import UNKNOWN
-from theorycheck.runs.evaluate import Frame, Pending, reduced
-from theorycheck.runs.plan import Node
-from theorycheck.runs.precise import Precise
-from theorycheck.runs.truth import Truth
+from theorycheck.runs.following import precise, truth
+from theorycheck.runs.following.elementwise import UNKNOWN
+from theorycheck.runs.following.evaluate import Frame, Pending, reduced
+from theorycheck.runs.following.plan import Subformula
+from theorycheck.runs.following.precise import Precise
+from theorycheck.runs.following.truth import Truth
 from theorycheck.terms import operators as op
 
 NO_VALUE = precise.exactly(np.float64("nan"))
 
 
-def _time(frame: Frame, expression: Node) -> float | None:
+def _time(frame: Frame, expression: Subformula) -> float | None:
     """None while it waits for a first time. A time within rounding of a whole step is that step."""
     try:
         time = frame(expression)
@@ -28,7 +28,7 @@ def _time(frame: Frame, expression: Node) -> float | None:
 
 
 class Watcher(ABC):
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Subformula) -> None:
         self.node, self.formula, self.body = node, node.formula, node.args[0]
         self.settled = False
         self.due: float = 0
@@ -42,7 +42,7 @@ class Watcher(ABC):
     @abstractmethod
     def result(self) -> Any: ...
 
-    def _evaluate(self, frame: Frame, body: Node) -> Any:
+    def _evaluate(self, frame: Frame, body: Subformula) -> Any:
         try:
             return frame(body)
         except Pending as pending:
@@ -53,7 +53,7 @@ class Watcher(ABC):
 
 
 class AtWatcher(Watcher):
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Subformula) -> None:
         super().__init__(node)
         self.value, self.doubt = NO_VALUE, "censored"
 
@@ -79,7 +79,7 @@ class AtWatcher(Watcher):
 class FirstWatcher(Watcher):
     """Finds the first time at which it surely holds. Its error is the wait since it first may have."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Subformula) -> None:
         super().__init__(node)
         self.value, self.doubt = NO_VALUE, "censored"
         self._earliest: int | None = None
@@ -105,7 +105,7 @@ class FirstWatcher(Watcher):
 class WindowWatcher(Watcher):
     """Passes on the part of each stretch that lies in the window."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Subformula) -> None:
         super().__init__(node)
         self.doubt = "censored"
         self.begin = 0
@@ -201,7 +201,7 @@ class BinWatcher(WindowWatcher):
 
 
 class TableWatcher(WindowWatcher):
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Subformula) -> None:
         super().__init__(node)
         self.rows: list[Any] = []
 
@@ -220,7 +220,7 @@ class QuantifierWatcher(WindowWatcher):
     A for-all stops early once a violation has gone on for `lasting` steps in a row.
     """
 
-    def __init__(self, node: Node, lasting: int | None) -> None:
+    def __init__(self, node: Subformula, lasting: int | None) -> None:
         super().__init__(node)
         self.every = isinstance(self.formula, op.ForAll)
         self.lasting = lasting
@@ -266,7 +266,7 @@ class QuantifierWatcher(WindowWatcher):
         return self.truth.unsettled(every=self.every) if self.doubt else self.truth
 
 
-def watcher(node: Node, lasting: int | None) -> Watcher:
+def watcher(node: Subformula, lasting: int | None) -> Watcher:
     match node.formula:
         case op.At():
             return AtWatcher(node)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from theorycheck.errors import InputError, unknown
-from theorycheck.runs.rounding import Digits, Rounding
+from theorycheck.runs.functions.digits import Digits, Rounding
 from theorycheck.runs.trainer import Array
 from theorycheck.terms.symbols import Observable
 
@@ -37,7 +37,7 @@ def _is_one_array(rows: Any) -> bool:
 
 
 @dataclass(frozen=True)
-class Table:
+class ArrayStretch:
     """A stretch. An observable that is wrong has an error in its place, which spares checks of the others."""
 
     start: int
@@ -65,7 +65,7 @@ class Table:
         digits = self.digits[name]
         return digits.at_face_value() if self.largest is None else digits.behind(self.largest, self.stop)
 
-    def same_as(self, other: "Table") -> bool:
+    def same_as(self, other: "ArrayStretch") -> bool:
         pairs = ((self.columns[name], other.columns[name]) for name in self.columns)
         arrays = [(a, b) for a, b in pairs if isinstance(a, np.ndarray) and isinstance(b, np.ndarray)]
         return all(np.array_equal(a, b, equal_nan=True) for a, b in arrays)
@@ -165,7 +165,7 @@ def tables(
     trainer: str,
     steps: int = 0,
     misnumbered: Callable[[int], InputError | None] = lambda rows: None,
-) -> Iterator[Table]:
+) -> Iterator[ArrayStretch]:
     """`result` is a dict of arrays with time first, or an iterator of dicts with one for each time."""
     ordered = sorted(observables, key=lambda each: (each.name, repr(each.fields)))
     wanted = {name: each for each in ordered for name in (each.name, each.uncertainty) if name}
@@ -177,4 +177,4 @@ def tables(
         digits = digits | {
             name: digits[name].after(x) for name, x in new.items() if isinstance(x, np.ndarray)
         }
-        yield Table(start, stop, columns, fixed, digits)
+        yield ArrayStretch(start, stop, columns, fixed, digits)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from theorycheck.runs.elementwise import Formula, Parts, lift
+from theorycheck.runs.following.elementwise import LongFormula, Parts, lift
 
 _BLOCK = 256
 """Six rows of this length stay in the first cache."""
@@ -43,10 +43,10 @@ def _flat(array: Any, shape: tuple[int, ...]) -> Any:
     return array.ravel()
 
 
-def fused(formula: Formula, *arrays: Any) -> Parts:
+def fused(formula: LongFormula, *arrays: Any) -> Parts:
     if not _compiled_pays(arrays):
         return formula(*arrays)
-    from theorycheck.runs.loops import loop_of
+    from theorycheck.runs.following.loops import loop_of
 
     shape = np.broadcast(*arrays).shape
     out = np.empty((3, *shape))
@@ -62,7 +62,7 @@ def top(x: Any, error: Any, axes: tuple[int, ...], sign: float) -> tuple[Any, An
         signed = x if sign > 0 else -x
         high = np.max(signed, axis=axes, keepdims=True)
         return high, np.max(lift(high, signed, error), axis=axes, keepdims=True)
-    from theorycheck.runs.loops import top_loop
+    from theorycheck.runs.following.loops import top_loop
 
     sides = math.prod(shape[:first]), math.prod(shape[stop:])
     errors = error if np.shape(error) == shape else np.full(shape, error)

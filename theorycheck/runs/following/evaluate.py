@@ -13,12 +13,12 @@ import sympy
 from sympy.core.relational import Relational
 
 from theorycheck.errors import InputError
-from theorycheck.runs import precise, truth
-from theorycheck.runs.plan import Node
-from theorycheck.runs.precise import Precise
-from theorycheck.runs.rounding import Rounding
-from theorycheck.runs.sharing import StretchCache
-from theorycheck.runs.truth import Truth
+from theorycheck.runs.following import precise, truth
+from theorycheck.runs.following.plan import Subformula
+from theorycheck.runs.following.precise import Precise
+from theorycheck.runs.following.sharing import StretchCache
+from theorycheck.runs.following.truth import Truth
+from theorycheck.runs.functions.digits import Rounding
 from theorycheck.terms import operators as op
 from theorycheck.terms.symbols import Axis, Observable, t
 
@@ -38,7 +38,7 @@ def arranged(array: Any, dimensions: tuple[int, ...], rank: int) -> Any:
     return array.transpose(sorted(range(array.ndim), key=dimensions.__getitem__)).reshape(shape)
 
 
-def _is_accumulated(node: Node) -> bool:
+def _is_accumulated(node: Subformula) -> bool:
     return isinstance(node.formula, Observable) and not (node.formula.fixed or node.estimated)
 
 
@@ -46,18 +46,18 @@ def _is_accumulated(node: Node) -> bool:
 class Frame:
     """Evaluates at the times `start <= t < stop` of a stretch. With `single`, that is one time, on demand."""
 
-    known: dict[Node, Any]
+    known: dict[Subformula, Any]
     """The values that one measurement has found, and that do not change with time."""
     readings: StretchCache
     start: int
     stop: int
     single: bool = False
-    _seen: dict[Node, Any] = field(default_factory=dict)
+    _seen: dict[Subformula, Any] = field(default_factory=dict)
 
     def during(self, start: int, stop: int, *, single: bool) -> "Frame":
         return Frame(self.known, self.readings, start, stop, single)
 
-    def __call__(self, node: Node) -> Any:
+    def __call__(self, node: Subformula) -> Any:
         """A `Precise` for a quantity, a `Truth` for a relation."""
         common = self.readings.common
         if node.constant:
@@ -69,7 +69,7 @@ class Frame:
             values[node] = self._shared(node) if node in common.repeated else self._value(node)
         return values[node]
 
-    def _shared(self, node: Node) -> Any:
+    def _shared(self, node: Subformula) -> Any:
         values: dict[Any, Any] = self.readings.values if 0 in node.free else self.readings.common.timeless
         key = (node, self.start, self.stop, self.single) if 0 in node.free else node
         if key in values:
@@ -79,13 +79,13 @@ class Frame:
             values[key] = value
         return value
 
-    def _value(self, node: Node) -> Any:
+    def _value(self, node: Subformula) -> Any:
         return self._quantity(node) if isinstance(node.formula, sympy.Expr) else self._relation(node)
 
     def times(self, rank: int) -> Any:
         return np.arange(self.start, self.stop, dtype=float).reshape(-1, *[1] * (rank - 1))
 
-    def _read(self, name: str, node: Node) -> Any:
+    def _read(self, name: str, node: Subformula) -> Any:
         axes, dimensions = node.formula.axes, node.dimensions
         if node.formula.fixed:
             array = self.readings.fixed(name, self.start)
@@ -98,20 +98,20 @@ class Frame:
             raise InputError(f"the trainer gave {name} with shape {array.shape}, but its axes are {axes}")
         return arranged(array, dimensions, node.rank)
 
-    def _observable(self, node: Node) -> Precise:
+    def _observable(self, node: Subformula) -> Precise:
         array = self._read(node.formula.name, node)
         if node.estimated:
             return Precise(array, None, self._read(node.formula.uncertainty, node))
         return self._rounded(array, node)
 
-    def _rounding(self, node: Node) -> Rounding:
+    def _rounding(self, node: Subformula) -> Rounding:
         return self.readings.rounding(node.formula.name, fixed=node.formula.fixed)
 
-    def _rounded(self, array: Any, node: Node) -> Precise:
+    def _rounded(self, array: Any, node: Subformula) -> Precise:
         rounding = self._rounding(node)
         return Precise(array, None, rounding.error(array)) if rounding.relative else precise.exactly(array)
 
-    def _quantity(self, node: Node) -> Precise:
+    def _quantity(self, node: Subformula) -> Precise:
         expression = node.formula
         if function := _FUNCTIONS.get(type(expression)):
             return function(*map(self, node.args))
@@ -139,7 +139,7 @@ class Frame:
                 return precise.exactly(arranged(values, tuple(node.free), node.rank))
         raise InputError(f"{expression} cannot be measured on a run")
 
-    def _largest_sum(self, terms: tuple[Node, ...], dimensions: tuple[int, ...]) -> Precise:
+    def _largest_sum(self, terms: tuple[Subformula, ...], dimensions: tuple[int, ...]) -> Precise:
         """An observable is given its error only where it could be part of the largest sum."""
         bare = [
             Precise(self._read(term.formula.name, term), None, 0.0) if _is_accumulated(term) else self(term)
@@ -150,7 +150,7 @@ class Frame:
         values = [self._rounded(value.high, term) if _is_accumulated(term) else value for term, value in few]
         return precise.largest(reduce(operator.add, values), dimensions)
 
-    def _power(self, base: Node, exponent: Node) -> Precise:
+    def _power(self, base: Subformula, exponent: Subformula) -> Precise:
         if not exponent.constant:
             return precise.exp(self(exponent) * precise.log(self(base)))
         number = self.readings.common.constants.exact(exponent)
@@ -159,11 +159,11 @@ class Frame:
         rounded = float(self(exponent).high)
         return precise.monotone(lambda x: x**rounded, self(base))
 
-    def _compare(self, relation: Node, lhs: Precise, rhs: Precise) -> Truth:
+    def _compare(self, relation: Subformula, lhs: Precise, rhs: Precise) -> Truth:
         time = self.times(relation.rank) if 0 in relation.free else np.nan
         return truth.compare(lhs, relation.formula.rel_op, rhs, time=time, estimated=relation.estimated)
 
-    def _relation(self, node: Node) -> Truth:
+    def _relation(self, node: Subformula) -> Truth:
         match node.formula:
             case Relational():
                 return self._compare(node, *map(self, node.args))
@@ -176,7 +176,7 @@ class Frame:
             f"{node.formula} cannot be judged on a run; use comparisons, &, |, for_all and exists"
         )
 
-    def _quantified(self, node: Node) -> Truth:
+    def _quantified(self, node: Subformula) -> Truth:
         every, body = isinstance(node.formula, op.ForAll), node.args[0]
         if isinstance(body.formula, Relational) and body.formula.rel_op in ("<", "<=", ">", ">="):
             # Against a bound that is the same for every element, only the extreme one needs comparing.

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from theorycheck.runs import truth
-from theorycheck.runs.truth import Truth
+from theorycheck.runs.following import truth
+from theorycheck.runs.following.truth import Truth
 
 SHAPES = [(5, 3, 4), (5, 1, 1), (1, 3, 4), (1, 1, 4), (1, 1, 1), ()]
 

@@ -40,7 +40,7 @@ def _load(x: Array, row: int, array: Array, first: int, size: int) -> None:
 
 
 @cache
-def loop_of(formula: each.Formula) -> Callable[..., None]:
+def loop_of(formula: each.LongFormula) -> Callable[..., None]:
     """It fills `out` (3, n) from six arrays of 1 or n elements, a block at a time through `x` (6, block)."""
 
     def loop(a: Array, b: Array, c: Array, d: Array, e: Array, f: Array, out: Array, x: Array) -> None:

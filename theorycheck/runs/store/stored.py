@@ -13,20 +13,20 @@ from typing import Any
 
 import sympy
 
-from theorycheck.runs.batch import Batch, read_batch, write_batch
 from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.machine.devices import processor
 from theorycheck.runs.machine.equipment import Equipment, equipment_of, equipped
 from theorycheck.runs.machine.machine import Asker
 from theorycheck.runs.request import Measured, Measurement, Run
+from theorycheck.runs.store.batch import Batch, read_batch, write_batch
 from theorycheck.runs.store.entry import Origin
 from theorycheck.runs.store.fingerprint import Code, Fingerprint, digest, trainer_fingerprint, versions_digest
 from theorycheck.runs.store.held import held_by
 from theorycheck.runs.store.identity import identity
-from theorycheck.runs.store.inputs import ABSENT, OF_VARIABLES, Input, Reads, present_value
-from theorycheck.runs.store.seal import Seal
+from theorycheck.runs.store.reads.inputs import ABSENT, OF_VARIABLES, Input, Reads, present_value
+from theorycheck.runs.store.reads.seal import Seal
+from theorycheck.runs.store.reads.variables import ALL, OF_THE_SESSION
 from theorycheck.runs.store.store import Store, StoreError
-from theorycheck.runs.store.variables import ALL, OF_THE_SESSION
 
 _log = logging.getLogger("theorycheck")
 

@@ -13,15 +13,15 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from theorycheck.runs.store import native, variables
-from theorycheck.runs.store.anchoring import Anchors, spelled_in
-from theorycheck.runs.store.askers import side_of
 from theorycheck.runs.store.fingerprint import was_edited
 from theorycheck.runs.store.identity import modules_of
-from theorycheck.runs.store.inputs import ABSENT, OF_VARIABLES, Input, Reads, folder_of, present_value
 from theorycheck.runs.store.libraries import loaded_libraries
+from theorycheck.runs.store.reads import native, variables
+from theorycheck.runs.store.reads.anchoring import Anchors, spelled_in
+from theorycheck.runs.store.reads.askers import side_of
+from theorycheck.runs.store.reads.inputs import ABSENT, OF_VARIABLES, Input, Reads, folder_of, present_value
+from theorycheck.runs.store.reads.watching import Watch, watching
 from theorycheck.runs.store.sources import Finder, closure, standard
-from theorycheck.runs.store.watching import Watch, watching
 
 _IMPORTS_BY_NAME = re.compile(r"\b(importlib|__import__|sys\.modules)\b")
 """What such code uses cannot be told from its text, so each of the user's modules that is loaded counts."""

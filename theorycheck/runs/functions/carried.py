@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from theorycheck.runs.insides import floats_in
+from theorycheck.runs.functions.insides import floats_in
 
 
 def _outside(function: Any) -> Iterator[tuple[str, Any]]:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from pathlib import Path
 
-from theorycheck.runs.store.inputs import WORKING_FOLDER, Input
+from theorycheck.runs.store.reads.inputs import WORKING_FOLDER, Input
 
 _ABSOLUTE = re.compile(r"""(?<![\w./~}])(?:/|[A-Za-z]:[/\\])[^\s"'`,:;{}()*?]+""")
 

@@ -17,9 +17,9 @@ from theorycheck.runs.record import record
 from theorycheck.runs.request import Measured, Measurement, Request
 from theorycheck.runs.store import fingerprint
 from theorycheck.runs.store.entry import pack, unpack
-from theorycheck.runs.store.inputs import Reads
+from theorycheck.runs.store.reads.inputs import Reads
 from theorycheck.runs.store.store import Store
-from theorycheck.runs.stored import StoredRuns
+from theorycheck.runs.store.stored import StoredRuns
 from theorycheck.runs.workers.workers import Workers
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from theorycheck.runs.store import variables
 from theorycheck.runs.store.fingerprint import digest
+from theorycheck.runs.store.reads import variables
 from theorycheck.runs.store.sources import Finder
 
 Kind = Literal["variable", "initial", "content", "source", "presence", "status", "listing", "link"]

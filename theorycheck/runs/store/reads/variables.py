@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from theorycheck.runs.store.hooks import variable
+from theorycheck.runs.store.reads.hooks import variable
 
 ALL = "*"
 """In place of a name, for code that goes through every variable."""

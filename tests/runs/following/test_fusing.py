@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from theorycheck.runs import fusing, precise, truth
-from theorycheck.runs.precise import Precise
+from theorycheck.runs.following import fusing, precise, truth
+from theorycheck.runs.following.precise import Precise
 
 SHAPES = [(600, 3, 2), (600, 1, 1), (1, 3, 2), (1, 1, 1), (600, 1, 2), ()]
 AWKWARD = [0.0, -0.0, 1.0, -1.0, 1 + 2**-52, 1e-310, 1e300, -1e300, np.inf, -np.inf, np.nan]
@@ -75,7 +75,7 @@ def test_the_rounding_of_a_sum_does_not_depend_on_the_way_taken(monkeypatch):
 
 
 def test_only_a_process_with_much_to_do_takes_the_loops(monkeypatch):
-    from theorycheck.runs import loops
+    from theorycheck.runs.following import loops
 
     taken, loop_of = [], loops.loop_of
     monkeypatch.setattr(loops, "loop_of", lambda formula: taken.append(formula) or loop_of(formula))

@@ -1,0 +1,1 @@
+"""Following a run: the value of each formula along it, with its rounding error."""
