@@ -48,7 +48,9 @@ def run_settings(
         workers.require_runnable(setting.run(seeds[0]))
         last = steps(None, setting)
         if last > _MOST_STEPS:
-            raise InputError(f"steps={last:.3g} would never finish; a run has at most {_MOST_STEPS:.0e}")
+            raise InputError(
+                f"{setting.length_name}={last:.3g} would never finish; a run has at most {_MOST_STEPS:.0e}"
+            )
         times = reading_times(last) if curves else [last]
         measurements = [
             Measurement(at(each, time), last) for each in suite.outputs.values() for time in times

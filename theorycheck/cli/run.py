@@ -81,10 +81,10 @@ def run(
     start = named.with_constants(constants).at(depth) if isinstance(named, Family) else named
     if not loaded.outputs:
         raise InputError(f"the suite {loaded.name} has nothing to print; name it in Suite(outputs=...)")
-    if "steps" not in start.point:
-        if "steps" not in {each.name for each in loaded.parameters}:
-            raise InputError(f"setting {start.name} needs a parameter `steps`, which says when to stop")
-        start = start.but({loaded.parameter("steps"): _STEPS_IF_UNSET})
+    if (length := start.length_name) not in start.point:
+        if length not in {each.name for each in loaded.parameters}:
+            raise InputError(f"setting {start.name} needs a parameter `{length}`, which says when to stop")
+        start = start.but({loaded.parameter(length): _STEPS_IF_UNSET})
     points = [
         start.but(dict(zip(sweep, values, strict=True))) for values in itertools.product(*sweep.values())
     ]

@@ -4,7 +4,6 @@ import copy
 import hashlib
 import inspect
 import itertools
-import math
 import re
 import sys
 import traceback
@@ -20,13 +19,13 @@ from typing import Any
 
 from theorycheck.errors import InputError
 from theorycheck.runs.functions import rows
-from theorycheck.runs.functions.carried import state_outside
 from theorycheck.runs.functions.insides import WATCHED_LINES, Insides
+from theorycheck.runs.functions.repeating import drew, moved_from, seed_the_libraries, state_outside
 from theorycheck.runs.functions.tables import ArrayStretch, tables
-from theorycheck.runs.functions.unseeded import drew, moved_from, seed_the_libraries
-from theorycheck.runs.trainer import PYTHON_STEP, Demand, Values
+from theorycheck.runs.functions.traits import FunctionTraits, code_of, innermost
+from theorycheck.runs.trainer import LENGTH, PYTHON_STEP, Demand, Values
 from theorycheck.source_line import SourceLine
-from theorycheck.terms.symbols import Parameter
+from theorycheck.terms.symbols import Observable, Parameter
 
 _COMPARED = 12
 """So many stretches of a function with no seed are made twice, to see that they repeat."""
@@ -37,15 +36,6 @@ _YIELDED = 2
 _FRAMEWORK = re.compile(rb"^\s*(import|from)\s+(torch|jax|tensorflow)\b", re.MULTILINE)
 _SLOWER = 16
 """How much longer than numpy's a step takes through an optimiser and autograd."""
-_FASTER = 10
-"""How much less a step takes in whole arrays than in a loop."""
-_AN_ENTRY = 200
-
-
-def innermost(function: Any) -> Any:
-    while isinstance(function, partial):
-        function = function.func
-    return inspect.unwrap(function if inspect.isroutine(function) else type(function).__call__)
 
 
 def _source(function: Any) -> bytes:
@@ -72,6 +62,8 @@ class FunctionTrainer:
     function: Callable[..., Any]
     parameters: tuple[str, ...]
     whole: tuple[str, ...]
+    length: str | None
+    """The parameter that its setting names as the length of a run."""
     seeded: bool
     source: str
     framework: bool
@@ -81,9 +73,15 @@ class FunctionTrainer:
 
     @classmethod
     def of(
-        cls, function: Callable[..., Any], given: Mapping[str, Parameter], like: object
+        cls,
+        function: "Callable[..., Any] | FunctionTrainer",
+        given: Mapping[str, Parameter],
+        length: str | None,
     ) -> "FunctionTrainer":
-        """`given` are the parameters of a setting, by name. `like` is the trainer that it had before."""
+        """`given` are the parameters of a setting, by name. One of this class is fitted to them anew."""
+        like, function = (
+            (function, function.function) if isinstance(function, FunctionTrainer) else (None, function)
+        )
         arguments = inspect.signature(function).parameters.values()
         named = {each.name: each for each in arguments if each.kind != each.VAR_POSITIONAL}
         takes_any = any(each.kind == each.VAR_KEYWORD for each in arguments)
@@ -98,18 +96,19 @@ class FunctionTrainer:
             other := named.keys() & {"rng", "random_state", "random_seed"}
         ):
             raise InputError(f"a trainer's seed is called `seed`, and not `{min(other)}`")
-        if isinstance(like, cls):
-            return replace(like, parameters=names, whole=whole)
+        if like:
+            return replace(like, parameters=names, whole=whole, length=length)
         text = _source(function)
         source, framework = hashlib.sha256(text).hexdigest()[:16], bool(_FRAMEWORK.search(text))
-        return cls(function, names, whole, takes_any or "seed" in named, source, framework)
+        return cls(function, names, whole, length, takes_any or "seed" in named, source, framework)
 
     @property
     def code(self) -> CodeType | None:
-        return getattr(innermost(self.function), "__code__", None)
+        return code_of(self.function)
 
-    def at_face_value(self) -> "FunctionTrainer":
-        return replace(self, floored=False)
+    @property
+    def traits(self) -> FunctionTraits:
+        return FunctionTraits(self, self.function, self.whole, replace(self, floored=False))
 
     @property
     def ends(self) -> bool:
@@ -132,14 +131,10 @@ class FunctionTrainer:
         return PYTHON_STEP * (_SLOWER if self.framework else 1)
 
     def work(self, values: Values, steps: int, *, loops: bool = True) -> float:
-        """Any whole-number parameter may count the turns of a loop, and their product an array's entries."""
-        counts = [max(float(values[name]), 1) for name in self.whole]
-        turn = self.step_cost(values) / (1 if loops else _FASTER)
-        return turn * max([steps, *counts]) + _AN_ENTRY * math.prod(counts)
+        return self.traits.work(values, steps, loops=loops)
 
     def has_looped(self, values: Values, steps: int, lines: int | None) -> bool:
-        """Whether a run of so many `lines` may have spent one on each step, or on each unit of a count."""
-        return lines is None or lines >= max([steps, *(int(values[name]) for name in self.whole)])
+        return self.traits.has_looped(values, steps, lines)
 
     @property
     def _home(self) -> Path:
@@ -174,7 +169,7 @@ class FunctionTrainer:
             result = function(**numbers, **({"seed": seed} if self.seeded else {}))
         return self._states(result, insides) if isinstance(result, Iterator) else result
 
-    def _rows(self, values: Values, seed: int, observables: frozenset[Any], most: int) -> int | None:
+    def _rows(self, values: Values, seed: int, observables: frozenset[Observable], most: int) -> int | None:
         """Counted as far as `most`. None if that run cannot be made."""
         with suppress(InputError):
             result = self._call(values, seed)
@@ -184,11 +179,11 @@ class FunctionTrainer:
         return None
 
     def _misnumbered(
-        self, values: Values, seed: int, observables: frozenset[Any], given: int | None
+        self, values: Values, seed: int, observables: frozenset[Observable], given: int | None
     ) -> InputError | None:
         """`given` is the number of rows, or None for a generator, whose rows a short run counts."""
-        counts = {name: int(values[name]) for name in values if name in self.whole or name == "steps"}
-        if (clock := rows.clock_of(counts, given)) is None:
+        counts = {name: int(values[name]) for name in values if name in (*self.whole, self.length or LENGTH)}
+        if (clock := self.length or rows.clock_of(counts, given)) not in counts:
             return None
 
         def rows_at(steps: int) -> int | None:
@@ -206,7 +201,8 @@ class FunctionTrainer:
         if not self.ends and (mistake := misnumbered(None)):
             raise InputError(f"{self.title} {mistake}")
         result = self._call(values, seed, insides)
-        return tables(result, observables, self.title, int(values.get("steps", 0)), misnumbered)
+        name = self.length or LENGTH
+        return tables(result, observables, self.title, (name, int(values.get(name, 0))), misnumbered)
 
     def _repeated(self, values: Values, series: frozenset[str], insides: Insides) -> Iterator[ArrayStretch]:
         """The run of a function with no seed, whose start is made twice. A rare draw may not show in it."""

@@ -16,8 +16,9 @@ from theorycheck.runs.following.sharing import Common, StretchCache
 from theorycheck.runs.following.truth import Truth
 from theorycheck.runs.following.watchers import QuantifierWatcher, Watcher, watcher
 from theorycheck.runs.request import DOUBTS, Crashed, Doubt, Measured, Measurement, Run
-from theorycheck.runs.trainer import Demand, Diverged, Stretch
+from theorycheck.runs.trainer import Demand, Diverged, Stretch, traits_of
 from theorycheck.terms import operators as op
+from theorycheck.terms.formula import Formula
 
 
 class _Recording:
@@ -142,7 +143,9 @@ def _follow(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Cr
     return [results[index] for index in range(len(measurements))]
 
 
-def _second_look(first: Measured | Crashed, plain: Measured | Crashed, formula: Any) -> Measured | Crashed:
+def _second_look(
+    first: Measured | Crashed, plain: Measured | Crashed, formula: Formula
+) -> Measured | Crashed:
     """`plain` takes the trainer's values at face value. A for-all may go on until both sides underflow."""
     if isinstance(first, Crashed) or isinstance(plain, Crashed):
         return first
@@ -170,8 +173,8 @@ def record(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Cra
     doubted = [
         k for k, each in enumerate(results) if getattr(each, "doubt", None) in ("unresolved", "undefined")
     ]
-    if doubted and (plain := getattr(run.trainer, "at_face_value", None)):
-        again = _follow(replace(run, trainer=plain()), [measurements[k] for k in doubted])
+    if doubted and (plain := traits_of(run.trainer).at_face_value()):
+        again = _follow(replace(run, trainer=plain), [measurements[k] for k in doubted])
         for k, result in zip(doubted, again, strict=True):
             results[k] = _second_look(results[k], result, measurements[k].formula)
     return [

@@ -2,17 +2,24 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Protocol, Self
+from typing import TYPE_CHECKING, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from theorycheck.terms.symbols import Observable
 
 Array = NDArray[np.float64]
 Values = Mapping[str, Fraction]
 
 ROUNDING = 1e-12
 """The relative error allowed to an observable that training accumulates. Fixed ones are taken as exact."""
+
+LENGTH = "steps"
+"""The parameter that is the length of a run, unless its setting names another."""
 
 PYTHON_STEP = 2.5e4
 """The work of one step of a loop in Python, in the floating-point operations of a compiled one."""
@@ -30,10 +37,10 @@ class Demand(frozenset[str]):
     """Every observable that a run may be asked for at each step. `needed` says which a stretch will be."""
 
     before: Callable[[float], frozenset[str]]
-    observables: frozenset[Any]
-    """Every `Observable` that is measured, at each step or not."""
+    observables: frozenset["Observable"]
+    """Every one that is measured, at each step or not."""
 
-    def __new__(cls, before: Callable[[float], frozenset[str]], observables: Iterable[Any] = ()) -> Self:
+    def __new__(cls, before: Callable[[float], frozenset[str]], observables: Iterable["Observable"]) -> Self:
         series = super().__new__(cls, before(math.inf))
         series.before, series.observables = before, frozenset(observables)
         return series
@@ -44,11 +51,25 @@ def needed(series: frozenset[str], stop: int) -> frozenset[str]:
     return series.before(stop) if isinstance(series, Demand) else series
 
 
+@dataclass(frozen=True)
+class Rounding:
+    relative: float
+    absolute: float = 0.0
+    floor: float = 0.0
+    """A value up to this size may be nothing but rounding."""
+
+    def error(self, values: Array) -> Array:
+        sizes = np.abs(values)
+        error = self.relative * sizes
+        return error + self.absolute + self.floor * (sizes <= self.floor) if self.absolute else error
+
+
 class Stretch(Protocol):
     """The states at times `start <= t < stop`. It is valid until the next one is asked for.
 
-    It may have a method `rounding(name)`, which gives an observable's `Rounding`,
-    and `require(name)`, which raises at the start of a run if it could never give that observable.
+    It may have a method `rounding(name)`, which gives an observable's `Rounding`; a method
+    `require(name)`, which raises at the start of a run if it could never give that observable; and `lines`,
+    the lines of Python that it took to get here.
     """
 
     @property
@@ -64,15 +85,11 @@ class Stretch(Protocol):
         """Any observable at one time of the stretch, expected or not."""
 
 
-def is_seeded(trainer: object) -> bool:
-    return bool(getattr(trainer, "seeded", True))
-
-
 class Trainer(Protocol):
     """A deterministic map from parameters and a seed to an endless sequence of states.
 
     Instances are frozen dataclasses: their `repr` and their source code identify their runs in the store.
-    One with no randomness may have `seeded = False`, and one whose runs end of themselves `ends = True`.
+    All else that the engine asks of one is in `Traits`, and is optional.
     """
 
     @property
@@ -94,3 +111,90 @@ class Trainer(Protocol):
         Neither the values nor the lengths of the stretches may depend on `series`. A trainer for which
         a series is costly can record only what is `needed`, stretch by stretch.
         """
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What a trainer says of itself, with the answer for one that does not say.
+
+    It gives `title`, `seeded`, `ends` or `self_contained` as an attribute of its own. To give other answers,
+    it has a subclass of this as its attribute `traits`.
+    """
+
+    trainer: Trainer
+
+    @property
+    def title(self) -> str:
+        return getattr(self.trainer, "title", f"the trainer {type(self.trainer).__name__}")
+
+    @property
+    def seeded(self) -> bool:
+        """False if it has no randomness, so that one run decides."""
+        return getattr(self.trainer, "seeded", True)
+
+    @property
+    def ends(self) -> bool:
+        """Whether its runs end of themselves, and need no cap."""
+        return getattr(self.trainer, "ends", False)
+
+    @property
+    def self_contained(self) -> bool:
+        """A promise that no file or variable changes its values, so what it reads is not noted.
+
+        It may then keep checkpoints, or start a compiler, and still have its runs stored.
+        """
+        return getattr(self.trainer, "self_contained", False)
+
+    @property
+    def declared(self) -> bool:
+        """Whether its cost, its rounding, and its use of the seed and the parameters are as it says.
+
+        Where they are only guessed, a check looks in the runs for signs that a guess was wrong.
+        """
+        return True
+
+    @property
+    def given(self) -> object:
+        """What the suite gave to its setting."""
+        return self.trainer
+
+    def at_face_value(self) -> Trainer | None:
+        """The same trainer without the doubt of its rounding, if that is a guess."""
+        return None
+
+    def work(self, values: Values, steps: float, *, loops: bool = True) -> float:
+        """The floating-point operations of one run. `loops` is what `has_looped` said of one like it."""
+        return max(self.trainer.step_cost(values), PYTHON_STEP) * steps + self.trainer.memory(values)
+
+    def has_looped(self, values: Values, steps: int, lines: int | None) -> bool:
+        """Whether a run of so many `lines` may have spent one on each step, or on each unit of a count."""
+        return True
+
+    def reads(self, name: str) -> bool:
+        """Whether its runs can depend on this parameter."""
+        return name in self.trainer.parameters
+
+    def numbers(self) -> dict[str, float]:
+        """Every number that it has under a name: a default, a global, `lr = 0.1` or `SGD(lr=0.1)`."""
+        return {}
+
+    def defaults(self) -> dict[str, float]:
+        """The numbers that it falls back on, for the arguments that the setting does not give."""
+        return {}
+
+    def counts(self) -> tuple[str, ...]:
+        """The parameters that may limit a loop unannounced."""
+        return ()
+
+    def literals(self) -> list[int]:
+        """The whole numbers in its text that may do so."""
+        return []
+
+
+def traits_of(trainer: Trainer) -> Traits:
+    own = getattr(trainer, "traits", None)
+    return own if isinstance(own, Traits) else Traits(trainer)
+
+
+def is_seeded(trainer: Trainer) -> bool:
+    return traits_of(trainer).seeded

@@ -10,8 +10,9 @@ from theorycheck.errors import InputError
 from theorycheck.profiles import profile_named
 from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.request import Run
-from theorycheck.runs.trainer import is_seeded
+from theorycheck.runs.trainer import LENGTH, Traits, traits_of
 from theorycheck.settings.assumption import Assumption
+from theorycheck.terms.formula import Quantity, Relation
 from theorycheck.terms.symbols import Number, Parameter, write_number
 from theorycheck.terms.values import Point
 
@@ -26,18 +27,30 @@ class _Named:
     about: str = ""
     needs: str = "quick"
     """The smallest profile that can afford runs here. Under a smaller one, their checks are skipped."""
+    length: Parameter | None = None
 
     def __post_init__(self) -> None:
         profile_named(self.needs)
         if others := [each for each in self.values if not isinstance(each, Parameter)]:
             raise InputError(f"the keys of setting {self.name} are Parameters, and {others[0]!r} is not")
+        if not isinstance(self.length, Parameter | None):
+            raise InputError(f"length= of setting {self.name} takes a Parameter, not {self.length!r}")
+        if not (hasattr(self.trainer, "step_cost") or callable(self.trainer)):
+            raise InputError(f"the trainer of setting {self.name} must be a function, not {self.trainer!r}")
         if not hasattr(self.trainer, "step_cost") or isinstance(self.trainer, FunctionTrainer):
-            function = getattr(self.trainer, "function", self.trainer)
-            if not callable(function):
-                raise InputError(f"the trainer of setting {self.name} must be a function, not {function!r}")
-            given = {each.name: each for each in self.values}
-            object.__setattr__(self, "trainer", FunctionTrainer.of(function, given, like=self.trainer))
+            given, length = {each.name: each for each in self.values}, self.length_name
+            fitted = FunctionTrainer.of(self.trainer, given, None if self.length is None else length)
+            object.__setattr__(self, "trainer", fitted)
         self._point  # noqa: B018  A bad value is refused where it is written.
+
+    @property
+    def traits(self) -> Traits:
+        return traits_of(self.trainer)
+
+    @property
+    def length_name(self) -> str:
+        """Of the parameter that is the length of a run. It need not have a value here."""
+        return LENGTH if self.length is None else self.length.name
 
     @property
     def point(self) -> Point:
@@ -58,7 +71,8 @@ class Setting(_Named):
 
     Values are whole numbers, text or fractions, never floats. The trainer may be a function; see
     docs/suites.md. `about` describes the setting. Under a profile smaller than `needs`, checks on it are
-    skipped.
+    skipped. `length` is the parameter that is the number of updates in a run, by default the one called
+    `steps`.
     """
 
     def run(self, seed: int) -> Run:
@@ -66,7 +80,7 @@ class Setting(_Named):
         if missing := [name for name in self.trainer.parameters if name not in point]:
             raise InputError(f"setting {self.name} has no value for {', '.join(missing)}")
         values = tuple((name, point[name]) for name in self.trainer.parameters)
-        return Run(self.trainer, values, seed if is_seeded(self.trainer) else 0)
+        return Run(self.trainer, values, seed if self.traits.seeded else 0)
 
     def written(self) -> dict[str, str]:
         """Each value exactly, in a form that `--set` reads."""
@@ -78,22 +92,22 @@ class Family(_Named):
     """The cheapest setting `inside` an assumption at each depth, with `values` held and `given` satisfied.
 
     `logs` lists quantities, beyond the parameters, whose logarithms a tilde may hide. `name`, `trainer`,
-    `about` and `needs` are as in a `Setting`.
+    `about`, `needs` and `length` are as in a `Setting`.
     """
 
     inside: Assumption
-    given: Mapping[str, Any] = field(default_factory=dict)
-    logs: Sequence[Any] = ()
+    given: Mapping[str, Relation] = field(default_factory=dict)
+    logs: Sequence[Quantity] = ()
 
     def with_constants(self, constants: Mapping[str, Fraction]) -> "Family":
         return replace(self, inside=self.inside.with_constants(constants))
 
-    def constraints(self, depth: int) -> dict[str, Any]:
+    def constraints(self, depth: int) -> dict[str, Relation]:
         return {**self.inside.relations(depth, self.point), **self.given}
 
     def at(self, depth: int) -> Setting:
         return self.solved(self.constraints(depth))
 
-    def solved(self, constraints: Mapping[str, Any]) -> Setting:
+    def solved(self, constraints: Mapping[str, Relation]) -> Setting:
         values = self.inside.cheapest_values(constraints, self.values)
-        return Setting(self.name, self.trainer, values, about=self.about)
+        return Setting(self.name, self.trainer, values, about=self.about, length=self.length)

@@ -31,3 +31,16 @@ def test_a_malformed_suite_is_refused_by_name(build, message):
 def test_ids_take_globs_and_any_case_and_keep_the_suites_order():
     suite = suite_of(Claim("lem-1", ""), Claim("thm-1", "", statement=[part]), Claim("lem-2", ""))
     assert suite.select(["LEM-2", "lem-*", "*/PART"]) == ["lem-1", "lem-2", "thm-1/part"]
+
+
+def test_a_long_chain_of_uses_reads_each_id_a_few_times():
+    read = []
+
+    class Counted(Claim):
+        def __getattribute__(self, name):
+            read.append(name)
+            return super().__getattribute__(name)
+
+    claims = [Counted(f"lem-{k}", "", uses=[f"lem-{k - 1}"] if k else []) for k in range(1500)]
+    assert suite_of(*claims).claims_matching(["*"]) == claims
+    assert read.count("id") < 20 * len(claims)

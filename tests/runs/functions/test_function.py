@@ -10,6 +10,7 @@ from toys import base, i, judge, large_n, n, steps, v, x
 
 from theorycheck import (
     Assumption,
+    Family,
     InputError,
     Item,
     Ladder,
@@ -259,3 +260,33 @@ def test_a_short_ladder_does_not_refute_a_ratio_that_is_levelling_off():
         ).verdict
 
     assert (verdict(O(1 / steps)), verdict(O(1 / steps**2))) == ("pass", "fail")
+
+
+hops = Parameter("hops", whole=True)
+
+
+def judged_with_length(function):
+    setting = Setting("own", function, {hops: 20, steps: 3}, length=hops)
+    return judge(Probe("c", x.at(hops) >= 20, on=setting.but({steps: 4}), horizon=hops))
+
+
+def test_a_setting_names_its_length_and_steps_is_then_like_any_other_parameter():
+    assert judged_with_length(lambda hops, steps: {"x": np.arange(hops + 1)}).verdict == "pass"
+
+    def endless(steps):
+        yield from ({"x": time} for time in range(3))
+
+    assert judged_with_length(endless).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(("extra", "told"), [(0, "20 rows for hops = 20"), (2, "t = 0 to hops, so 21 rows")])
+def test_rows_are_counted_against_the_length_that_is_named(extra, told):
+    result = judged_with_length(lambda hops, steps: {"x": np.arange(hops + extra)})
+    assert (result.verdict, told in result.summary) == ("error", True)
+
+
+def test_a_family_hands_its_length_to_its_settings():
+    found = Family("own", lambda n, hops: {}, {hops: 5}, inside=large_n, length=hops).at(2)
+    assert (found.length_name, found.trainer.length, on(with_arrays).length_name) == ("hops", "hops", "steps")
+    with pytest.raises(InputError, match="takes a Parameter, not 'hops'"):
+        Setting("own", with_arrays, {}, length="hops")

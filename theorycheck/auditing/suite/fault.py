@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from theorycheck.errors import InputError
+from theorycheck.runs.trainer import Trainer, traits_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,6 @@ class Fault:
         if not self.trainers or any(sound == faulty for sound, faulty in self.trainers.items()):
             raise InputError(f"the fault {self.about!r} must swap a trainer for a different one")
 
-    def instead_of(self, trainer: object) -> Any:
+    def instead_of(self, trainer: Trainer) -> Any:
         """None if it is not one that this fault is in. A function is listed as itself."""
-        return self.trainers.get(getattr(trainer, "function", trainer))
+        return self.trainers.get(traits_of(trainer).given)

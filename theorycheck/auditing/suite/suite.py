@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from theorycheck.auditing.suite.claim import Claim, Entry, require_distinct
 from theorycheck.auditing.suite.fault import Fault
@@ -14,6 +13,7 @@ from theorycheck.ids import matching
 from theorycheck.settings.assumption import Assumption
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.source_line import SourceLine
+from theorycheck.terms.formula import Quantity
 from theorycheck.terms.symbols import Parameter, read_number
 
 
@@ -46,7 +46,7 @@ class Suite:
     parameters: Sequence[Parameter] = ()
     assumption: Assumption | None = None
     settings: Sequence[Setting | Family] = ()
-    outputs: Mapping[str, Any] = field(default_factory=dict)
+    outputs: Mapping[str, Quantity] = field(default_factory=dict)
     main_results: Sequence[str] = ()
     headlines: Sequence[Headline] = ()
     choices: Mapping[str, str] = field(default_factory=dict)
@@ -59,11 +59,10 @@ class Suite:
         if not all(isinstance(each, Claim) for each in self.claims):
             raise InputError("claims= takes a list of Claims")
         require_distinct((claim.id, claim.written_at) for claim in self.claims)
-        ids = [claim.id for claim in self.claims]
         if isinstance(self.main_results, str):
             raise InputError(f"main_results takes a list of ids, as in [{self.main_results!r}]")
-        if missing := [name for name in self.main_results if name not in ids]:
-            raise unknown("claim", missing[0], ids)
+        if missing := [name for name in self.main_results if name not in self._claims]:
+            raise unknown("claim", missing[0], self._claims)
         for headline in self.headlines:
             self.entry(headline.check)
         for entry in self.entries.values():
@@ -90,6 +89,10 @@ class Suite:
             raise LocatedError(f"the claims use each other in a cycle: {chain}") from None
 
     @cached_property
+    def _claims(self) -> dict[str, Claim]:
+        return {claim.id: claim for claim in self.claims}
+
+    @cached_property
     def entries(self) -> dict[str, Entry]:
         return {entry.id: entry for claim in self.claims for entry in claim.entries()}
 
@@ -102,14 +105,13 @@ class Suite:
         """The claim with this id, or the one that has the check with this id."""
         if "/" in name:
             return self.entry(name).claim
-        claims = {claim.id: claim for claim in self.claims}
-        if name not in claims:
-            raise unknown("claim", name, claims)
-        return claims[name]
+        if name not in self._claims:
+            raise unknown("claim", name, self._claims)
+        return self._claims[name]
 
     def select(self, patterns: Sequence[str]) -> list[str]:
         """The claim and check ids that match, in the suite's order; every claim if there are no patterns."""
-        return matching(patterns, [claim.id for claim in self.claims], list(self.entries))
+        return matching(patterns, list(self._claims), list(self.entries))
 
     def claims_matching(self, patterns: Sequence[str]) -> list[Claim]:
         """A check's id stands for its claim."""

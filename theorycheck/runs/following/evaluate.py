@@ -18,7 +18,7 @@ from theorycheck.runs.following.plan import Subformula
 from theorycheck.runs.following.precise import Precise
 from theorycheck.runs.following.sharing import StretchCache
 from theorycheck.runs.following.truth import Truth
-from theorycheck.runs.functions.digits import Rounding
+from theorycheck.runs.trainer import Rounding
 from theorycheck.terms import operators as op
 from theorycheck.terms.symbols import Axis, Observable, t
 

@@ -15,9 +15,8 @@ import sympy
 from theorycheck.runs.following.elementwise import UNIT
 from theorycheck.runs.following.plan import FormulaPlan, Subformula
 from theorycheck.runs.following.precise import Precise
-from theorycheck.runs.functions.digits import Rounding
 from theorycheck.runs.request import Run
-from theorycheck.runs.trainer import ROUNDING, Array, Stretch
+from theorycheck.runs.trainer import ROUNDING, Array, Rounding, Stretch
 from theorycheck.terms.values import exact_value
 
 _FIXED, _TRAINED = Rounding(0.0), Rounding(ROUNDING)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from theorycheck.runs.trainer import ROUNDING, Array
+from theorycheck.runs.trainer import ROUNDING, Array, Rounding
 
 _DOUBLE, _SINGLE = sys.float_info.epsilon, float(np.finfo(np.float32).eps)
 _RELATIVE_SINGLE = 1e-4
@@ -16,19 +16,6 @@ _UNSEEN = 1e-6
 """Where float32 gives out, against the size that a value has fallen from."""
 _FALLEN = 1e-3
 _LEAST, _LEAST_SINGLE = 1e-290, 1e-36
-
-
-@dataclass(frozen=True)
-class Rounding:
-    relative: float
-    absolute: float = 0.0
-    floor: float = 0.0
-    """A value up to this size may be nothing but rounding."""
-
-    def error(self, values: Array) -> Array:
-        sizes = np.abs(values)
-        error = self.relative * sizes
-        return error + self.absolute + self.floor * (sizes <= self.floor) if self.absolute else error
 
 
 @dataclass(frozen=True)

@@ -11,14 +11,13 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
 import numpy as np
-
-from theorycheck.runs.functions.unfilled import unfilled_names
 
 WATCHED_LINES = 4000
 """Lines of the trainer that are watched in one run. After them it runs at full speed."""
@@ -28,6 +27,13 @@ _SAMPLED = 512
 _SENTINEL = 1e9
 """A round number from here up, as in `best = 1e9`, stands for infinity."""
 _UNSEEDED = re.compile(r"default_rng|Generator|RandomState\(\s*\)")
+
+
+@cache
+def _unfilled_names(file: str) -> frozenset[str]:
+    """Every word of a line with `np.empty` or the like. Such an array holds whatever lay in memory."""
+    lines = (line for line in linecache.getlines(file) if re.search(r"empty\w*\(", line))
+    return frozenset(word for line in lines for word in re.findall(r"\w+", line))
 
 
 def _is_entropy(frame: FrameType) -> bool:
@@ -127,7 +133,7 @@ class Insides:
         named = [frame.f_globals.get(name) for name in frame.f_code.co_names]
         own = dict(frame.f_locals)
         members = getattr(own.get("self"), "__dict__", {})
-        unfilled = unfilled_names(frame.f_code.co_filename)
+        unfilled = _unfilled_names(frame.f_code.co_filename)
         scopes = (own, members, frame.f_globals)
         self._unfilled |= {
             id(x): x for y in scopes for name in unfilled if hasattr(x := y.get(name), "shape")

@@ -12,21 +12,21 @@ _CLOCKS = (
     *("steps", "n_steps", "num_steps", "max_steps", "T", "iterations", "iters", "n_iter", "n_iters"),
     *("num_iters", "max_iter", "rounds", "epochs"),
 )
-"""The names that count updates, the surest first."""
+"""The names that count updates, the surest first. They are tried if the setting names no `length`."""
 
 SHORT_RUN = 24
 """The steps in which a generator's rows are counted, since its real run is seldom followed to the end."""
 
 
-def clock_of(counts: Mapping[str, int], rows: int | None = None) -> str | None:
-    """Which of the whole-number parameters is the number of updates, if any is."""
+def clock_of(counts: Mapping[str, int], rows: int | None) -> str:
+    """Which of the whole-number parameters is the number of updates. Empty if none is."""
     if named := [name for name in _CLOCKS if name in counts]:
         return named[0]
     if rows is None:
-        return next(iter(counts)) if len(counts) == 1 else None
+        return next(iter(counts)) if len(counts) == 1 else ""
     if rows - 1 in counts.values():
-        return None
-    return next((name for name, count in counts.items() if count == rows > 1), None)
+        return ""
+    return next((name for name, count in counts.items() if count == rows > 1), "")
 
 
 def misnumbered(clock: str, steps: int, rows: int, rows_at: Callable[[int], int | None]) -> InputError | None:

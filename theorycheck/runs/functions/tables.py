@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from theorycheck.errors import InputError, unknown
-from theorycheck.runs.functions.digits import Digits, Rounding
-from theorycheck.runs.trainer import Array
+from theorycheck.runs.functions.digits import Digits
+from theorycheck.runs.trainer import Array, Rounding
 from theorycheck.terms.symbols import Observable
 
 _LONGEST = 256
@@ -75,8 +75,8 @@ class ArrayStretch:
 class _Reader:
     wanted: Mapping[str, Observable]
     trainer: str
-    steps: int
-    """0 if the trainer has no such parameter."""
+    length: tuple[str, int]
+    """The parameter that is the number of updates, and its value, which is 0 if the trainer lacks it."""
     misnumbered: Callable[[int], InputError | None]
     """What is wrong with a whole run of so many rows."""
     sizes: dict[str, tuple[int, str]] = field(default_factory=dict)
@@ -109,9 +109,10 @@ class _Reader:
         if array.ndim != len(axes) or not array.size:
             hint = "; declare it fixed=True if it does not change" * (timed and array.ndim == len(axes) - 1)
             raise InputError(f"{gave}, but its axes are ({', '.join(axes)}){hint}")
-        rows = self.steps + 1 if timed and self.steps else 0
+        length, steps = self.length
+        rows = steps + 1 if timed and steps else 0
         if rows and len(array) != rows and (len(array) > rows or rows in array.shape):
-            raise InputError(f"{gave}, but its first axis is t = 0 to steps, so {rows} rows")
+            raise InputError(f"{gave}, but its first axis is t = 0 to {length}, so {rows} rows")
         if timed and "t" not in self.sizes and (mistake := self.misnumbered(len(array))):
             raise InputError(f"{self.trainer} {mistake}")
         for axis, size in zip(axes, array.shape, strict=True):
@@ -163,7 +164,7 @@ def tables(
     result: Any,
     observables: Iterable[Observable],
     trainer: str,
-    steps: int = 0,
+    length: tuple[str, int] = ("", 0),
     misnumbered: Callable[[int], InputError | None] = lambda rows: None,
 ) -> Iterator[ArrayStretch]:
     """`result` is a dict of arrays with time first, or an iterator of dicts with one for each time."""
@@ -172,7 +173,7 @@ def tables(
     fixed = frozenset(name for name, each in wanted.items() if each.fixed)
     parts = _gathered if isinstance(result, Iterator) else _cut
     digits = dict.fromkeys(wanted, Digits())
-    for start, stop, columns in parts(result, _Reader(wanted, trainer, steps, misnumbered), fixed):
+    for start, stop, columns in parts(result, _Reader(wanted, trainer, length, misnumbered), fixed):
         new = {name: each for name, each in columns.items() if not (start and name in fixed)}
         digits = digits | {
             name: digits[name].after(x) for name, x in new.items() if isinstance(x, np.ndarray)

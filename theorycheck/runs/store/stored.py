@@ -9,11 +9,9 @@ import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Any
 
 import sympy
 
-from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.machine.devices import processor
 from theorycheck.runs.machine.equipment import Equipment, equipment_of, equipped
 from theorycheck.runs.machine.machine import Asker
@@ -27,6 +25,7 @@ from theorycheck.runs.store.reads.inputs import ABSENT, OF_VARIABLES, Input, Rea
 from theorycheck.runs.store.reads.seal import Seal
 from theorycheck.runs.store.reads.variables import ALL, OF_THE_SESSION
 from theorycheck.runs.store.store import Store, StoreError
+from theorycheck.runs.trainer import Trainer, traits_of
 
 _log = logging.getLogger("theorycheck")
 
@@ -71,8 +70,8 @@ class StoredRuns:
     """Whether any of them read a file or a variable, or may have."""
     libraries: set[tuple[str, str]] = field(default_factory=set)
     """Those that were loaded when any of them was made."""
-    _trainers: dict[object, _Trainer] = field(default_factory=dict)
-    _variants: dict[object, _Variant] = field(default_factory=dict)
+    _trainers: dict[Trainer, _Trainer] = field(default_factory=dict)
+    _variants: dict[Trainer, _Variant] = field(default_factory=dict)
     _values: dict[Input, str] = field(default_factory=dict)
     _standing: dict[tuple[str, Seal], bool] = field(default_factory=dict)
     _seals: dict[tuple[str, Reads], Seal] = field(default_factory=dict)
@@ -122,7 +121,7 @@ class StoredRuns:
             self._warned.add(message)
             _log.warning("%s", message)
 
-    def borrowable(self, trainer: Any) -> list[Equipment]:
+    def borrowable(self, trainer: Trainer) -> list[Equipment]:
         """What the stored runs of this unequipped trainer were made with, in a fixed order."""
         found = []
         for variant in self.store.keys(self._trainer(trainer).key):
@@ -135,7 +134,7 @@ class StoredRuns:
                 )
         return found
 
-    def same_runs(self, trainer: Any, other: Any) -> bool:
+    def same_runs(self, trainer: Trainer, other: Trainer) -> bool:
         return self._variant(trainer).key == self._variant(other).key
 
     def answers(self, asker: Asker) -> bool:
@@ -201,15 +200,15 @@ class StoredRuns:
             self.warn(f"{edited} changed after Python started, so the store is not used until a restart")
         return edited is None
 
-    def _trainer(self, bare: object) -> _Trainer:
+    def _trainer(self, bare: Trainer) -> _Trainer:
         if bare not in self._trainers:
             fingerprint = trainer_fingerprint(bare)
-            held = held_by(bare) if isinstance(bare, FunctionTrainer) else identity(bare)
+            held = identity(bare) if traits_of(bare).declared else held_by(bare)
             key, secret = f"runs/{digest(held, fingerprint.code.source)}", digest("inputs", held)
             self._trainers[bare] = _Trainer(key, secret, fingerprint, self._unedited(fingerprint))
         return self._trainers[bare]
 
-    def _variant(self, trainer: object) -> _Variant:
+    def _variant(self, trainer: Trainer) -> _Variant:
         if trainer not in self._variants:
             equipment = equipment_of(trainer)
             bare = self._trainer(equipped(trainer, None) if equipment else trainer)

@@ -17,7 +17,7 @@ from theorycheck.runs.request import Crashed, Measured, Measurement, Run
 from theorycheck.runs.store.entry import Origin
 from theorycheck.runs.store.reads.inputs import Reads
 from theorycheck.runs.store.reads.ledger import ledger
-from theorycheck.runs.trainer import Trainer
+from theorycheck.runs.trainer import Trainer, traits_of
 from theorycheck.runs.workers.parcel import Parcel
 from theorycheck.runs.workers.pool import Died
 from theorycheck.terms.symbols import write_number
@@ -51,9 +51,8 @@ class Job:
 
     @property
     def title(self) -> str:
-        trainer = self.trainer.content
         point = "".join(f"{name}={write_number(number)}, " for name, number in self.values)
-        return f"{getattr(trainer, 'title', type(trainer).__name__)} at {point}seed {self.seed}"
+        return f"{traits_of(self.trainer.content).title} at {point}seed {self.seed}"
 
     def failed(self, crash: Crashed) -> Results:
         if isinstance(crash, Died):

@@ -7,7 +7,6 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from theorycheck.folders import mounted
-from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.machine.equipment import equipment_of
 from theorycheck.runs.request import Crashed, Measured, Measurement, Request, Run
 from theorycheck.runs.store.held import held_by
@@ -15,7 +14,7 @@ from theorycheck.runs.store.reads.inputs import Reads
 from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.runs.store.store import Store
 from theorycheck.runs.store.stored import StoredRuns
-from theorycheck.runs.trainer import Trainer
+from theorycheck.runs.trainer import Trainer, traits_of
 from theorycheck.runs.workers.job import Job, Made, jobs_for, most_at_once, require_room
 from theorycheck.runs.workers.parcel import Parcel
 from theorycheck.runs.workers.pool import cores, spread
@@ -132,7 +131,7 @@ class Workers:
         of_a_folder = any(folder.holds(file) for folder in mounted() for file in ledger.files_of(trainer))
         if self.processes == 1 and not of_a_folder:
             return False
-        if not isinstance(trainer, FunctionTrainer):
+        if traits_of(trainer).declared:
             return True
         with spread([partial(_held, job.trainer)], 1, apart=True) as asked:
             return next(asked)[1] == held_by(trainer, unknown="")

@@ -1,0 +1,144 @@
+"""The traits of a function, which are guessed from its text: what it costs, reads and has of its own."""
+
+import ast
+import dis
+import inspect
+import math
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from types import CodeType
+from typing import Any
+
+from theorycheck.runs.trainer import Trainer, Traits, Values
+
+_FASTER = 10
+"""How much less a step takes in whole arrays than in a loop."""
+_AN_ENTRY = 200
+_MOST_ENTRIES = 1.5e7
+"""A function may well keep a few arrays as long as any count that it is given."""
+
+
+def innermost(function: Any) -> Any:
+    while isinstance(function, partial):
+        function = function.func
+    return inspect.unwrap(function if inspect.isroutine(function) else type(function).__call__)
+
+
+def code_of(function: Callable[..., object]) -> CodeType | None:
+    return getattr(innermost(function), "__code__", None)
+
+
+def _tree(function: Any) -> ast.AST:
+    """Empty if there is no source, or if it is a lambda whose line does not parse by itself."""
+    try:
+        return ast.parse(textwrap.dedent(inspect.getsource(function)))
+    except (OSError, SyntaxError, TypeError):
+        return ast.Module([], [])
+
+
+def _looked_up(node: ast.AST) -> tuple[str, str, list[ast.expr]] | None:
+    """The dict, the key and any default, of `options["lr"]` or `options.get("lr", 0.1)`."""
+    match node:
+        case ast.Subscript(ast.Name(name), ast.Constant(str(key))):
+            return name, key, []
+        case ast.Call(ast.Attribute(ast.Name(name), "get" | "pop"), [ast.Constant(str(key)), *default]):
+            return name, key, default
+    return None
+
+
+def _keys_read(function: Any) -> list[str] | None:
+    """Of its **options. None if they are used in some other way too, as by being passed on."""
+    options, nodes = inspect.getfullargspec(function).varkw, list(ast.walk(_tree(function)))
+    keys = [found[1] for node in nodes if (found := _looked_up(node)) and found[0] == options]
+    uses = sum(isinstance(node, ast.Name) and node.id == options for node in nodes)
+    return keys if len(nodes) > 1 and uses == len(keys) else None
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def _assigned(node: ast.AST) -> Iterator[tuple[str | None, ast.expr]]:
+    if (found := _looked_up(node)) and found[2]:
+        yield found[1], found[2][0]
+    elif isinstance(node, ast.keyword):
+        yield node.arg, node.value
+    elif isinstance(node, ast.Assign):
+        target, value = node.targets[0], node.value
+        both = isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple)
+        pairs = zip(getattr(target, "elts", ()), getattr(value, "elts", ()), strict=False)
+        for name, number in pairs if both else [(target, value)]:
+            yield getattr(name, "id", None), number
+
+
+@dataclass(frozen=True)
+class FunctionTraits(Traits):
+    function: Callable[..., object]
+    whole: tuple[str, ...]
+    plain: Trainer
+    """The trainer at face value."""
+
+    @property
+    def declared(self) -> bool:
+        return False
+
+    @property
+    def given(self) -> object:
+        return self.function
+
+    def at_face_value(self) -> Trainer:
+        return self.plain
+
+    def work(self, values: Values, steps: float, *, loops: bool = True) -> float:
+        """Any whole-number parameter may count the turns of a loop, and their product an array's entries."""
+        counts = [max(float(values[name]), 1) for name in self.whole]
+        if (longest := max([steps, *counts])) > _MOST_ENTRIES:
+            return math.inf
+        turn = self.trainer.step_cost(values) / (1 if loops else _FASTER)
+        return turn * math.ceil(longest) + _AN_ENTRY * math.prod(counts)
+
+    def has_looped(self, values: Values, steps: int, lines: int | None) -> bool:
+        return lines is None or lines >= max([steps, *(int(values[name]) for name in self.whole)])
+
+    def reads(self, name: str) -> bool:
+        code = code_of(self.function)
+        if not (listed := super().reads(name)) or code is None:
+            return listed
+        if name not in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]:
+            keys = _keys_read(innermost(self.function))
+            return keys is None or name in keys
+        if name in code.co_cellvars or {"locals", "vars"} & set(code.co_names):
+            return True
+        loads = (each.argval for each in dis.get_instructions(code) if "LOAD_FAST" in each.opname)
+        return any(name == each or (isinstance(each, tuple) and name in each) for each in loads)
+
+    @property
+    def _bound(self) -> dict[str, Any]:
+        return self.function.keywords if isinstance(self.function, partial) else {}
+
+    def numbers(self) -> dict[str, float]:
+        function = innermost(self.function)
+        found: dict[str, Any] = {}
+        with suppress(TypeError, ValueError):
+            outer = inspect.getclosurevars(function)
+            found = {**outer.globals, **outer.nonlocals}
+        for node in ast.walk(_tree(function)):
+            found |= {name: x.value for name, x in _assigned(node) if name and isinstance(x, ast.Constant)}
+        return {
+            name: each for name, each in (found | self._bound).items() if _is_number(each)
+        } | self.defaults()
+
+    def defaults(self) -> dict[str, float]:
+        arguments = inspect.signature(self.function).parameters.values()
+        given = {"seed", *self.trainer.parameters, *self._bound}
+        return {x.name: x.default for x in arguments if x.name not in given and _is_number(x.default)}
+
+    def counts(self) -> tuple[str, ...]:
+        return self.whole
+
+    def literals(self) -> list[int]:
+        code = code_of(self.function)
+        return [each for each in code.co_consts if type(each) is int] if code else []
