@@ -7,6 +7,7 @@ import tarfile
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 from images import dataset, write_cifar
@@ -57,7 +58,7 @@ def server(tmp_path, monkeypatch, folder):
         for key, source in catalogue.SOURCES.items():
             local = replace(source, addresses=addresses, files=(file,), sizes=(30, 20))
             monkeypatch.setitem(catalogue.SOURCES, key, local)
-        monkeypatch.setattr(fetching, "PAUSES", (0, 0, 0))
+        monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda seconds: None))
         monkeypatch.setenv("no_proxy", "*")
         threading.Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
         yield server
@@ -85,8 +86,8 @@ def test_a_fetched_set_is_complete_and_is_not_fetched_again(data, server):
     ("script", "asked"),
     [
         ([302], ["first", "moved"]),
-        ([503, "cut", "altered"], ["first", "second", "first", "second"]),
-        ([404, 429], ["first", "second", "second"]),
+        ([503, "cut", "altered"], ["first", "first", "first", "second"]),
+        ([404, 404, 404, 429], ["first", "first", "first", "second", "second"]),
     ],
 )
 def test_it_follows_redirects_and_tries_again(data, server, folder, script, asked):
@@ -97,19 +98,19 @@ def test_it_follows_redirects_and_tries_again(data, server, folder, script, aske
 
 
 @pytest.mark.parametrize(
-    ("reply", "message", "tries"),
+    ("reply", "message"),
     [
-        ("altered", "checksum", 3),
-        ("cut", "sent 100 of", 3),
-        ("longer", "more than", 1),
-        (404, "status 404", 1),
+        ("altered", "does not match the known hash"),
+        ("cut", "100 bytes read"),
+        ("longer", "more than"),
+        (404, "404 Client Error"),
     ],
 )
-def test_a_failed_download_leaves_no_file(data, server, folder, reply, message, tries):
+def test_a_failed_download_leaves_no_file(data, server, folder, reply, message):
     server.script = [reply] * 9
     status, _, err = data("fetch", "cifar-10", "--from", f"{server.address}/mirror")
     assert (status, message in err) == (2, True)
-    assert server.asked == [f"/mirror/{NAME}"] * tries
+    assert server.asked == [f"/mirror/{NAME}"] * 3
     assert not list(folder.iterdir())
 
 
