@@ -10,11 +10,14 @@ import pytest
 from theorycheck import Options
 from theorycheck.auditing import judging
 from theorycheck.auditing import recall as recalling
-from theorycheck.auditing.recall import Memory
+from theorycheck.auditing.recall import KeptReports
 from theorycheck.auditing.solver import Solver
 from theorycheck.auditing.suite.loading import load_suite
-from theorycheck.auditing.suite.source import pure_source
 from theorycheck.cli.main import main
+from theorycheck.folders import imported
+from theorycheck.runs.store.held import held_by
+from theorycheck.runs.store.reads import seal
+from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.solvers.decision import STALLED
 
 SUITE = """
@@ -24,6 +27,11 @@ a = Parameter("a")
 claims = [Claim(f"lem-{k}", "A lemma", statement=[Inequality("it", a**2 + k >= 2 * a)]) for k in (0, 1)]
 suite = Suite("small", "A small paper", claims=claims)
 """
+
+
+def unload():
+    sys.modules.pop("small_suite", None)
+    ledger.forget(lambda file: True)
 
 
 @pytest.fixture
@@ -38,20 +46,24 @@ def install(tmp_path, monkeypatch):
     def write(source):
         (tmp_path / "small_suite.py").write_text(source)
         os.utime(tmp_path / "small_suite.py", (0, 0))
-        sys.modules.pop("small_suite", None)
         importlib.invalidate_caches()
 
     write(SUITE)
     yield write
-    sys.modules.pop("small_suite", None)
+    unload()
+
+
+def command(**options):
+    unload()
+    return KeptReports(load_suite("small"), Options(**options))
 
 
 def audit(ids=(), **options):
-    return Memory("small", Options(**options)).audit(load_suite("small"), ids)
+    return command(jobs=1, **options).audit(ids)
 
 
 def recall(ids=(), **options):
-    return Memory("small", Options(**options)).recall(ids)
+    return command(**options).recall(ids)
 
 
 def test_the_whole_report_and_any_part_come_back_unchanged(install, tmp_path):
@@ -77,30 +89,111 @@ def test_any_edit_is_audited(install):
     assert recall() is None
 
 
-@pytest.mark.parametrize("line", ["import os", "from pathlib import Path", "lazy = lambda: open('x')"])
-def test_a_suite_that_could_read_the_world_is_always_audited(install, line):
-    install(f"{SUITE}\n{line}\n")
-    audit()
+def with_a_probe(code, on="Setting('s', train, {})", bound=1, kind="Probe"):
+    check = f"{kind}('p', Observable('x').at(0) <= {bound}, on={on})"
+    head = "import os, random, time\nfrom theorycheck import *\ntrain = lambda: {'x': [1]}"
+    return SUITE.replace(
+        "suite =", f"{head}\n{code}\nclaims[0] = Claim('lem-0', '', statement=[{check}])\nsuite ="
+    )
+
+
+@pytest.mark.parametrize(
+    "changing", ["time.time_ns()", "random.Random().getrandbits(60)", "int(os.popen('echo $$').read())"]
+)
+@pytest.mark.parametrize(
+    ("code", "bound"), [("", "K"), ("train = lambda: {'x': [K * 0]}", 1)], ids=["formula", "trainer"]
+)
+def test_a_suite_that_is_another_at_each_import_is_always_audited(install, changing, code, bound):
+    install(with_a_probe(f"K = {changing}\n{code}", bound=bound))
+    assert not audit().errors()
     assert recall() is None
 
 
-@pytest.mark.parametrize("when", ["READ()", "claims[0] = Claim('lem-0', '', statement=[check])"])
-def test_a_suite_that_only_looks_pure_is_always_audited(install, when):
-    read = "READ = lambda: sympy.external.import_module('os').getenv('RATE', '1')"
-    on = "Setting('s', lambda: {'x': [float(READ())]}, {})"
-    check = f"from theorycheck import *\nimport sympy\n{read}\n"
-    check += f"check = Probe('p', Observable('x').at(0) <= 1, on={on})"
-    install(SUITE.replace("suite =", f"{check}\n{when}\nsuite ="))
-    assert pure_source("small_suite")
-    assert not audit(jobs=1).errors()
+def test_a_clock_that_changes_nothing_costs_no_audit(install):
+    install(with_a_probe("began = time.time()"))
+    assert audit() == recall()
+
+
+def test_a_symbol_counts_by_what_it_assumes(install, monkeypatch):
+    install("import os\n" + SUITE.replace('Parameter("a")', 'Parameter("a", whole=hasattr(os, "flag"))'))
+    assert audit() == recall()
+    monkeypatch.setattr(os, "flag", True, raising=False)
     assert recall() is None
 
 
-def test_another_version_of_any_library_that_was_loaded_is_audited(install, monkeypatch):
-    audit()
-    installed = recalling.version_of
-    monkeypatch.setattr(recalling, "version_of", lambda name: installed(name) + ".1" * (name == "mpmath"))
+RATE = "int(os.getenv('RATE', 1))"
+OWN_SETTING = f"class Own(Setting):\n    point = property(lambda _: {{'a': {RATE}}})"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        with_a_probe("", bound=f"2 - {RATE}"),
+        with_a_probe(f"train = lambda: {{'x': [{RATE}]}}"),
+        with_a_probe(OWN_SETTING, on="Own('s', train, {a: 1})", bound="2 - a"),
+    ],
+    ids=["on import", "in a run", "while judging"],
+)
+@pytest.mark.parametrize("stored", [False, True])
+def test_a_report_stands_while_what_was_read_does(install, monkeypatch, source, stored):
+    install(source)
+    if stored:
+        audit(["lem-0"])
+    assert audit() == recall()
+    monkeypatch.setenv("RATE", "2")
     assert recall() is None
+    assert audit().claims[0].verdict == "fail"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        with_a_probe("train = lambda: {'x': [os.system('exit 0')]}"),
+        with_a_probe("class Own(Probe): pass", kind="Own"),
+    ],
+    ids=["a process", "its own kind of check"],
+)
+def test_what_may_read_unseen_is_always_audited(install, source):
+    install(source)
+    assert not audit().errors()
+    assert recall() is None
+
+
+def test_an_edit_to_what_a_trainer_calls_is_audited(install, tmp_path):
+    def write_rule(rate):
+        (tmp_path / "small_rule.py").write_text(f"rate = {rate}")
+        os.utime(tmp_path / "small_rule.py", (0, 0))
+
+    write_rule(1)
+    install(with_a_probe("def train():\n    from small_rule import rate\n    return {'x': [rate]}"))
+    assert audit() == recall()
+    del sys.modules["small_rule"]
+    write_rule(2)
+    assert recall() is None
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "other"),
+    [
+        (seal, "version_of", lambda name: "0"),
+        (recalling, "installed_libraries", lambda: ["z3_solver-0.dist-info"]),
+        (recalling, "content_of", lambda place: "an edited engine"),
+    ],
+)
+def test_another_engine_or_library_is_audited(install, monkeypatch, module, name, other):
+    install(with_a_probe(""))
+    assert audit() == recall()
+    monkeypatch.setattr(module, name, other)
+    assert recall() is None
+
+
+@pytest.mark.parametrize(
+    ("source", "wanted"), [(SUITE, ()), (with_a_probe(""), ("small_suite",))], ids=["no", "yes"]
+)
+def test_a_worker_imports_a_suite_only_if_that_could_change_its_work(install, source, wanted):
+    install(source)
+    command()
+    assert imported() == wanted
 
 
 @pytest.mark.parametrize("fault", ["stall", "crash"])
@@ -125,13 +218,16 @@ def test_a_report_that_looked_for_data_is_dropped_when_data_arrives(install, tmp
     assert recall() is None
 
 
-def imported_by(*words, path=""):
-    code = "import sys; from theorycheck.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
-    variables = os.environ | {"PYTHONPATH": os.pathsep.join([str(path), os.environ.get("PYTHONPATH", "")])}
-    done = subprocess.run([sys.executable, "-c", code, *words], env=variables, capture_output=True, text=True)
-    return set(done.stdout.splitlines()[-1].split()) & {"sympy", "scipy", "torch", "numba", "small_suite"}
-
-
-def test_a_second_report_imports_neither_the_suite_nor_sympy(install, tmp_path):
+def test_a_second_command_judges_nothing(install, monkeypatch):
     assert main(["report", "--suite", "small"]) == 0
-    assert not imported_by("report", "--suite", "small", path=tmp_path)
+    monkeypatch.setattr(recalling, "judge", None)
+    assert main(["report", "--suite", "small"]) == 0
+
+
+def test_the_label_noise_suite_is_the_same_in_another_process():
+    code = (
+        "from theorycheck import load_suite; from theorycheck.runs.store.held import held_by\n"
+        "print(held_by(load_suite('label-noise-gd')))"
+    )
+    other = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert other.stdout.strip() == held_by(load_suite("label-noise-gd"))

@@ -1,19 +1,17 @@
-"""What an audit is asked for. Importing it is quick, so that a remembered report is too."""
+"""What an audit is asked for."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from theorycheck.errors import InputError
 from theorycheck.profiles import Profile, profile_named
 from theorycheck.runs.machine.devices import device_named, require_device
+from theorycheck.runs.machine.machine import Machine
 from theorycheck.runs.store.store import CHECKPOINTS, Store
-
-if TYPE_CHECKING:
-    from theorycheck.runs.machine.machine import Machine
-    from theorycheck.runs.workers.workers import Workers
+from theorycheck.runs.workers.cluster import connected
+from theorycheck.runs.workers.workers import Workers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,12 +59,8 @@ def profile_of(options: Options) -> Profile:
 
 
 @contextmanager
-def at_work(options: Options) -> Iterator[tuple["Workers", "Machine"]]:
+def at_work(options: Options) -> Iterator[tuple[Workers, Machine]]:
     """Who makes the runs, and what they are made on."""
-    from theorycheck.runs.machine.machine import Machine
-    from theorycheck.runs.workers.cluster import connected
-    from theorycheck.runs.workers.workers import Workers
-
     store = Store.open(options.store)
     with nullcontext() if options.scheduler is None else connected(options.scheduler) as cluster:
         workers = Workers(store, options.jobs, options.progress, cluster, options.isolated, options.lingering)

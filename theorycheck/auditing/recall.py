@@ -1,27 +1,45 @@
-"""Finished reports in the store, so that asking again imports neither the suite nor sympy."""
+"""Finished reports in the store, so that asking again judges nothing.
+
+A report is kept under the suite as it is once loaded: every claim, formula and value, and what its functions
+hold. So whatever a clock, a random number or a subprocess did to it on import, it is then another suite.
+"""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
+from pydantic import BaseModel
+
+from theorycheck.auditing.audit import audit, judge, needed_for
 from theorycheck.auditing.environment import environment
 from theorycheck.auditing.options import Options, profile_of
-from theorycheck.auditing.suite.loading import offered
-from theorycheck.auditing.suite.source import pure_source
+from theorycheck.auditing.results import report_on
+from theorycheck.auditing.suite.loading import has_own_checks, offered
+from theorycheck.auditing.suite.suite import Suite
 from theorycheck.report.model import Report, strict
 from theorycheck.report.saved import selected
+from theorycheck.runs.data.reading import candidate_files
 from theorycheck.runs.machine.devices import device_named
-from theorycheck.runs.store.fingerprint import Fingerprint, code_fingerprint, digest
-from theorycheck.runs.store.libraries import loaded_libraries, version_of
+from theorycheck.runs.store.fingerprint import code_fingerprint, digest
+from theorycheck.runs.store.held import held_by
+from theorycheck.runs.store.identity import users_modules_of
+from theorycheck.runs.store.libraries import content_of, installed_libraries
+from theorycheck.runs.store.reads.inputs import Reads, present_value
 from theorycheck.runs.store.reads.ledger import ledger
-from theorycheck.runs.store.sources import Finder
+from theorycheck.runs.store.reads.seal import Seal
+from theorycheck.runs.store.sources import ENGINE, Finder
 from theorycheck.runs.store.store import Store
+from theorycheck.runs.store.stored import StoredRuns
 
-if TYPE_CHECKING:
-    from theorycheck.auditing.suite.suite import Suite
+
+class _Kept(BaseModel):
+    report: Report
+    inputs: Seal
+    """What its runs and the suite's own code read."""
+    equipment: str
+    """Empty if no check asked for any."""
 
 
 def _stamps(paths: Iterable[Path]) -> Iterable[str]:
@@ -31,81 +49,88 @@ def _stamps(paths: Iterable[Path]) -> Iterable[str]:
             yield f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def _read(entry: Any) -> tuple[Report | None, str]:
-    current = all(version_of(name) == version for name, version in entry["libraries"].items())
-    return Report.model_validate(entry["report"]) if current else None, entry["equipment"]
-
-
 @dataclass
-class Memory:
-    """A report is kept under all that it depends on: every source file, the libraries and the options."""
+class KeptReports:
+    """Of a suite that has just been loaded, under one set of options."""
 
-    suite: str
+    suite: Suite
     options: Options
 
     @cached_property
-    def _code(self) -> Fingerprint | None:
-        entry = offered(self.suite)
-        if entry is None or self.options.scheduler is not None or pure_source(entry.module) is None:
+    def _modules(self) -> list[str]:
+        return users_modules_of(self.suite)
+
+    @cached_property
+    def _basis(self) -> str | None:
+        """All that a report depends on and that is known beforehand. None if that cannot be told."""
+        options = self.options
+        # A folder is under edit, so keeping its report would cost time and seldom save any.
+        if not offered(self.suite.address or self.suite.name):
             return None
-        code = code_fingerprint(entry.module, __name__)
-        return None if code.edited() else code
+        # A check is judged in a worker, where nothing notes what it reads.
+        if options.scheduler is not None or has_own_checks(self.suite):
+            return None
+        try:
+            held = held_by(self.suite)
+        except (RecursionError, ValueError, TypeError):
+            return None
+        # The engine counts by all of its files, since following its imports takes a second.
+        code = code_fingerprint(*self._modules, engine=False).digest, content_of(Finder().place(ENGINE))
+        asked = profile_of(options), options.seed, sorted(options.constants.items()), options.device
+        return digest(held, *code, *installed_libraries(), repr(environment()), repr(asked))
 
     @cached_property
     def _store(self) -> Store:
         return Store.open(self.options.store)
 
-    def _key(self, code: Fingerprint, ids: Sequence[str]) -> str:
-        options = self.options
-        asked = profile_of(options), options.seed, sorted(options.constants.items()), options.device
-        return f"reports/{digest(code.digest, self.suite.lower(), repr(environment()), repr(asked), *ids)}"
+    def _key(self, ids: Sequence[str]) -> str:
+        return f"reports/{digest(str(self._basis), *ids)}"
 
     def _equipment(self) -> str:
         """It changes with the data, the device, and the runs from other machines that could stand in."""
-        from theorycheck.runs.data.reading import candidate_files
-
         files = [*candidate_files(), *self._store.folder.glob("runs/*/*/*")]
         return digest(repr(device_named(self.options.device)), *_stamps(files))
 
-    def _kept(self, code: Fingerprint, ids: Sequence[str]) -> tuple[Report | None, bool]:
-        """The report if it still stands, and whether it depends on equipment."""
-        report, equipment = self._store.get(self._key(code, ids), _read) or (None, "")
-        return None if equipment and equipment != self._equipment() else report, bool(equipment)
+    def _standing(self, ids: Sequence[str]) -> _Kept | None:
+        kept: _Kept | None = self._store.get(self._key(ids), _Kept.model_validate)
+        if kept is None or not kept.inputs.holds(self._key(ids), present_value):
+            return None
+        return None if kept.equipment and kept.equipment != self._equipment() else kept
 
     def recall(self, ids: Sequence[str]) -> Report | None:
-        if self._code is None:
+        if self._basis is None:
             return None
-        report, _ = self._kept(self._code, ids)
-        if report or not ids:
-            return report
-        whole, equipped = self._kept(self._code, ())
+        if kept := self._standing(ids):
+            return kept.report
+        whole = self._standing(()) if ids else None
         # The whole may name hardware that these claims did not use.
-        if whole is None or (equipped and whole.environment != environment()):
+        if whole is None or (whole.equipment and whole.report.environment != environment()):
             return None
-        return selected(whole, ids)
+        return selected(whole.report, ids)
 
-    def audit(self, suite: "Suite", ids: Sequence[str]) -> Report:
+    def audit(self, ids: Sequence[str]) -> Report:
         """As `audit` does. The report is kept unless another try might end differently."""
-        from theorycheck.auditing.audit import judge, needed_for
-        from theorycheck.auditing.results import report_on
-        from theorycheck.runs.store.stored import StoredRuns
-
-        code, claims = self._code, suite.claims_matching(ids)
-        standing, context = judge(suite, needed_for(suite, claims), self.options)
-        report = report_on(claims, standing, context)
+        suite, claims = self.suite, self.suite.claims_matching(ids)
+        if self._basis is None:
+            return audit(suite, ids, self.options)
+        # Its code runs outside a run too, as when a trainer is asked for its cost.
+        with ledger.loading(each.partition(".")[0] for each in self._modules[:1]):
+            standing, context = judge(suite, needed_for(suite, claims), self.options)
+            report = report_on(claims, standing, context)
         unsteady = any(
             each.verdict == "error" or each.evidence.get("stalled") for each in standing.judgements.values()
         )
-        entry = offered(self.suite)
         runs = context.machine.lender
         assert isinstance(runs, StoredRuns)
-        # Its source can look pure and still reach the world, through a library that it is allowed.
-        outside = runs.read_outside or (code and ledger.read_while_loading(code.files))
-        if code and entry and entry.load() is suite and not (unsteady or outside or code.edited()):
-            equipment = self._equipment() if context.machine.consulted else ""
-            # What lies outside an environment counts by its source, if the suite reaches it at all.
-            loaded = sorted({*loaded_libraries(), *runs.libraries})
-            libraries = {name: version for name, version in loaded if Finder().place(name).installed}
-            kept = {"report": strict(report), "equipment": equipment, "libraries": libraries}
-            self._store.put(self._key(code, ids), kept, code.code)
+        reads, code = (
+            Reads.of_all([runs.reads(), ledger.reads(suite)]),
+            code_fingerprint(__name__, *self._modules),
+        )
+        if not (unsteady or reads.unseen or code.edited()):
+            kept = {
+                "report": strict(report),
+                "inputs": Seal.of(reads, self._key(ids)).model_dump(),
+                "equipment": self._equipment() if context.machine.consulted else "",
+            }
+            self._store.put(self._key(ids), kept, code.code)
         return report

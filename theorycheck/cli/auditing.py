@@ -56,15 +56,13 @@ def audited(
     suite: str, ids: Sequence[str], options: "Options", baseline: Path | None
 ) -> tuple["Report", "Report | None"]:
     """The report, and the baseline, which is refused before any work if it is of another suite."""
-    from theorycheck.auditing.recall import Memory
+    from theorycheck.auditing.recall import KeptReports
     from theorycheck.auditing.suite.loading import load_suite
 
-    memory = Memory(suite, options)
-    if report := memory.recall(ids):
-        return report, read_baseline(baseline, report.suite)
     loaded = load_suite(suite)
     earlier = read_baseline(baseline, loaded.name)
-    return memory.audit(loaded, ids), earlier
+    kept = KeptReports(loaded, options)
+    return kept.recall(ids) or kept.audit(ids), earlier
 
 
 def rehearse(suite: str, ids: Sequence[str], options: "Options", *, json: bool) -> typer.Exit:

@@ -36,11 +36,11 @@ _STATES = {
 def _today() -> "Today":
     from pydantic import TypeAdapter
 
-    from theorycheck.runs.store.batch import read_batch
+    from theorycheck.runs.store.batch import Batch
     from theorycheck.runs.store.survey import Today
     from theorycheck.solvers.decision import Decision
 
-    return Today({"runs": read_batch, "decisions": TypeAdapter(Decision).validate_python})
+    return Today({"runs": Batch.model_validate, "decisions": TypeAdapter(Decision).validate_python})
 
 
 def _amount(items: Sequence["StoredFile"]) -> dict[str, int]:
@@ -92,9 +92,8 @@ def _show(result: Mapping[str, Any], json: bool, opening: str, *closing: str) ->
 @cache.command()
 def info(json: option.Json = False) -> None:
     """Say what the store holds, and how much is out of date."""
-    from theorycheck.runs.store.pruning import prunable
     from theorycheck.runs.store.store import FORMAT, Store
-    from theorycheck.runs.store.survey import survey
+    from theorycheck.runs.store.survey import prunable, survey
 
     store = Store.existing()
     items = survey(store, _today())
@@ -117,9 +116,8 @@ def prune(
     json: option.Json = False,
 ) -> None:
     """Remove what is out of date, damaged or left over."""
-    from theorycheck.runs.store.pruning import prunable, remove
     from theorycheck.runs.store.store import Store
-    from theorycheck.runs.store.survey import survey
+    from theorycheck.runs.store.survey import prunable, remove, survey
 
     if older_than is not None and everything:
         raise InputError("give --older-than or --all, not both")

@@ -65,7 +65,7 @@ def explain(
 ) -> None:
     """Everything about one claim, with a command that replays each piece of evidence."""
     from theorycheck.auditing.audit import audit, audit_check
-    from theorycheck.auditing.recall import Memory
+    from theorycheck.auditing.recall import KeptReports
     from theorycheck.auditing.suite.loading import load_suite
     from theorycheck.report.colour import wants_colour
     from theorycheck.report.model import to_json
@@ -81,7 +81,7 @@ def explain(
             crashed = any(each.verdict == "error" for each in checks)
             text = to_json({"checks": checks}) if json else render_checks(checks, colour=colour)
         else:
-            result = Memory(suite, options).recall([name]) or audit(loaded, [name], options)
+            result = KeptReports(loaded, options).recall([name]) or audit(loaded, [name], options)
             crashed = bool(result.errors())
             text = to_json(result.claims[0]) if json else render_claim(result.claims[0], colour=colour)
     emit(text)

@@ -6,10 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from theorycheck.errors import InputError
 from theorycheck.runs.trainer import Trainer
+
+if TYPE_CHECKING:
+    from theorycheck.terms.formula import Formula
 
 Doubt = Literal["censored", "uncovered", "empty", "diverged", "undefined", "unresolved", "rounding"]
 
@@ -40,7 +43,7 @@ class Measurement:
     If it is `metered`, its result says what the run cost.
     """
 
-    formula: Any
+    formula: "Formula"
     horizon: int
     lasting: int | None = None
     metered: bool = False

@@ -167,3 +167,16 @@ def test_a_folder_with_the_name_of_an_installed_suite_is_not_passed_over(tmp_pat
     with pytest.raises(InputError, match=r"give \./first-order for the folder"):
         load_suite("first-order")
     assert [claim.id for claim in load_suite("./first-order").claims] == ["thm-1"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "latin-1", "utf-16"])
+def test_a_claim_in_any_encoding_is_found_or_refused_and_a_script_is_passed_over(tmp_path, encoding):
+    folder = write(tmp_path / "s")
+    (folder / "plot.py").write_text("raise SystemExit('é')\n", encoding=encoding)
+    assert len(load_suite(folder).claims) == 1
+    (folder / "lem.py").write_text(OTHER.format("'lem-1', 'é'"), encoding=encoding)
+    if encoding == "utf-8-sig":
+        assert len(load_suite(folder).claims) == 2
+    else:
+        with pytest.raises(InputError, match="cannot be loaded"):
+            load_suite(folder)

@@ -115,9 +115,9 @@ def test_a_store_that_is_a_file_is_refused(opening, store):
 
 def test_the_store_loads_no_large_library():
     script = (
-        "import sys, theorycheck.runs.store.archive, theorycheck.runs.store.pruning\n"
+        "import sys, theorycheck.runs.store.archive, theorycheck.runs.store.survey\n"
         "theorycheck.runs.store.fingerprint.code_fingerprint('theorycheck.api')\n"
-        "print(*sorted({'numpy', 'scipy', 'sympy', 'torch', 'pydantic'} & set(sys.modules)))"
+        "print(*sorted({'numpy', 'scipy', 'sympy', 'torch'} & set(sys.modules)))"
     )
     assert (
         subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.split() == []

@@ -1,5 +1,3 @@
-import ast
-import importlib.util
 import os
 import subprocess
 import sys
@@ -10,7 +8,6 @@ from pathlib import Path
 import pytest
 from toys import Toy
 
-import theorycheck
 from theorycheck.runs.store.fingerprint import code_fingerprint, trainer_fingerprint
 from theorycheck.runs.store.sources import imports
 from theorycheck_claims.trainers.patches.synthetic import SyntheticTrainer
@@ -31,24 +28,33 @@ def late():
 \tfrom importlib . metadata import version
 class C: from q import r
 from.s import important
+try: import t
+except E: import u
+else: import v
+finally: import w
+match 1:
+    case 1: import x
 """
 
 
-def parsed_imports(source, package):
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-            yield from (module, *(f"{module}.{alias.name}" for alias in node.names if alias.name != "*"))
+def test_every_import_is_found_wherever_it_stands():
+    found = set(imports(AWKWARD.encode(), "top.sub"))
+    assert found >= {"a.b", "d", "e", "f", "top.sub.g", "top.h", "top.i", "top.sub.k.l", "m.n", "m.o", "p"}
+    assert found >= {"importlib.metadata", "q.r", "top.sub.s.important", "t", "u", "v", "w", "x"}
 
 
-def test_the_scan_finds_the_imports_that_the_parser_does():
-    engine = Path(theorycheck.__file__).parent
-    sources = [AWKWARD, *(path.read_text() for path in engine.glob("[rt]*/**/*.py"))]
-    for source in sources:
-        assert set(imports(source, "top.sub")) >= set(parsed_imports(source, "top.sub"))
-    assert set(imports(AWKWARD, "top.sub")) == set(parsed_imports(AWKWARD, "top.sub"))
+@pytest.mark.parametrize(
+    ("source", "found"),
+    [
+        ("# coding: latin-1\nimport é".encode("latin-1"), ["é"]),
+        ("import a\r\n".encode("utf-8-sig"), ["a"]),
+        (b"from .... import a\nimport b", ["b"]),
+        (b"import a\n(", []),
+        (b"import a\0", []),
+    ],
+)
+def test_source_is_read_as_python_reads_it(source, found):
+    assert imports(source, "top") == found
 
 
 @pytest.fixture
@@ -81,7 +87,7 @@ def test_pythons_own_source_is_not_hashed_for_a_trainer_with_an_abstract_base():
     found = trainer_fingerprint(SyntheticTrainer())
     assert ABC in SyntheticTrainer.__mro__
     assert not [path for path in found.files if path.parent == Path(os.__file__).parent]
-    assert all(module.startswith("theorycheck.") for module in found.code.modules)
+    assert all(module.startswith(("theorycheck.", "theorycheck_claims.")) for module in found.code.modules)
 
 
 def test_a_function_in_a_trainer_is_known_by_its_code_and_values_and_not_by_its_address():

@@ -8,9 +8,8 @@ from pathlib import Path
 from stores import cache, states, toy_audit
 
 from theorycheck.runs.store.fingerprint import digest
-from theorycheck.runs.store.pruning import remove
 from theorycheck.runs.store.store import Store
-from theorycheck.runs.store.survey import Today, survey
+from theorycheck.runs.store.survey import Today, remove, survey
 
 OPENING = """
 import os, pathlib, resource, signal, sys

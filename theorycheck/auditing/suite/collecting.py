@@ -8,12 +8,16 @@ from collections.abc import Iterator
 from fnmatch import fnmatch
 from pathlib import Path
 
+import charset_normalizer
+
 from theorycheck.auditing.suite.claim import Claim
 from theorycheck.errors import InputError, LocatedError
 from theorycheck.source_line import SourceLine
 
-_MAKES_A_CLAIM = re.compile(rb"^[^#\n]*\bClaim\b", re.MULTILINE)
-_NAMES_A_CLAIM = re.compile(rb"^(\w+) *= *(?:\w+\.)?Claim\(", re.MULTILINE)
+_MAKES_A_CLAIM = re.compile(r"^[^#\n]*\bClaim\b", re.MULTILINE)
+_NAMES_A_CLAIM = re.compile(r"^(\w+) *= *(?:\w+\.)?Claim\(", re.MULTILINE)
+_ENCODINGS = ["utf_8", "utf_16", "latin_1"]
+"""Python refuses some files in these. A claim in one must end in that error, and not be passed over."""
 
 
 def _files(package: str) -> Iterator[tuple[Path, tuple[str, ...]]]:
@@ -31,14 +35,12 @@ def _is_an_environment(folder: Path) -> bool:
     return folder.name == "site-packages" or any((folder / mark).exists() for mark in marks)
 
 
-def _refuse_a_lost_claim(path: Path, text: bytes) -> None:
+def _refuse_a_lost_claim(path: Path, text: str) -> None:
     seen = set()
     for found in _NAMES_A_CLAIM.finditer(text):
         if found[1] in seen:
-            line = SourceLine(str(path), text.count(b"\n", 0, found.start()) + 1)
-            raise LocatedError(
-                f"{line}: this replaces an earlier `{found[1].decode()}`; give each its own name"
-            )
+            line = SourceLine(str(path), text.count("\n", 0, found.start()) + 1)
+            raise LocatedError(f"{line}: this replaces an earlier `{found[1]}`; give each its own name")
         seen.add(found[1])
 
 
@@ -57,8 +59,8 @@ def claims_in(package: str) -> list[Claim]:
     """
     found: dict[Claim, None] = {}
     for path, parts in _files(package):
-        text = path.read_bytes()
-        if not (_NAMES_A_CLAIM if parts[1:] else _MAKES_A_CLAIM).search(text.replace(b"\0", b"")):
+        text = str(charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1).best())
+        if not (_NAMES_A_CLAIM if parts[1:] else _MAKES_A_CLAIM).search(text):
             continue
         if dotted := next((each for each in parts if "." in each), None):
             end = ".py" * (dotted == path.stem)

@@ -11,18 +11,19 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
-from theorycheck.auditing.suite.source import pure_source
+from theorycheck.auditing.suite.collecting import claims_in
+from theorycheck.auditing.suite.suite import Suite
+from theorycheck.checks.check import Check
 from theorycheck.errors import InputError, LocatedError, unknown
 from theorycheck.folders import begin_with, mount_path, mounted, unloaded
+from theorycheck.runs.store.identity import reached
 from theorycheck.runs.store.reads.inputs import folder_of
-from theorycheck.runs.store.reads.ledger import ledger
+from theorycheck.runs.store.reads.ledger import is_self_contained, ledger
+from theorycheck.runs.store.sources import ENGINE
 from theorycheck.source_line import SourceLine, is_a_users
 from theorycheck.streams import output_diverted
-
-if TYPE_CHECKING:
-    from theorycheck.auditing.suite.suite import Suite
 
 _GROUP = "theorycheck.suites"
 
@@ -96,20 +97,22 @@ def _contained(name: str, package: str) -> Iterator[None]:
             loading = False
 
 
-def _installed(name: str, entry: EntryPoint) -> object:
-    from theorycheck.auditing.suite.suite import Suite
+def has_own_checks(suite: object) -> bool:
+    """Whether it has a kind of check that is not the engine's."""
+    kinds = {type(each) for each in reached(suite) if isinstance(each, Check)}
+    return any(kind.__module__.partition(".")[0] != ENGINE for kind in kinds)
 
+
+def _installed(name: str, entry: EntryPoint) -> object:
     with _contained(name, entry.module):
         suite = entry.load()
-    # A large suite takes seconds to import, and a pure one leaves nothing that a worker would miss.
-    begin_with(None if pure_source(entry.module) else entry.module)
+    # A large suite takes seconds to import. A worker needs it only for code that it could have changed.
+    trainers = (each for each in reached(suite) if hasattr(each, "step_cost"))
+    begin_with(entry.module if has_own_checks(suite) or not all(map(is_self_contained, trainers)) else None)
     return replace(suite, address=name) if isinstance(suite, Suite) and suite.name != name else suite
 
 
 def _from_folder(name: str) -> object:
-    from theorycheck.auditing.suite.collecting import claims_in
-    from theorycheck.auditing.suite.suite import Suite
-
     folder = mount_path(Path(name))
     ledger.forget(unloaded(mounted()))
     with _contained(name, folder.name):
@@ -119,13 +122,11 @@ def _from_folder(name: str) -> object:
         return replace(suite, address=name) if isinstance(suite, Suite) else suite
 
 
-def load_suite(name: str | os.PathLike[str]) -> "Suite":
+def load_suite(name: str | os.PathLike[str]) -> Suite:
     """The suite in a folder, or the one that a package offers in the entry point group `theorycheck.suites`.
 
     This runs the suite's code. A folder's files are read afresh each time.
     """
-    from theorycheck.auditing.suite.suite import Suite
-
     entry = offered(name) if isinstance(name, str) else None
     name = os.fspath(name)
     path = Path(name)

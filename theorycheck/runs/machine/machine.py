@@ -1,6 +1,5 @@
 """Equipping trainers. Neither torch nor a data set is loaded until a run needs it."""
 
-import logging
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,9 +15,8 @@ if TYPE_CHECKING:
     from theorycheck.runs.store.entry import Origin
 
 T = TypeVar("T")
-Asker = Generator[Any, Any, Any]
-
-_log = logging.getLogger("theorycheck")
+Wanting = Generator[Any, Any, Any]
+"""It yields requests, and is sent their results."""
 
 
 class Lender(Protocol):
@@ -32,8 +30,10 @@ class Lender(Protocol):
 
     def same_runs(self, trainer: Any, other: Any) -> bool: ...
 
-    def answers(self, asker: Asker) -> bool:
+    def answers(self, asker: Wanting) -> bool:
         """Whether everything that it asks for is stored."""
+
+    def warn(self, message: str) -> None: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +48,8 @@ class Machine:
     consulted: set[str] = field(default_factory=set, repr=False)
     """The data sets that were asked for, present or not."""
     _lent: dict[str, Equipment] = field(default_factory=dict, repr=False)
-    _warned: set[str] = field(default_factory=set, repr=False)
 
-    def equip(self, trainer: T, wanted: Callable[[T], Asker] | None = None) -> T:
+    def equip(self, trainer: T, wanted: Callable[[T], Wanting] | None = None) -> T:
         """The trainer, ready to run here. Raises `MissingData` or `BadData`.
 
         `wanted` asks for a check's runs of an equipped trainer. If the store has every one of them from other
@@ -101,7 +100,7 @@ class Machine:
         if found:
             yield from sorted([own, *found] if own else found, key=_without_gpu)
 
-    def _stored(self, trainer: T, own: T | None, wanted: Callable[[T], Asker]) -> T | None:
+    def _stored(self, trainer: T, own: T | None, wanted: Callable[[T], Wanting]) -> T | None:
         if self.lender is None:
             return None
         here = equipment_of(own)
@@ -115,13 +114,8 @@ class Machine:
             else:
                 return candidate
             if there.borrowed and there.on_gpu:
-                self._warn(f"the stored runs from {there.hardware} are not used, since {reason}")
+                self.lender.warn(f"the stored runs from {there.hardware} are not used, since {reason}")
         return None
-
-    def _warn(self, message: str) -> None:
-        if message not in self._warned:
-            self._warned.add(message)
-            _log.warning("%s", message)
 
 
 def _without_gpu(trainer: object) -> bool:

@@ -1,1 +1,1 @@
-"""Results on disk, and the fingerprints that name them. Nothing here imports a large library."""
+"""Results on disk, and the fingerprints that name them."""

@@ -5,10 +5,12 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
-from theorycheck.runs.store.fingerprint import Code, digest
+from pydantic import TypeAdapter
+
+from theorycheck.runs.store.fingerprint import Code, Printable, digest
 
 LARGEST = 64 * 2**20
 """Bytes in an entry once unpacked. A small file can unpack to anything."""
@@ -31,9 +33,9 @@ class Damaged(ValueError):
 class Origin:
     """What a run was made on and with."""
 
-    hardware: str
+    hardware: Printable
     gpu: bool
-    software: Mapping[str, str]
+    software: Mapping[Printable, Printable]
 
     def __str__(self) -> str:
         versions = ", ".join(f"{name} {version}" for name, version in sorted(self.software.items()))
@@ -45,6 +47,9 @@ class StoredEntry:
     value: Any
     code: Code | None = None
     origin: Origin | None = None
+
+
+_ENTRY = TypeAdapter(StoredEntry)
 
 
 def stem_of(key: str) -> str:
@@ -61,7 +66,7 @@ def _checksum(name: str, body: bytes) -> bytes:
 
 def pack(name: str, entry: StoredEntry) -> bytes:
     """Raises `OverflowError` for an entry that could not be read back."""
-    made = {"code": entry.code and asdict(entry.code), "origin": entry.origin and asdict(entry.origin)}
+    made = _ENTRY.dump_python(entry, exclude={"value"})
     body = "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in (made, entry.value)).encode()
     text = _checksum(name, body) + b"\n" + body
     if len(text) > LARGEST:
@@ -82,33 +87,15 @@ def inflate(packed: bytes) -> bytes:
     return text
 
 
-def _text(value: Any) -> str:
-    # These are printed, and may have come in an archive.
-    if not (isinstance(value, str) and value.isprintable() and len(value) < 500):
-        raise TypeError
-    return value
-
-
-def _versions(found: Any) -> dict[str, str]:
-    return {_text(name): _text(version) for name, version in found.items()}
-
-
 def parse(name: str, text: bytes) -> StoredEntry:
     checksum, _, body = text.partition(b"\n")
     if checksum != _checksum(name, body):
         raise Damaged("its checksum is wrong")
     try:
         made, value = map(json.loads, body.splitlines())
-        code, origin = made["code"], made["origin"]
-        if code is not None:
-            code = Code(
-                tuple(map(_text, code["modules"])), _text(code["source"]), _versions(code["libraries"])
-            )
-        if origin is not None:
-            origin = Origin(_text(origin["hardware"]), origin["gpu"] is True, _versions(origin["software"]))
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        return _ENTRY.validate_python({**made, "value": value})
+    except (ValueError, TypeError, RecursionError):
         raise Damaged("it is not in the form of an entry") from None
-    return StoredEntry(value, code, origin)
 
 
 def unpack(name: str, packed: bytes) -> StoredEntry:

@@ -5,10 +5,16 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import StringConstraints
 
 from theorycheck.runs.store.identity import identity, modules_of
 from theorycheck.runs.store.libraries import library
 from theorycheck.runs.store.sources import closure, standard
+
+Printable = Annotated[str, StringConstraints(max_length=499, pattern=r"^[^\p{C}\p{Zl}\p{Zp}]*$")]
+"""Text in an entry is printed, and may have come in an archive."""
 
 _STARTED = time.time()
 
@@ -25,10 +31,10 @@ def versions_digest(versions: Mapping[str, str]) -> str:
 class Code:
     """What an entry records of the code that made it, so that `cache prune` can tell when that has gone."""
 
-    modules: tuple[str, ...]
-    source: str
+    modules: tuple[Printable, ...]
+    source: Printable
     """A hash of those modules and of all that they import, other than libraries."""
-    libraries: Mapping[str, str]
+    libraries: Mapping[Printable, Printable]
     """The exact version of each."""
 
 
@@ -54,9 +60,9 @@ def _modified(path: Path) -> float:
         return time.time()
 
 
-def code_fingerprint(*modules: str) -> Fingerprint:
+def code_fingerprint(*modules: str, engine: bool = True) -> Fingerprint:
     """Covers the modules and all that they import, even in functions; other installed packages by version."""
-    sources, packages = closure(modules)
+    sources, packages = closure(modules, engine=engine)
     source = digest(*(f"{name}={hashlib.sha256(sources[name][1]).hexdigest()}" for name in sorted(sources)))
     libraries = dict(sorted(library(*each) for each in packages.items()))
     return Fingerprint(

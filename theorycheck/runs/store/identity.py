@@ -10,6 +10,8 @@ from collections.abc import Iterator, Mapping, Set
 from functools import partial
 from types import FunctionType, MethodType
 
+from theorycheck.runs.store.sources import ENGINE, standard
+
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+>")
 _ABRIDGED = re.compile(r"[{\[]")
 _DEFINITION = re.compile(r"\b(?:lambda|def)\b")
@@ -30,17 +32,33 @@ def _parts(value: object) -> list[object] | None:
     return list(value) if isinstance(value, list | tuple | Set) else None
 
 
+def reached(value: object) -> list[object]:
+    """It and all that is in it, by way of fields, closures and containers, each once."""
+    found: dict[int, object] = {}
+    waiting = [value]
+    while waiting:
+        if id(each := waiting.pop()) not in found:
+            found[id(each)] = each
+            waiting += reversed(_parts(each) or ())
+    return list(found.values())
+
+
 def modules_of(value: object) -> Iterator[str]:
     """Those that define the classes and functions in `value`."""
-    if callable(value) and isinstance(getattr(value, "__module__", None), str):
-        yield value.__module__
-    if isinstance(value, FunctionType):
-        # A decorator's wrapper takes the `__module__` of what it wraps.
-        yield value.__globals__.get("__name__", "builtins")
-    if dataclasses.is_dataclass(value):
-        yield from (kind.__module__ for kind in type(value).__mro__[:-1])
-    for part in _parts(value) or ():
-        yield from modules_of(part)
+    for each in reached(value):
+        if callable(each) and isinstance(getattr(each, "__module__", None), str):
+            yield each.__module__
+        if isinstance(each, FunctionType):
+            # A decorator's wrapper takes the `__module__` of what it wraps.
+            yield each.__globals__.get("__name__", "builtins")
+        if dataclasses.is_dataclass(each):
+            yield from (kind.__module__ for kind in type(each).__mro__[:-1])
+
+
+def users_modules_of(value: object) -> list[str]:
+    """Less Python's and the engine's. The package of the first is the user's own, even if it is installed."""
+    packages = {each: each.partition(".")[0] for each in modules_of(value)}
+    return [each for each, package in packages.items() if package != ENGINE and not standard(package)]
 
 
 def code_identity(function: FunctionType) -> str:

@@ -48,7 +48,7 @@ def _installed(package: str, place: Place) -> list[Path]:
     return named if len(named) == 1 else _providers(site).get(package, named)
 
 
-def _content(place: Place) -> str:
+def content_of(place: Place) -> str:
     files = [path for folder in place.folders for path in sorted(folder.rglob("*"))]
     whole = hashlib.sha256()
     for file in files or filter(None, [place.file]):
@@ -61,7 +61,7 @@ def _content(place: Place) -> str:
 def library(package: str, place: Place) -> tuple[str, str]:
     """The name and version of what installed `package`, as z3-solver does z3. Failing that, its hash."""
     if not (folders := _installed(package, place)):
-        return package, _content(place)
+        return package, content_of(place)
     versions = "+".join(dict.fromkeys(map(_version, folders)))
     return _name(folders[0]) if len(folders) == 1 else package, versions
 
@@ -73,6 +73,11 @@ def version_of(package: str) -> str:
     place = Finder().place(package)
     found = (place.file or place.folders) and (place.installed or _installed(package, place))
     return library(package, place)[1] if found else ""
+
+
+def installed_libraries() -> list[str]:
+    """The name and version of every distribution, as its folder has them."""
+    return [each.name for site in sys.path for each in _distributions(Path(site))]
 
 
 def loaded_libraries() -> tuple[tuple[str, str], ...]:

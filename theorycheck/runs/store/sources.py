@@ -1,40 +1,40 @@
 """Finding the source of a module, and of all that it imports, without importing any of it."""
 
+import ast
 import importlib.util
 import os
-import re
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-_IMPORT = re.compile(r"import\b[ \t]*(\((?:[^)#]|#.*\n)*\)|[^\n#;]*)")
-_BEFORE_IMPORT = re.compile(r"(?:^|[:;])\s*(?:from\b\s*([\w. \t]+))?$")
-_NAME = re.compile(r"(?:^|,)[\s(]*([\w.]+)")
-_COMMENT = re.compile(r"#.*")
+ENGINE = "theorycheck"
 
 
-def imports(source: str, package: str) -> Iterator[str]:
-    """Every name that could be an imported module, even in a function.
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """`ast.walk` would go through every expression too, which takes longer than parsing."""
+    for block in ("body", "orelse", "handlers", "finalbody", "cases"):
+        for inner in getattr(node, block, ()):
+            yield inner
+            yield from _statements(inner)
 
-    Parsing would take twenty times as long. A string that reads as an import counts too, which is safe.
-    """
-    source = source.replace("\\\n", " ")
-    for word in re.finditer("import", source):
-        line = source[source.rfind("\n", 0, word.start()) + 1 : word.start()]
-        before, after = _BEFORE_IMPORT.search(line), _IMPORT.match(source, word.start())
-        if not (before and after):
-            continue
-        names = _NAME.findall(_COMMENT.sub("", after[1]))
-        if before[1] is None:
-            yield from names
-            continue
-        with suppress(ImportError):  # A relative import that leaves the package.
-            module = importlib.util.resolve_name("".join(before[1].split()), package)
-            yield module
-            yield from (f"{module}.{name}" for name in names)
+
+@lru_cache(maxsize=2048)
+def imports(source: bytes, package: str) -> list[str]:
+    """Every name that could be an imported module, even in a function. What does not parse imports none."""
+    names = []
+    with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+        for node in _statements(ast.parse(source)):
+            if isinstance(node, ast.Import):
+                names += [each.name for each in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                with suppress(ImportError):  # A relative import that leaves the package.
+                    module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+                    names += [module, *(f"{module}.{each.name}" for each in node.names)]
+    return names
 
 
 @dataclass(frozen=True)
@@ -115,20 +115,20 @@ def standard(package: str) -> bool:
 
 
 def closure(
-    modules: tuple[str, ...], within: str | None = None
+    modules: tuple[str, ...], *, engine: bool = True
 ) -> tuple[dict[str, tuple[Path, bytes]], dict[str, Place]]:
     """The file and content of each module that `modules` reach, and the installed libraries that they use.
 
-    The packages of `modules`, and theorycheck, count as source wherever they lie. With `within`, no
-    other package than that is looked at.
+    The packages of `modules`, and theorycheck, count as source wherever they lie. Without `engine`,
+    theorycheck is not looked at.
     """
-    own = {module.partition(".")[0] for module in modules} | {"theorycheck"}
+    own = {module.partition(".")[0] for module in modules} | {ENGINE}
     finder, waiting, seen = Finder(), list(modules), set()
     sources, libraries = {}, {}
     while waiting:
         module = waiting.pop()
         package = module.partition(".")[0]
-        if module in seen or standard(package) or within not in (None, package):
+        if module in seen or standard(package) or (package == ENGINE and not engine):
             continue
         seen.add(module)
         # A package's `__init__` runs first. That of a suite imports its claims, which are no part of a run.
@@ -145,6 +145,6 @@ def closure(
             # Git may check a file out with either line ending.
             content = content.replace(b"\r\n", b"\n")
             parent = module if place.folders else module.rpartition(".")[0]
-            waiting += imports(content.decode("utf-8-sig", "replace"), parent)
+            waiting += imports(content, parent)
         sources[module] = place.file, content
     return sources, libraries

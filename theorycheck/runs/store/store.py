@@ -120,7 +120,7 @@ class Store:
         except OSError as error:
             raise unusable(self.folder, error) from None
         except Damaged as damage:
-            self._warn(f"the stored result {name} is damaged, and will be computed again: {damage}")
+            self.warn(f"the stored result {name} is damaged, and will be computed again: {damage}")
             with suppress(OSError):
                 self.discard(name)
             return None
@@ -143,7 +143,7 @@ class Store:
             self.write(name, pack(name, StoredEntry(entry, code, origin)))
         except (OSError, OverflowError) as error:
             reason = getattr(error, "strerror", None) or error
-            self._warn(f"cannot write to the store in {self.folder}, so results are not kept: {reason}")
+            self.warn(f"cannot write to the store in {self.folder}, so results are not kept: {reason}")
 
     def read(self, name: str) -> bytes:
         path = self.folder / name
@@ -183,7 +183,8 @@ class Store:
             if group.is_file():
                 _set_aside(group)
 
-    def _warn(self, message: str) -> None:
+    def warn(self, message: str) -> None:
+        """Each message is given once."""
         if message not in self._warned:
             self._warned.add(message)
             _log.warning("%s", message)

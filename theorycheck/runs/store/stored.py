@@ -5,7 +5,6 @@ A batch is used only while the files, variables and libraries that its run read 
 Each training adds a batch and changes none, so two commands cannot lose each other's measurements.
 """
 
-import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
@@ -14,9 +13,9 @@ import sympy
 
 from theorycheck.runs.machine.devices import processor
 from theorycheck.runs.machine.equipment import Equipment, equipment_of, equipped
-from theorycheck.runs.machine.machine import Asker
+from theorycheck.runs.machine.machine import Wanting
 from theorycheck.runs.request import Measured, Measurement, Run
-from theorycheck.runs.store.batch import Batch, read_batch, write_batch
+from theorycheck.runs.store.batch import Batch, DataUsed
 from theorycheck.runs.store.entry import Origin
 from theorycheck.runs.store.fingerprint import Code, Fingerprint, digest, trainer_fingerprint, versions_digest
 from theorycheck.runs.store.held import held_by
@@ -26,8 +25,6 @@ from theorycheck.runs.store.reads.seal import Seal
 from theorycheck.runs.store.reads.variables import ALL, OF_THE_SESSION
 from theorycheck.runs.store.store import Store, StoreError
 from theorycheck.runs.trainer import Trainer, traits_of
-
-_log = logging.getLogger("theorycheck")
 
 _Found = dict[Measurement, tuple[Measured, Origin | None]]
 
@@ -66,16 +63,12 @@ class StoredRuns:
     store: Store
     origins: list[Origin] = field(default_factory=list)
     """Of all the runs that have been got or put."""
-    read_outside: bool = False
-    """Whether any of them read a file or a variable, or may have."""
-    libraries: set[tuple[str, str]] = field(default_factory=set)
-    """Those that were loaded when any of them was made."""
+    _reads: set[Reads] = field(default_factory=set)
     _trainers: dict[Trainer, _Trainer] = field(default_factory=dict)
     _variants: dict[Trainer, _Variant] = field(default_factory=dict)
     _values: dict[Input, str] = field(default_factory=dict)
-    _standing: dict[tuple[str, Seal], bool] = field(default_factory=dict)
+    _standing: dict[tuple[str, str], bool] = field(default_factory=dict)
     _seals: dict[tuple[str, Reads], Seal] = field(default_factory=dict)
-    _warned: set[str] = field(default_factory=set)
 
     def get(self, run: Run, measurements: Iterable[Measurement]) -> dict[Measurement, Measured]:
         """Those that the store has."""
@@ -97,16 +90,16 @@ class StoredRuns:
         variant, equipment = self._variant(run.trainer), equipment_of(run.trainer)
         origin = origin or variant.origin
         self._note(origin)
-        self.read_outside |= bool(reads.values or reads.unseen)
-        self.libraries.update(reads.libraries)
+        self._reads.add(reads)
         if reads.unseen:
             self.warn(f"{reads.unseen}, so what its runs depend on cannot be told, and they are not stored")
         elif results and self._unedited(variant.trainer.fingerprint):
             inputs = self._seal(variant, reads, origin, equipped=equipment is not None)
             measured = {_measurement_key(measurement): result for measurement, result in results.items()}
-            batch = Batch(dict(sorted(measured.items())), equipment.data if equipment else None, inputs)
+            data = DataUsed.of(equipment.data) if equipment else None
+            batch = Batch(measured=dict(sorted(measured.items())), inputs=inputs, data=data)
             key = f"{variant.key_of(run)}/{digest(str(inputs), *batch.measured)}"
-            self.store.put(key, write_batch(batch), variant.code, origin)
+            self.store.put(key, batch.model_dump(exclude_defaults=True), variant.code, origin)
 
     def unlike_here(self, reads: Reads) -> str:
         """A file or variable of this machine's that another machine's run did not find as it is here."""
@@ -116,28 +109,31 @@ class StoredRuns:
                 return "environment" if each.name == ALL else each.name
         return ""
 
+    def reads(self) -> Reads:
+        """Of all the runs that have been got or put."""
+        return Reads.of_all([Reads(tuple(self._values.items())), *self._reads])
+
     def warn(self, message: str) -> None:
-        if message not in self._warned:
-            self._warned.add(message)
-            _log.warning("%s", message)
+        self.store.warn(message)
 
     def borrowable(self, trainer: Trainer) -> list[Equipment]:
         """What the stored runs of this unequipped trainer were made with, in a fixed order."""
         found = []
         for variant in self.store.keys(self._trainer(trainer).key):
             batches = (batch for run in self.store.keys(variant) for batch in self.store.keys(run))
-            entry = next(filter(None, (self.store.entry(batch, read_batch) for batch in batches)), None)
+            entry = next(
+                filter(None, (self.store.entry(batch, Batch.model_validate) for batch in batches)), None
+            )
             if entry and (origin := entry.origin) and entry.value.data:
                 device, software = "cuda" if origin.gpu else "cpu", tuple(sorted(origin.software.items()))
-                found.append(
-                    Equipment(entry.value.data, origin.hardware, device, None, software, borrowed=True)
-                )
+                data = entry.value.data.without_pixels()
+                found.append(Equipment(data, origin.hardware, device, None, software, borrowed=True))
         return found
 
     def same_runs(self, trainer: Trainer, other: Trainer) -> bool:
         return self._variant(trainer).key == self._variant(other).key
 
-    def answers(self, asker: Asker) -> bool:
+    def answers(self, asker: Wanting) -> bool:
         """Whether everything that it asks for is stored."""
         try:
             requests = next(asker)
@@ -157,7 +153,7 @@ class StoredRuns:
         keys = {measurement: _measurement_key(measurement) for measurement in measurements}
         found: _Found = {}
         for batch in self.store.keys(variant.key_of(run)) if variant.trainer.readable else ():
-            if len(found) < len(keys) and (entry := self.store.entry(batch, read_batch)):
+            if len(found) < len(keys) and (entry := self.store.entry(batch, Batch.model_validate)):
                 held = entry.value.measured
                 new = {each: (held[key], entry.origin) for each, key in keys.items() if key in held}
                 if new and self._stands(variant.trainer, entry.value.inputs):
@@ -172,11 +168,10 @@ class StoredRuns:
     def _stands(self, trainer: _Trainer, inputs: Seal | None) -> bool:
         if inputs is None:
             return False
-        if (key := (trainer.key, inputs)) not in self._standing:
+        if (key := (trainer.key, repr(inputs))) not in self._standing:
             self._standing[key] = inputs.holds(trainer.secret, self._value)
-        if self._standing[key]:
-            self.read_outside |= bool(inputs.variables or inputs.initial or inputs.paths)
-            self.libraries.update(inputs.libraries)
+            if self._standing[key]:
+                self._reads.add(Reads(libraries=tuple(inputs.libraries.items())))
         return self._standing[key]
 
     def _seal(self, variant: _Variant, reads: Reads, origin: Origin, *, equipped: bool) -> Seal:

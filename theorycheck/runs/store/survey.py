@@ -1,8 +1,10 @@
-"""What a store holds, and what today's code can do with each file."""
+"""What a store holds, what today's code can do with each file, and removing what it can do without."""
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -23,7 +25,11 @@ from theorycheck.runs.store.fingerprint import Code, code_fingerprint
 from theorycheck.runs.store.store import CHECKPOINTS, Store, unusable
 
 State = Literal["usable", "other_code", "other_libraries", "unknown", "damaged", "checkpoint", "temporary"]
-OUT_OF_DATE: tuple[State, ...] = ("other_code", "other_libraries")
+
+HOUR, DAY = 3600, 86400
+
+# Another command may be using a younger one. A temporary file lasts seconds, and a checkpoint minutes.
+_IN_USE = {"temporary": HOUR, "checkpoint": DAY}
 
 _TEMPORARY = re.compile(rf"\.{HASH.pattern}\.tmp")
 _CHECKPOINT = re.compile(rf"{CHECKPOINTS}/{HASH.pattern}\.npz")
@@ -90,12 +96,6 @@ def _walk(folder: Path, under: str = "") -> Iterator[tuple[str, os.DirEntry[str]
         yield under + child.name, child
 
 
-def groups(store: Store) -> list[Path]:
-    """The folders that hold entries, inner ones first."""
-    found = (child for name, child in _walk(store.folder) if "/" in name and HASH.fullmatch(child.name))
-    return [Path(child.path) for child in found if child.is_dir(follow_symlinks=False)]
-
-
 def _examined(store: Store, name: str, today: Today) -> tuple[State, Origin | None]:
     try:
         entry = unpack(name, store.read(name))
@@ -128,3 +128,24 @@ def survey(store: Store, today: Today) -> list[StoredFile]:
     except OSError as error:
         raise unusable(store.folder, error) from None
     return [item for item in items if item]
+
+
+def prunable(item: StoredFile, older_than: float | None = None) -> bool:
+    """With `older_than`, in days, also whatever was written that long ago; 0 takes every entry."""
+    age = max(time.time() - item.modified, 0)
+    if age < _IN_USE.get(item.state, 0):
+        return False
+    useless = item.state in ("other_code", "other_libraries", "damaged", "temporary")
+    return useless or (older_than is not None and age >= older_than * DAY)
+
+
+def remove(store: Store, items: Sequence[StoredFile]) -> None:
+    try:
+        for item in items:
+            store.discard(item.name)
+        for name, child in _walk(store.folder):
+            if "/" in name and HASH.fullmatch(child.name) and child.is_dir(follow_symlinks=False):
+                with suppress(OSError):  # It is not empty.
+                    Path(child.path).rmdir()
+    except OSError as error:
+        raise unusable(store.folder, error) from None

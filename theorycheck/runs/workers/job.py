@@ -1,6 +1,5 @@
 """One run with all that is wanted of it, as a worker gets it."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+import psutil
 from threadpoolctl import ThreadpoolController
 
 from theorycheck.errors import InputError
@@ -91,22 +91,15 @@ def jobs_for(wanted: Mapping[Run, Iterable[Measurement]]) -> list[Job]:
     return sorted(jobs, key=lambda job: step_cost(job.trainer, job.values) * job.horizon, reverse=True)
 
 
-def installed_memory() -> float:
-    try:
-        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    except (AttributeError, ValueError):  # Windows does not say; this still stops the absurd.
-        return 1e12
-
-
 def most_at_once(jobs: Sequence[Job]) -> int:
     """How many of the largest fit in this machine's memory."""
     points = {(job.trainer, job.values) for job in jobs}
     largest = max((trainer.content.memory(dict(values)) for trainer, values in points), default=1)
-    return max(int(installed_memory() // max(largest, 1)), 1)
+    return max(int(psutil.virtual_memory().total // max(largest, 1)), 1)
 
 
 def require_room(run: Run) -> None:
-    needed, installed = run.trainer.memory(dict(run.values)), installed_memory()
+    needed, installed = run.trainer.memory(dict(run.values)), psutil.virtual_memory().total
     if needed > installed:
         raise InputError(
             f"this setting needs about {needed / 1e9:.3g} GB of memory, "

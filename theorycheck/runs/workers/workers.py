@@ -1,10 +1,10 @@
 """Answering requests: from the store where possible, otherwise by training, each run once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from theorycheck.folders import mounted
 from theorycheck.runs.machine.equipment import equipment_of
@@ -15,15 +15,11 @@ from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.runs.store.store import Store
 from theorycheck.runs.store.stored import StoredRuns
 from theorycheck.runs.trainer import Trainer, traits_of
+from theorycheck.runs.workers.cluster import Cluster
 from theorycheck.runs.workers.job import Job, Made, jobs_for, most_at_once, require_room
 from theorycheck.runs.workers.parcel import Parcel
 from theorycheck.runs.workers.pool import cores, spread
 from theorycheck.runs.workers.situation import begin_audit
-
-if TYPE_CHECKING:
-    from collections.abc import Generator
-
-    from theorycheck.runs.workers.cluster import Cluster
 
 T = TypeVar("T")
 
@@ -39,7 +35,7 @@ class Workers:
     jobs: int | None = None
     """How many processes work at once on this machine; by default one for each core."""
     progress: Progress | None = None
-    cluster: "Cluster | None" = None
+    cluster: Cluster | None = None
     """It makes every run. The solver still works here."""
     isolated: bool = False
     """Whether runs are made outside this process even with one job."""
@@ -97,7 +93,7 @@ class Workers:
 
     def perform(
         self, jobs: Sequence[Job], tasks: Sequence[Callable[[], T]]
-    ) -> "Generator[tuple[int, T | Crashed]]":
+    ) -> Generator[tuple[int, T | Crashed]]:
         """The task of each job, on this machine, with its index as it ends."""
         if not (sent := [index for index, job in enumerate(jobs) if self._can_leave(job)]):
             yield from enumerate(task() for task in tasks)
@@ -136,7 +132,7 @@ class Workers:
         with spread([partial(_held, job.trainer)], 1, apart=True) as asked:
             return next(asked)[1] == held_by(trainer, unknown="")
 
-    def _train(self, jobs: list[Job]) -> "Generator[Made]":
+    def _train(self, jobs: list[Job]) -> Generator[Made]:
         here = [] if self.cluster else jobs
         for made in self.cluster.train(jobs) if self.cluster else ():
             if lacking := self.stored.unlike_here(made.reads):

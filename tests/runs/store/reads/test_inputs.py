@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import importlib.util
 import io
 import json
 import re
@@ -19,6 +20,7 @@ from stores import cache, contents
 
 from theorycheck.runs.store import libraries
 from theorycheck.runs.store.entry import pack, unpack
+from theorycheck.runs.store.held import held_by
 
 TRAINED, STORED, FAILS = ("pass", "trained"), ("pass", "stored"), ("fail", "trained")
 READ = "rate = (HERE / 'rate').read_text()"
@@ -316,3 +318,37 @@ def test_a_run_with_no_record_of_its_inputs_opens_and_is_not_used(tmp_path, stor
     assert cache(capsys, "info")["states"]["damaged"]["files"] == 0
     assert outcome(write(folder, LARGE)) == FAILS
     assert before.items() <= contents(store).items()
+
+
+OWN = """import dataclasses, os
+from toys import Toy
+@dataclasses.dataclass(frozen=True)
+class Own(Toy):
+    observe: None = None
+    parameters, seeded, ends, self_contained = (), False, True, True
+    def run(self, values, seed, series):
+        os.system("exit 0")
+        return Toy(lambda **_: {"x": 1}).run({"n": 1}, seed, series)
+train = Own()
+"""
+
+
+@pytest.mark.parametrize(("alone", "second"), [(True, STORED), (False, TRAINED)])
+def test_a_trainer_is_self_contained_only_if_all_of_it_is_from_one_package(alone, second, tmp_path):
+    source = (
+        OWN.replace("Own(Toy):", "Own:\n    validate = memory = step_cost = lambda *_: 1") if alone else OWN
+    )
+    folder = write(paper(tmp_path / "paper", ""), {"trainer.py": source})
+    assert [outcome(folder), outcome(folder)] == [TRAINED, second]
+
+
+def test_a_function_holds_the_same_in_a_wheel_as_in_its_checkout(tmp_path, monkeypatch):
+    def held(place, rate=1):
+        folder = write(tmp_path / place, {"wheeled.py": "RATE = 1\ndef train(): return RATE"})
+        spec = importlib.util.spec_from_file_location("wheeled", folder / "wheeled.py")
+        monkeypatch.setitem(sys.modules, "wheeled", module := importlib.util.module_from_spec(spec))
+        spec.loader.exec_module(module)
+        module.RATE = rate
+        return held_by(module.train)
+
+    assert held("checkout") == held("site-packages") != held("site-packages", rate=2)

@@ -4,6 +4,7 @@ import hashlib
 import os
 import stat
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -40,6 +41,13 @@ class Reads:
     libraries: tuple[tuple[str, str], ...] = ()
     unseen: str = ""
     """Why the run may depend on more than this, if it may."""
+
+    @classmethod
+    def of_all(cls, several: Sequence["Reads"]) -> "Reads":
+        """An input that they found in two states is there with both, so that no `Seal` of it holds."""
+        values = {pair for each in several for pair in each.values}
+        libraries = {pair for each in several for pair in each.libraries}
+        return cls(tuple(sorted(values)), tuple(sorted(libraries)), max(each.unseen for each in several))
 
 
 def _of_variable(name: str, initial: bool) -> str:

@@ -12,18 +12,20 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from theorycheck.runs.store.fingerprint import was_edited
-from theorycheck.runs.store.identity import modules_of
+from theorycheck.runs.store.identity import users_modules_of
 from theorycheck.runs.store.libraries import loaded_libraries
 from theorycheck.runs.store.reads import native, variables
 from theorycheck.runs.store.reads.anchoring import Anchors, spelled_in
 from theorycheck.runs.store.reads.askers import side_of
 from theorycheck.runs.store.reads.inputs import ABSENT, OF_VARIABLES, Input, Reads, folder_of, present_value
 from theorycheck.runs.store.reads.watching import Watch, watching
-from theorycheck.runs.store.sources import Finder, closure, standard
+from theorycheck.runs.store.sources import Finder, closure
+from theorycheck.runs.trainer import traits_of
 
-_IMPORTS_BY_NAME = re.compile(r"\b(importlib|__import__|sys\.modules)\b")
+_IMPORTS_BY_NAME = re.compile(r"\b(importlib|__import__|sys\.modules|exec(?=\())\b")
 """What such code uses cannot be told from its text, so each of the user's modules that is loaded counts."""
 _OF_CLAIMS = re.compile(r"\b(Claim|Suite)\(")
 
@@ -71,6 +73,12 @@ def _users_modules() -> Iterator[str]:
             yield file
 
 
+def is_self_contained(trainer: Any) -> bool:
+    """The promise of one package does not cover a subclass, or a function in a field, from another."""
+    promised = traits_of(trainer).self_contained
+    return promised and len({each.partition(".")[0] for each in users_modules_of(trainer)}) <= 1
+
+
 @dataclass
 class Ledger:
     workplace: Path | None = None
@@ -107,7 +115,9 @@ class Ledger:
     def running(self, trainer: object) -> Iterator[None]:
         """The working folder and the variables are put back, so that the next run starts as this one did."""
         start, code = Path.cwd(), self._code_of(trainer)
-        watch = Watch(code.own, loading=False, moved=self.workplace is not None)
+        watch = Watch(
+            code.own, loading=False, moved=self.workplace is not None, deaf=is_self_contained(trainer)
+        )
         try:
             os.chdir(self.workplace or start)
             with watching(watch):
@@ -159,21 +169,15 @@ class Ledger:
         """The user's source files that it reaches."""
         return self._code_of(trainer).texts
 
-    def read_while_loading(self, files: Iterable[Path]) -> bool:
-        """Whether their code read anything but source."""
-        pages = filter(None, (self._loaded.get(str(file)) for file in files))
-        return any(page.unseen or any(each.kind != "source" for each in page.values) for page in pages)
-
     def _code_of(self, trainer: object) -> _Code:
         if trainer in self._code:
             return self._code[trainer]
-        found = (each for each in modules_of(trainer) if not standard(each.partition(".")[0]))
-        modules = tuple(dict.fromkeys(each for each in found if each.partition(".")[0] != "theorycheck"))
+        modules = () if is_self_contained(trainer) else tuple(users_modules_of(trainer))
         if (places := tuple(map(Finder().place, modules))) not in self._code:
             own = frozenset(each.partition(".")[0] for each in modules[:1])
             sources = {
                 name: (str(file), content.decode("utf-8", "replace"))
-                for name, (file, content) in sorted(closure(modules)[0].items())
+                for name, (file, content) in sorted(closure(modules, engine=False)[0].items())
                 if side_of(str(file)) == "user" or name.partition(".")[0] in own
             }
             packages = frozenset(name.partition(".")[0] for name in sources)
@@ -181,7 +185,7 @@ class Ledger:
         return self._code.setdefault(trainer, self._code[places])
 
     def reads(self, trainer: object) -> Reads:
-        """Of the run that has just been made. The engine's own trainers read nothing but their fields."""
+        """Of the run that has just been made, or of the code that a whole suite holds."""
         code = self._code_of(trainer)
         if not code.texts:
             return Reads()

@@ -8,17 +8,16 @@ seen it, and whoever cannot has other inputs anyway.
 import base64
 import hashlib
 import json
-import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, StringConstraints
 
 from theorycheck.runs.store.fingerprint import digest
 from theorycheck.runs.store.libraries import version_of
-from theorycheck.runs.store.reads.inputs import OF_VARIABLES, Input, Kind, Reads
+from theorycheck.runs.store.reads.inputs import OF_VARIABLES, Input, Reads
 
 _TAG = 8
-_LIBRARY = re.compile(r"[\w-]+")
 
 
 def _tag(key: str, plain: bytes) -> bytes:
@@ -42,18 +41,17 @@ def _reveal(key: str, hidden: str) -> Input | None:
     return Input(*json.loads(plain)) if _tag(key, plain) == packed[:_TAG] else None
 
 
-def _texts(found: Any) -> tuple[str, ...]:
-    if not (isinstance(found, list) and all(isinstance(each, str) for each in found)):
-        raise TypeError("not a list of names")
-    return tuple(found)
+def _is_masked(path: str) -> str:
+    if not base64.urlsafe_b64decode(path):
+        raise ValueError("a path is empty")
+    return path
 
 
-@dataclass(frozen=True)
-class Seal:
-    variables: tuple[str, ...]
-    initial: tuple[str, ...]
-    paths: tuple[str, ...]
-    libraries: tuple[tuple[str, str], ...]
+class Seal(BaseModel):
+    variables: tuple[str, ...] = ()
+    initial: tuple[str, ...] = ()
+    paths: tuple[Annotated[str, AfterValidator(_is_masked)], ...] = ()
+    libraries: dict[Annotated[str, StringConstraints(pattern=r"^[\w-]+$")], str] = {}
     hash: str
 
     @classmethod
@@ -66,13 +64,16 @@ class Seal:
                 paths.append(_hide(key, each))
                 key = digest(key, *each, value)
 
-        def names(kind: Kind) -> tuple[str, ...]:
-            return tuple(each.name for each, _ in named if each.kind == kind)
-
-        return cls(names("variable"), names("initial"), tuple(paths), reads.libraries, digest("end", key))
+        return cls(
+            variables=tuple(each.name for each, _ in named if each.kind == "variable"),
+            initial=tuple(each.name for each, _ in named if each.kind == "initial"),
+            paths=tuple(paths),
+            libraries=dict(reads.libraries),
+            hash=digest("end", key),
+        )
 
     def holds(self, secret: str, value_of: Callable[[Input], str]) -> bool:
-        if any(version_of(name) != version for name, version in self.libraries):
+        if any(version_of(name) != version for name, version in self.libraries.items()):
             return False
         named = [Input("initial", name) for name in self.initial]
         named += [Input("variable", name) for name in self.variables]
@@ -82,19 +83,3 @@ class Seal:
                 return False
             key = digest(key, *each, value_of(each))
         return digest("end", key) == self.hash
-
-    def written(self) -> dict[str, Any]:
-        fields = vars(self) | {"libraries": dict(self.libraries)}
-        return {name: value for name, value in fields.items() if value}
-
-    @classmethod
-    def read(cls, written: Mapping[str, Any]) -> "Seal":
-        """Raises for a value of the wrong shape."""
-        variables, initial, paths = (
-            _texts(written.get(each, [])) for each in ("variables", "initial", "paths")
-        )
-        libraries = dict(written.get("libraries", {}))
-        _texts([written["hash"], *libraries.values()])
-        if not all(map(_LIBRARY.fullmatch, libraries)) or not all(map(base64.urlsafe_b64decode, paths)):
-            raise ValueError("not a record of inputs")
-        return cls(variables, initial, paths, tuple(libraries.items()), written["hash"])

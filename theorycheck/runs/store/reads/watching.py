@@ -38,6 +38,8 @@ class Watch:
     loading: bool
     moved: bool = False
     """Whether the working folder may be another than the command's."""
+    deaf: bool = False
+    """Whether all is taken for the engine's own doing."""
     notes: dict[Note, str] = field(default_factory=dict)
     unseen: dict[str, str] = field(default_factory=dict)
     """By file, what it did that hides its inputs."""
@@ -55,7 +57,8 @@ class Watch:
     _going_through: FrameType | None = None
 
     def hear(self, event: str, arguments: tuple[Any, ...], frame: FrameType) -> None:
-        asker = None if threading.current_thread() in self._outsiders else asker_of(frame, self.own)
+        unheard = self.deaf or threading.current_thread() in self._outsiders
+        asker = None if unheard else asker_of(frame, self.own)
         # The call itself will refuse arguments that make no path or name.
         with suppress(TypeError, ValueError, OSError):
             if event == "setenv":
