@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -11,30 +11,26 @@ def encoded(content: str | bytes) -> bytes:
     return content.encode() if isinstance(content, str) else content
 
 
-def _beside(path: Path) -> Path:
-    return path.with_name(f".{uuid.uuid4().hex}.tmp")
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        yield temporary
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
 
 
 def write_whole(files: Mapping[Path, str | bytes]) -> None:
     """Everything goes to a temporary file first, so an interruption or a full disk leaves the old files."""
-    temporary = {path: _beside(path) for path in files}
-    try:
-        for path, content in files.items():
-            temporary[path].write_bytes(encoded(content))
-        for path in files:
-            temporary[path].replace(path)
-    finally:
-        for path in temporary.values():
-            path.unlink(missing_ok=True)
+    with ExitStack() as stack:
+        # The stack puts the last in place first.
+        for path, content in reversed(list(files.items())):
+            stack.enter_context(_replacing(path)).write_bytes(encoded(content))
 
 
 @contextmanager
 def writing_whole(path: Path) -> Iterator[IO[bytes]]:
     """As `write_whole`, for one file that is too large to gather in memory."""
-    temporary = _beside(path)
-    try:
-        with temporary.open("wb") as file:
-            yield file
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
+    with _replacing(path) as temporary, temporary.open("wb") as file:
+        yield file

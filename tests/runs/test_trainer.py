@@ -40,5 +40,5 @@ def test_the_traits_of_a_function_are_read_from_its_text():
     assert (traits.declared, traits.seeded, traits.ends, traits.given) == (False, False, True, train)
     assert (traits.reads("steps"), traits.reads("eta")) == (True, False)
     assert (traits.numbers(), traits.defaults()) == ({"most": 300, "lr": 0.5}, {"lr": 0.5})
-    assert (traits.counts(), traits.literals()) == (("steps",), [300])
+    assert (traits.counts, traits.literals) == (("steps",), (300,))
     assert traits.work(setting.point, 5) < traits.work(setting.point, 10**9) == math.inf

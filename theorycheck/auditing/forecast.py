@@ -21,10 +21,11 @@ from theorycheck.runs.workers.job import Job
 from theorycheck.runs.workers.pilot import Duration, Pilot, estimate, pilot
 from theorycheck.runs.workers.workers import Workers
 from theorycheck.solvers.decision import Decision
+from theorycheck.terms.formula import Relation
 
 _PROBLEMS_TIMED = 12
 
-_Problem = tuple[Any, tuple[tuple[str, Any], ...]]
+_Problem = tuple[Relation, tuple[tuple[str, Relation], ...]]
 
 
 @dataclass
@@ -73,7 +74,7 @@ def _noting(asker: Asking[Judgement], asked: set[Request]) -> Asking[Judgement]:
 
 
 def _only_stored(
-    solver: Solver, lacking: dict[_Problem, None], goal: Any, given: Mapping[str, Any]
+    solver: Solver, lacking: dict[_Problem, None], goal: Relation, given: Mapping[str, Relation]
 ) -> Decision:
     if decision := solver.stored(goal, given):
         return decision

@@ -173,19 +173,11 @@ def import_(
     json: option.Json = False,
 ) -> None:
     """Check an archive, and add its entries to the store."""
-    from theorycheck.runs.store.archive import open_archive
-    from theorycheck.runs.store.store import Store, unusable
+    from theorycheck.runs.store.archive import import_archive
 
-    today = _today()
-    with open_archive(file, today) as archive:
-        store = Store.open()
-        try:
-            new = archive.copy_to(store, today)
-        except OSError as error:
-            raise unusable(store.folder, error) from None
-    present = len(archive.items) - len(new)
-    result = {"folder": str(store.folder), **_tally(archive.items), "added": len(new), "present": present}
-    closing = [f"Added {_files(len(new))} to {store.folder}, which had {present:,} of them already."]
+    store, items, added = import_archive(file, _today())
+    result = {"folder": str(store.folder), **_tally(items), "added": added, "present": len(items) - added}
+    closing = [f"Added {_files(added)} to {store.folder}, which had {result['present']:,} of them already."]
     if result["states"]["other_code"]["files"] or result["states"]["other_libraries"]["files"]:
         closing.append("To use those that are out of date, install the versions that made them.")
     _show(result, json, f"{file} holds {_written(result)}.", *closing)

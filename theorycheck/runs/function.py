@@ -108,7 +108,16 @@ class FunctionTrainer:
 
     @property
     def traits(self) -> FunctionTraits:
-        return FunctionTraits(self, self.function, self.whole, replace(self, floored=False))
+        return FunctionTraits(
+            trainer=self,
+            given=self.function,
+            title=self.title,
+            seeded=self.seeded,
+            ends=self.ends,
+            at_face_value=replace(self, floored=False),
+            counts=self.whole,
+            literals=tuple(each for each in getattr(self.code, "co_consts", ()) if type(each) is int),
+        )
 
     @property
     def ends(self) -> bool:

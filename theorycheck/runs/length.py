@@ -1,14 +1,13 @@
 """How long a measurement lasts, as far as can be told before a run."""
 
-from typing import Any
-
 import sympy
 
 from theorycheck.terms import operators as op
+from theorycheck.terms.formula import Formula
 from theorycheck.terms.values import Point, value
 
 
-def most_steps(formula: Any, horizon: int, point: Point) -> float:
+def most_steps(formula: Formula, horizon: int, point: Point) -> float:
     """The latest time that `formula` names, or `horizon` if that is earlier or the time is not known."""
     if formula.has(op.First):
         return horizon
@@ -21,6 +20,6 @@ def most_steps(formula: Any, horizon: int, point: Point) -> float:
     return min(horizon, max((value(time, point) for time in times), default=0))
 
 
-def waits_for_an_event(formula: Any) -> bool:
+def waits_for_an_event(formula: Formula) -> bool:
     """Such a run may stop long before `most_steps`."""
     return formula.has(op.First) or any(each.window for each in formula.atoms(op.Exists))

@@ -173,7 +173,7 @@ def record(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Cra
     doubted = [
         k for k, each in enumerate(results) if getattr(each, "doubt", None) in ("unresolved", "undefined")
     ]
-    if doubted and (plain := traits_of(run.trainer).at_face_value()):
+    if doubted and (plain := traits_of(run.trainer).at_face_value):
         again = _follow(replace(run, trainer=plain), [measurements[k] for k in doubted])
         for k, result in zip(doubted, again, strict=True):
             results[k] = _second_look(results[k], result, measurements[k].formula)

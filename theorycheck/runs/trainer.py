@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -113,54 +113,34 @@ class Trainer(Protocol):
         """
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Traits:
     """What a trainer says of itself, with the answer for one that does not say.
 
     It gives `title`, `seeded`, `ends` or `self_contained` as an attribute of its own. To give other answers,
-    it has a subclass of this as its attribute `traits`.
+    it has one of these as its attribute `traits`.
     """
 
     trainer: Trainer
-
-    @property
-    def title(self) -> str:
-        return getattr(self.trainer, "title", f"the trainer {type(self.trainer).__name__}")
-
-    @property
-    def seeded(self) -> bool:
-        """False if it has no randomness, so that one run decides."""
-        return getattr(self.trainer, "seeded", True)
-
-    @property
-    def ends(self) -> bool:
-        """Whether its runs end of themselves, and need no cap."""
-        return getattr(self.trainer, "ends", False)
-
-    @property
-    def self_contained(self) -> bool:
-        """A promise that no file or variable changes its values, so what it reads is not noted.
-
-        It may then keep checkpoints, or start a compiler, and still have its runs stored.
-        """
-        return getattr(self.trainer, "self_contained", False)
-
-    @property
-    def declared(self) -> bool:
-        """Whether its cost, its rounding, and its use of the seed and the parameters are as it says.
-
-        Where they are only guessed, a check looks in the runs for signs that a guess was wrong.
-        """
-        return True
-
-    @property
-    def given(self) -> object:
-        """What the suite gave to its setting."""
-        return self.trainer
-
-    def at_face_value(self) -> Trainer | None:
-        """The same trainer without the doubt of its rounding, if that is a guess."""
-        return None
+    given: object
+    """What the suite gave to its setting."""
+    title: str
+    seeded: bool = True
+    """False if it has no randomness, so that one run decides."""
+    ends: bool = False
+    """Whether its runs end of themselves, and need no cap."""
+    self_contained: bool = False
+    """A promise that no file or variable changes its values. What it reads is then not noted, so it may keep
+    checkpoints or start a compiler and still have its runs stored."""
+    declared: bool = True
+    """Whether its cost, its rounding, and its use of the seed and the parameters are as it says. Where they
+    are only guessed, a check looks in the runs for signs that a guess was wrong."""
+    at_face_value: Trainer | None = None
+    """The same trainer without the doubt of its rounding, if that is a guess."""
+    counts: tuple[str, ...] = ()
+    """The parameters that may limit a loop unannounced."""
+    literals: tuple[int, ...] = ()
+    """The whole numbers in its text that may do so."""
 
     def work(self, values: Values, steps: float, *, loops: bool = True) -> float:
         """The floating-point operations of one run. `loops` is what `has_looped` said of one like it."""
@@ -182,18 +162,15 @@ class Traits:
         """The numbers that it falls back on, for the arguments that the setting does not give."""
         return {}
 
-    def counts(self) -> tuple[str, ...]:
-        """The parameters that may limit a loop unannounced."""
-        return ()
-
-    def literals(self) -> list[int]:
-        """The whole numbers in its text that may do so."""
-        return []
-
 
 def traits_of(trainer: Trainer) -> Traits:
-    own = getattr(trainer, "traits", None)
-    return own if isinstance(own, Traits) else Traits(trainer)
+    if isinstance(own := getattr(trainer, "traits", None), Traits):
+        return own
+    names = (name for name in ("title", "seeded", "ends", "self_contained") if hasattr(trainer, name))
+    said: dict[str, Any] = {"title": type(trainer).__name__} | {
+        name: getattr(trainer, name) for name in names
+    }
+    return Traits(trainer=trainer, given=trainer, **said)
 
 
 def is_seeded(trainer: Trainer) -> bool:

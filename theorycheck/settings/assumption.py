@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
 
 import sympy
 from sympy.core.relational import Relational
@@ -14,6 +13,7 @@ from theorycheck.errors import InputError
 from theorycheck.settings.cheapest import cheapest_point
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import rational
+from theorycheck.terms.formula import Quantity, Relation
 from theorycheck.terms.operators import expanded, term
 from theorycheck.terms.printing import definitions, text
 from theorycheck.terms.symbols import Number, Observable, Parameter
@@ -30,10 +30,10 @@ class Item:
     """
 
     id: str
-    relation: Any
+    relation: Relation
     _: KW_ONLY
     hidden: bool = False
-    when: Any = None
+    when: Relation | None = None
     constant: Fraction = Fraction(1)
 
     def __post_init__(self) -> None:
@@ -50,11 +50,11 @@ class Item:
             return True
         return holds(self.when, point) is not False
 
-    def at_depth(self, depth: int) -> Any:
+    def at_depth(self, depth: int) -> Relation:
         """The relation with its constant written in, and a factor of `depth` to spare if that is hidden."""
         return _at_depth(self, depth)
 
-    def as_order(self, *, tilde: bool = True) -> Any:
+    def as_order(self, *, tilde: bool = True) -> Relation | OrderRelation:
         """What the paper assumes, with the constant left hidden, and with `tilde` the logs too."""
         if not self.hidden:
             return expanded(self.relation)
@@ -63,7 +63,7 @@ class Item:
 
 
 @lru_cache(maxsize=1024)
-def _at_depth(item: Item, depth: int) -> Any:
+def _at_depth(item: Item, depth: int) -> Relation:
     spare = Fraction(depth if item.hidden else 1)
     factor = item.constant * (spare if item.relation.rel_op.startswith(">") else 1 / spare)
     return item.relation.func(item.relation.lhs, rational(factor) * item.relation.rhs, evaluate=False)
@@ -107,9 +107,9 @@ class Assumption:
     items: Sequence[Item]
     _: KW_ONLY
     convention: str = ""
-    for_depth: Mapping[str, Any] = field(default_factory=dict)
-    cheapest: Sequence[Any] = ()
-    of_interest: Sequence[Any] = ()
+    for_depth: Mapping[str, Relation] = field(default_factory=dict)
+    cheapest: Sequence[Quantity] = ()
+    of_interest: Sequence[Quantity] = ()
     far_inside: Mapping[int, Mapping[Parameter, Number]] = field(default_factory=dict)
 
     @property
@@ -130,13 +130,13 @@ class Assumption:
         ]
         return replace(self, items=items)
 
-    def relations(self, depth: int, point: Point) -> dict[str, Any]:
+    def relations(self, depth: int, point: Point) -> dict[str, Relation]:
         """All that a point of this depth satisfies, by name, given the values in `point`."""
         items = {item.id: item.at_depth(depth) for item in self.on_parameters if item.applies(point)}
         return {**items, **self.for_depth}
 
     def cheapest_values(
-        self, constraints: Mapping[str, Any], held: Mapping[Parameter, Number]
+        self, constraints: Mapping[str, Relation], held: Mapping[Parameter, Number]
     ) -> dict[Parameter, Number]:
         """`held`, and the cheapest values of the other parameters that meet `constraints`."""
         written_out = tuple((name, expanded(relation)) for name, relation in constraints.items())
@@ -153,7 +153,7 @@ class Assumption:
             each.name: each.read(number) for each, number in self.cheapest_values(constraints, held).items()
         }
 
-    def as_orders(self, *ids: str, tilde: bool = True) -> dict[str, Any]:
+    def as_orders(self, *ids: str, tilde: bool = True) -> dict[str, Relation | OrderRelation]:
         """The items, or those named, as hypotheses for a statement about orders of magnitude."""
         orders = {item.id: item.as_order(tilde=tilde) for item in self.on_parameters}
         return {name: orders[name] for name in ids or orders}
@@ -177,7 +177,7 @@ class Assumption:
 
 # Many checks run at the same points, and each asks where they lie.
 @lru_cache(maxsize=4096)
-def _all_hold(relations: tuple[Any, ...], values: frozenset[tuple[str, Fraction]]) -> bool:
+def _all_hold(relations: tuple[Relation, ...], values: frozenset[tuple[str, Fraction]]) -> bool:
     point = dict(values)
     return all(holds(relation, point) for relation in relations)
 

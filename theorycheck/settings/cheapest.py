@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
 
 from sympy import Le, Rational
 
 from theorycheck.errors import InputError
+from theorycheck.terms.formula import Quantity, Relation
 from theorycheck.terms.symbols import Parameter
 from theorycheck.terms.values import holds
 
-Constraints = tuple[tuple[str, Any], ...]
+Constraints = tuple[tuple[str, Relation], ...]
 Values = tuple[tuple[Parameter, Fraction], ...]
 
 
@@ -25,7 +25,7 @@ class NoPoint(InputError):
 
 
 @lru_cache(maxsize=1024)
-def cheapest_point(constraints: Constraints, costs: tuple[Any, ...], held: Values) -> Values:
+def cheapest_point(constraints: Constraints, costs: tuple[Quantity, ...], held: Values) -> Values:
     """In decimals wherever there is room, so that the point stays inside when it is saved as floats."""
     found = _search(constraints, costs, held)
     if awkward := _awkward(found, held):
@@ -40,7 +40,7 @@ def cheapest_point(constraints: Constraints, costs: tuple[Any, ...], held: Value
     return found
 
 
-def _search(constraints: Constraints, costs: tuple[Any, ...], held: Values) -> Values:
+def _search(constraints: Constraints, costs: tuple[Quantity, ...], held: Values) -> Values:
     from theorycheck.solvers.feasible.solve import Infeasible, find_point
 
     whole = {each for _, relation in constraints for each in relation.free_symbols if each.whole}
@@ -56,7 +56,7 @@ def _awkward(values: Values, held: Values) -> set[Parameter]:
     return {each for each, x in chosen if x.denominator != 1 and Fraction(repr(float(x))) != x}
 
 
-def _roomier(relation: Any, around: set[Parameter]) -> Any:
+def _roomier(relation: Relation, around: set[Parameter]) -> Relation:
     """With room for rounding those parameters to four digits."""
     if relation.rel_op == "==" or not relation.free_symbols & around:
         return relation

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
 
 from theorycheck.errors import InputError
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.exact import rational
+from theorycheck.terms.formula import Amount, Quantity, Relation
 from theorycheck.terms.operators import expanded
 from theorycheck.terms.printing import text
 from theorycheck.terms.symbols import Number, Parameter, read_number
@@ -28,12 +28,12 @@ class Ladder:
     upwards, where they are more likely the wrong way round. Without it, both ends are then tried.
     """
 
-    varies: Any
+    varies: Quantity
     factors: Sequence[Number]
     _: KW_ONLY
     moves: Mapping[Parameter, int] = field(default_factory=dict)
-    given: Mapping[str, Any] = field(default_factory=dict)
-    towards: Any = None
+    given: Mapping[str, Relation] = field(default_factory=dict)
+    towards: Amount | None = None
 
     def __post_init__(self) -> None:
         factors = self.steps
@@ -96,5 +96,5 @@ class Ladder:
 
 
 @lru_cache(maxsize=1024)
-def _moved(relation: Any, moves: tuple[tuple[Parameter, Any], ...]) -> Any:
+def _moved(relation: Relation, moves: tuple[tuple[Parameter, Quantity], ...]) -> Relation:
     return relation.func(*(expanded(side).xreplace(dict(moves)) for side in relation.args), evaluate=False)

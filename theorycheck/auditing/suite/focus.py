@@ -1,13 +1,13 @@
 """A suite as `run` and `regime` see it from one setting."""
 
 from dataclasses import replace
-from typing import Any
 
 from theorycheck.auditing.suite.claim import Entry
 from theorycheck.auditing.suite.suite import Suite
 from theorycheck.checks.experiment import Experiment
 from theorycheck.errors import InputError
 from theorycheck.settings.setting import Family, Setting
+from theorycheck.terms.formula import Formula
 from theorycheck.terms.symbols import Observable
 
 
@@ -20,7 +20,7 @@ def _setting(entry: Entry) -> Setting | Family | None:
     return getattr(_design(entry) or entry.check, "on", None)
 
 
-def _formulas(entry: Entry) -> list[Any]:
+def _formulas(entry: Entry) -> list[Formula]:
     if design := _design(entry):
         return [*design.quantities.values(), *design.curves.values()]
     return [getattr(entry.check, name) for name in ("relation", "quantity") if hasattr(entry.check, name)]

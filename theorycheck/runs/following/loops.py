@@ -11,7 +11,7 @@ import numpy as np
 from numba import njit, types
 from numba.extending import overload, register_jitable
 
-from theorycheck.runs import elementwise as each
+from theorycheck.runs.following import elementwise as each
 from theorycheck.runs.trainer import Array
 
 

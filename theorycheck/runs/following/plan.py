@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import sympy
 
 from theorycheck.terms import operators as op
+from theorycheck.terms.formula import Formula
 from theorycheck.terms.symbols import Axis, Observable, t
 
 Layout = tuple[Axis, ...]
@@ -17,7 +17,7 @@ Layout = tuple[Axis, ...]
 class Subformula:
     """A part of a formula. Equal parts under one layout are one object, so a look-up compares no formulas."""
 
-    formula: Any
+    formula: Formula
     args: tuple["Subformula", ...]
     rank: int
     """How many dimensions its arrays have."""
@@ -47,11 +47,11 @@ class FormulaPlan:
         return [node.formula for node in self.nodes if isinstance(node.formula, Observable)]
 
 
-def _is_temporal(formula: sympy.Basic) -> bool:
+def _is_temporal(formula: Formula) -> bool:
     return isinstance(formula, op.At | op.First) or (isinstance(formula, op.Binder) and bool(formula.window))
 
 
-def _layout(formula: sympy.Basic) -> Layout:
+def _layout(formula: Formula) -> Layout:
     """Axes in the order of the widest observable, whose arrays then need no transposing."""
     leaves = formula.atoms(Observable, Axis)
     observables = [each for each in leaves if isinstance(each, Observable)]
@@ -61,7 +61,7 @@ def _layout(formula: sympy.Basic) -> Layout:
 
 
 @cache
-def _node(formula: sympy.Basic, layout: Layout) -> Subformula:
+def _node(formula: Formula, layout: Layout) -> Subformula:
     constant = isinstance(formula, sympy.Expr) and not formula.has(
         Observable, Axis, op.Where, op.At, op.RoundedUp
     )
@@ -103,7 +103,7 @@ def _series(node: Subformula) -> frozenset[str]:
 
 
 @cache
-def plan(formula: sympy.Basic) -> FormulaPlan:
+def plan(formula: Formula) -> FormulaPlan:
     root = _node(formula, _layout(formula))
     nodes = tuple(dict.fromkeys(_inner_first(root)))
     return FormulaPlan(root, nodes, {node: _series(node) for node in nodes if node.temporal})

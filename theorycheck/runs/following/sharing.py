@@ -17,6 +17,7 @@ from theorycheck.runs.following.plan import FormulaPlan, Subformula
 from theorycheck.runs.following.precise import Precise
 from theorycheck.runs.request import Run
 from theorycheck.runs.trainer import ROUNDING, Array, Rounding, Stretch
+from theorycheck.terms.formula import Quantity
 from theorycheck.terms.values import exact_value
 
 _FIXED, _TRAINED = Rounding(0.0), Rounding(ROUNDING)
@@ -27,22 +28,22 @@ class Constants:
 
     def __init__(self, values: tuple[tuple[str, Fraction], ...]) -> None:
         self._point = dict(values)
-        self._found: dict[Subformula, tuple[Any, Precise]] = {}
+        self._found: dict[Subformula, tuple[Quantity, Precise]] = {}
 
-    def exact(self, node: Subformula) -> Any:
+    def exact(self, node: Subformula) -> Quantity:
         return self._both(node)[0]
 
     def precise(self, node: Subformula) -> Precise:
         return self._both(node)[1]
 
-    def _both(self, node: Subformula) -> tuple[Any, Precise]:
+    def _both(self, node: Subformula) -> tuple[Quantity, Precise]:
         if node not in self._found:
             number = exact_value(node.formula, self._point)
             self._found[node] = number, _in_two_floats(number)
         return self._found[node]
 
 
-def _in_two_floats(number: Any) -> Precise:
+def _in_two_floats(number: Quantity) -> Precise:
     high = np.float64(number)
     if not np.isfinite(high):
         return Precise(high, None, 0.0)

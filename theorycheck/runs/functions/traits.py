@@ -12,7 +12,7 @@ from functools import partial
 from types import CodeType
 from typing import Any
 
-from theorycheck.runs.trainer import Trainer, Traits, Values
+from theorycheck.runs.trainer import Traits, Values
 
 _FASTER = 10
 """How much less a step takes in whole arrays than in a loop."""
@@ -74,41 +74,28 @@ def _assigned(node: ast.AST) -> Iterator[tuple[str | None, ast.expr]]:
             yield getattr(name, "id", None), number
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class FunctionTraits(Traits):
-    function: Callable[..., object]
-    whole: tuple[str, ...]
-    plain: Trainer
-    """The trainer at face value."""
-
-    @property
-    def declared(self) -> bool:
-        return False
-
-    @property
-    def given(self) -> object:
-        return self.function
-
-    def at_face_value(self) -> Trainer:
-        return self.plain
+    given: Callable[..., object]
+    declared: bool = False
 
     def work(self, values: Values, steps: float, *, loops: bool = True) -> float:
         """Any whole-number parameter may count the turns of a loop, and their product an array's entries."""
-        counts = [max(float(values[name]), 1) for name in self.whole]
+        counts = [max(float(values[name]), 1) for name in self.counts]
         if (longest := max([steps, *counts])) > _MOST_ENTRIES:
             return math.inf
         turn = self.trainer.step_cost(values) / (1 if loops else _FASTER)
         return turn * math.ceil(longest) + _AN_ENTRY * math.prod(counts)
 
     def has_looped(self, values: Values, steps: int, lines: int | None) -> bool:
-        return lines is None or lines >= max([steps, *(int(values[name]) for name in self.whole)])
+        return lines is None or lines >= max([steps, *(int(values[name]) for name in self.counts)])
 
     def reads(self, name: str) -> bool:
-        code = code_of(self.function)
+        code = code_of(self.given)
         if not (listed := super().reads(name)) or code is None:
             return listed
         if name not in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]:
-            keys = _keys_read(innermost(self.function))
+            keys = _keys_read(innermost(self.given))
             return keys is None or name in keys
         if name in code.co_cellvars or {"locals", "vars"} & set(code.co_names):
             return True
@@ -117,10 +104,10 @@ class FunctionTraits(Traits):
 
     @property
     def _bound(self) -> dict[str, Any]:
-        return self.function.keywords if isinstance(self.function, partial) else {}
+        return self.given.keywords if isinstance(self.given, partial) else {}
 
     def numbers(self) -> dict[str, float]:
-        function = innermost(self.function)
+        function = innermost(self.given)
         found: dict[str, Any] = {}
         with suppress(TypeError, ValueError):
             outer = inspect.getclosurevars(function)
@@ -132,13 +119,6 @@ class FunctionTraits(Traits):
         } | self.defaults()
 
     def defaults(self) -> dict[str, float]:
-        arguments = inspect.signature(self.function).parameters.values()
+        arguments = inspect.signature(self.given).parameters.values()
         given = {"seed", *self.trainer.parameters, *self._bound}
         return {x.name: x.default for x in arguments if x.name not in given and _is_number(x.default)}
-
-    def counts(self) -> tuple[str, ...]:
-        return self.whole
-
-    def literals(self) -> list[int]:
-        code = code_of(self.function)
-        return [each for each in code.co_consts if type(each) is int] if code else []

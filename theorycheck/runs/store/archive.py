@@ -5,9 +5,8 @@ import json
 import stat
 import struct
 import zipfile
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
 
@@ -115,25 +114,6 @@ def _checked_items(archive: zipfile.ZipFile, size: int, today: Today) -> list[St
     return items
 
 
-@dataclass(frozen=True)
-class Archive:
-    """One that has passed every check."""
-
-    items: list[StoredFile]
-    _zip: zipfile.ZipFile
-
-    def copy_to(self, store: Store, today: Today) -> list[StoredFile]:
-        """Returns the items that were new. An entry that is there already stays, unless it is damaged."""
-        root = store.folder.resolve()
-        for group in {Path(item.name).parent for item in self.items}:
-            if not (root / group).resolve().is_relative_to(root):
-                raise StoreError(f"cannot import: a link leads {store.folder / group} out of the store")
-        new = [item for item in self.items if not _sound(store, item.name, today)]
-        for item in new:
-            store.write(item.name, self._zip.read(item.name))
-        return new
-
-
 def _sound(store: Store, name: str, today: Today) -> bool:
     try:
         today.state(name, unpack(name, store.read(name)))
@@ -142,9 +122,22 @@ def _sound(store: Store, name: str, today: Today) -> bool:
     return True
 
 
-@contextmanager
-def open_archive(path: Path, today: Today) -> Iterator[Archive]:
-    """All of it is read and checked first."""
+def _copy(archive: zipfile.ZipFile, names: Sequence[str], store: Store, today: Today) -> int:
+    root = store.folder.resolve()
+    for group in {Path(name).parent for name in names}:
+        if not (root / group).resolve().is_relative_to(root):
+            raise StoreError(f"cannot import: a link leads {store.folder / group} out of the store")
+    new = [name for name in names if not _sound(store, name, today)]
+    for name in new:
+        store.write(name, archive.read(name))
+    return len(new)
+
+
+def import_archive(path: Path, today: Today) -> tuple[Store, list[StoredFile], int]:
+    """The store, the archive's items, and how many were new to it. A sound entry that is there stays.
+
+    All of it is read and checked before the store is touched.
+    """
     with ExitStack() as opened:
         try:
             status = path.stat()
@@ -156,4 +149,6 @@ def open_archive(path: Path, today: Today) -> Iterator[Archive]:
             raise InputError(f"cannot import {path}: {getattr(error, 'strerror', None) or error}") from None
         except _UNREADABLE:
             raise InputError(f"cannot import {path}: it is cut short, damaged, or not an archive") from None
-        yield Archive(items, archive)
+        store = Store.open()
+        with store.using():
+            return store, items, _copy(archive, [item.name for item in items], store, today)

@@ -7,7 +7,8 @@ import logging
 import os
 import stat
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -41,13 +42,6 @@ class StoreError(InputError):
     """The store cannot be used. That stops a command, and is no one check's fault."""
 
 
-def unusable(folder: Path, error: OSError) -> StoreError:
-    reason = error.strerror or error
-    return StoreError(
-        f"cannot use the store in {folder}: {reason}; THEORYCHECK_CACHE can name another folder"
-    )
-
-
 def _named_folder() -> Path:
     return Path(
         os.environ.get("THEORYCHECK_CACHE") or platformdirs.user_cache_dir("theorycheck")
@@ -79,30 +73,36 @@ class Store:
     @classmethod
     def open(cls, folder: Path | str | None = None) -> "Store":
         """The store in `folder`, by default `THEORYCHECK_CACHE` or the user's cache folder."""
-        folder = Path(folder) if folder else _named_folder()
-        try:
-            if not _marked(folder):
-                folder.mkdir(parents=True, exist_ok=True)
-                write_whole({folder / MARKER: f"{FORMAT}\n"})
-        except OSError as error:
-            raise unusable(folder, error) from None
-        return cls(folder)
+        store = cls(Path(folder) if folder else _named_folder())
+        with store.using():
+            if not _marked(store.folder):
+                store.folder.mkdir(parents=True, exist_ok=True)
+                write_whole({store.folder / MARKER: f"{FORMAT}\n"})
+        return store
 
     @classmethod
-    def existing(cls, folder: Path | None = None) -> "Store":
+    def existing(cls) -> "Store":
         """As `open`, but nothing is created, and a folder that holds only other things is refused."""
-        folder = folder or _named_folder()
-        try:
+        store = cls(folder := _named_folder())
+        with store.using():
             if (
-                not _marked(folder)
+                not (_marked(folder) or (folder / MARKER).exists())
                 and folder.exists()
                 and any(folder.iterdir())
-                and not (folder / MARKER).exists()
             ):
                 raise StoreError(f"{folder} is not a store: it has no file {MARKER}")
+        return store
+
+    @contextmanager
+    def using(self) -> Iterator[None]:
+        """An error of the disk stops the command."""
+        try:
+            yield
         except OSError as error:
-            raise unusable(folder, error) from None
-        return cls(folder)
+            raise StoreError(
+                f"cannot use the store in {self.folder}: {error.strerror or error}; "
+                "THEORYCHECK_CACHE can name another folder"
+            ) from None
 
     def get(self, key: str, read: Reader | None = None) -> Any:
         """The value, or None if it is missing or damaged. See `entry` for `read`."""
@@ -113,27 +113,20 @@ class Store:
         """The value goes through `read`, and is damaged if that raises, as for a missing field."""
         name = f"{stem_of(key)}.entry"
         try:
-            found = unpack(name, self.read(name))
-            return replace(found, value=checked(read, found)) if read else found
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except OSError as error:
-            raise unusable(self.folder, error) from None
+            with self.using(), suppress(FileNotFoundError, NotADirectoryError):
+                found = unpack(name, self.read(name))
+                return replace(found, value=checked(read, found)) if read else found
         except Damaged as damage:
             self.warn(f"the stored result {name} is damaged, and will be computed again: {damage}")
             with suppress(OSError):
                 self.discard(name)
-            return None
+        return None
 
     def keys(self, under: str) -> list[str]:
         """Of the entries and the groups of entries that are one level under a key, in order."""
-        try:
-            names = os.listdir(f"{self.folder}/{under}")  # noqa: PTH208
-        except (FileNotFoundError, NotADirectoryError):
-            return []
-        except OSError as error:
-            raise unusable(self.folder, error) from None
-        stems = {name.removesuffix(".entry") for name in names}
+        stems = set()
+        with self.using(), suppress(FileNotFoundError, NotADirectoryError):
+            stems = {each.name.removesuffix(".entry") for each in os.scandir(f"{self.folder}/{under}")}
         return [f"{under}/{stem}" for stem in sorted(stems) if HASH.fullmatch(stem)]
 
     def put(self, key: str, entry: Any, code: Code | None = None, origin: Origin | None = None) -> None:

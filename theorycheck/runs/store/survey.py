@@ -22,7 +22,7 @@ from theorycheck.runs.store.entry import (
     unpack,
 )
 from theorycheck.runs.store.fingerprint import Code, code_fingerprint
-from theorycheck.runs.store.store import CHECKPOINTS, Store, unusable
+from theorycheck.runs.store.store import CHECKPOINTS, Store
 
 State = Literal["usable", "other_code", "other_libraries", "unknown", "damaged", "checkpoint", "temporary"]
 
@@ -119,14 +119,10 @@ def _item(store: Store, name: str, child: os.DirEntry[str], today: Today) -> Sto
 def survey(store: Store, today: Today) -> list[StoredFile]:
     """Every entry is read and checked. Nothing is changed."""
     items = []
-    try:
+    with store.using():
         for name, child in _walk(store.folder):
-            try:
+            with suppress(FileNotFoundError):  # Another command got there first.
                 items.append(_item(store, name, child, today))
-            except FileNotFoundError:  # Another command got there first.
-                continue
-    except OSError as error:
-        raise unusable(store.folder, error) from None
     return [item for item in items if item]
 
 
@@ -140,12 +136,10 @@ def prunable(item: StoredFile, older_than: float | None = None) -> bool:
 
 
 def remove(store: Store, items: Sequence[StoredFile]) -> None:
-    try:
+    with store.using():
         for item in items:
             store.discard(item.name)
         for name, child in _walk(store.folder):
             if "/" in name and HASH.fullmatch(child.name) and child.is_dir(follow_symlinks=False):
                 with suppress(OSError):  # It is not empty.
                     Path(child.path).rmdir()
-    except OSError as error:
-        raise unusable(store.folder, error) from None
