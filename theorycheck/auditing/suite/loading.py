@@ -1,5 +1,6 @@
 """Finding a suite: by the name under which a package offers it, or by its folder."""
 
+import gc
 import importlib
 import os
 import re
@@ -84,6 +85,10 @@ def _contained(name: str, package: str) -> Iterator[None]:
     with ExitStack() as stack:
         if on_interrupt is not None and threading.current_thread() is threading.main_thread():
             stack.callback(signal.signal, signal.SIGINT, on_interrupt)
+        if gc.isenabled():
+            # A large suite makes millions of objects and little garbage, so collecting only costs time.
+            stack.callback(gc.enable)
+            gc.disable()
         stack.callback(vars(os).update, _exit=leave)
         vars(os).update(_exit=refuse_to_leave)
         try:
