@@ -36,11 +36,11 @@ _STATES = {
 def _today() -> "Today":
     from pydantic import TypeAdapter
 
-    from theorycheck.runs.store.batch import Batch
+    from theorycheck.runs.store.batch import StoredBatch
     from theorycheck.runs.store.survey import Today
     from theorycheck.solvers.decision import Decision
 
-    return Today({"runs": Batch.model_validate, "decisions": TypeAdapter(Decision).validate_python})
+    return Today({"runs": StoredBatch.model_validate, "decisions": TypeAdapter(Decision).validate_python})
 
 
 def _amount(items: Sequence["StoredFile"]) -> dict[str, int]:

@@ -12,7 +12,7 @@ import pytest
 from stores import cache, contents, states, toy_audit
 
 from theorycheck.runs.store.archive import MANIFEST
-from theorycheck.runs.store.batch import Batch
+from theorycheck.runs.store.batch import StoredBatch
 from theorycheck.runs.store.store import MARKER, Store
 
 FILES = Path(__file__).with_name("format_1")
@@ -40,7 +40,7 @@ def test_every_run_is_read_whole(released):
         path.relative_to(released).with_suffix("").as_posix() for path in released.glob("runs/**/*.entry")
     ]
     written = [Store.open().get(key) for key in keys]
-    again = [Batch.model_validate(each).model_dump(exclude_defaults=True) for each in written]
+    again = [StoredBatch.model_validate(each).model_dump(exclude_defaults=True) for each in written]
     assert (len(keys), json.dumps(again)) == (RUNS, json.dumps(written))
 
 

@@ -69,7 +69,7 @@ class DataUsed(BaseModel):
         return data
 
 
-class Batch(BaseModel):
+class StoredBatch(BaseModel):
     measured: dict[str, Annotated[Measured, PlainValidator(_as_measured), PlainSerializer(_without_defaults)]]
     """By the measurement's key."""
     inputs: Seal | None = None

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from theorycheck.runs.store.sources import Finder, Place
+from theorycheck.runs.store.sources import Finder, ModulePlace
 
 _PYTHON = "python"
 _VERSION = re.compile(rb"^Version: *(\S+)", re.MULTILINE)
@@ -41,14 +41,14 @@ def _providers(site: Path) -> dict[str, list[Path]]:
     return found
 
 
-def _installed(package: str, place: Place) -> list[Path]:
+def _installed(package: str, place: ModulePlace) -> list[Path]:
     site = (place.folders[0] if place.folders else place.file or Path()).parent
     # The names of these folders say as much as importlib.metadata does, in a tenth of the time.
     named = [each for each in _distributions(site) if _name(each) == package.lower().replace("_", "-")]
     return named if len(named) == 1 else _providers(site).get(package, named)
 
 
-def content_of(place: Place) -> str:
+def content_of(place: ModulePlace) -> str:
     files = [path for folder in place.folders for path in sorted(folder.rglob("*"))]
     whole = hashlib.sha256()
     for file in files or filter(None, [place.file]):
@@ -58,7 +58,7 @@ def content_of(place: Place) -> str:
 
 
 @cache
-def library(package: str, place: Place) -> tuple[str, str]:
+def library(package: str, place: ModulePlace) -> tuple[str, str]:
     """The name and version of what installed `package`, as z3-solver does z3. Failing that, its hash."""
     if not (folders := _installed(package, place)):
         return package, content_of(place)

@@ -38,7 +38,7 @@ def imports(source: bytes, package: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Place:
+class ModulePlace:
     file: Path | None = None
     folders: tuple[Path, ...] = ()
     """Where a package keeps its modules."""
@@ -53,10 +53,10 @@ class Place:
 class Finder:
     """It remembers what it has seen, so it serves for one fingerprint."""
 
-    _places: dict[str, Place] = field(default_factory=dict)
+    _places: dict[str, ModulePlace] = field(default_factory=dict)
     _listings: dict[Path, frozenset[str]] = field(default_factory=dict)
 
-    def place(self, module: str) -> Place:
+    def place(self, module: str) -> ModulePlace:
         if module not in self._places:
             self._places[module] = _loaded(module) or self._search(module)
         return self._places[module]
@@ -70,7 +70,7 @@ class Finder:
                 self._listings[folder] = frozenset()
         return self._listings[folder]
 
-    def _search(self, module: str) -> Place:
+    def _search(self, module: str) -> ModulePlace:
         # find_spec would import a parent, which may be slow.
         parent, _, name = module.rpartition(".")
         if not parent:
@@ -79,30 +79,30 @@ class Finder:
         for folder in self.place(parent).folders:
             names = self._names(folder)
             if name in names and "__init__.py" in self._names(folder / name):
-                return Place(folder / name / "__init__.py", (folder / name,))
+                return ModulePlace(folder / name / "__init__.py", (folder / name,))
             if f"{name}.py" in names:
-                return Place(folder / f"{name}.py")
+                return ModulePlace(folder / f"{name}.py")
             if name in names:
                 portions.append(folder / name)
-        return Place(None, tuple(portions))
+        return ModulePlace(None, tuple(portions))
 
 
-def _loaded(module: str) -> Place | None:
+def _loaded(module: str) -> ModulePlace | None:
     attributes = getattr(sys.modules.get(module), "__dict__", {})
     if not attributes.get("__file__"):
         return None
-    return Place(Path(attributes["__file__"]), tuple(map(Path, attributes.get("__path__", ()))))
+    return ModulePlace(Path(attributes["__file__"]), tuple(map(Path, attributes.get("__path__", ()))))
 
 
-def _top_level(name: str) -> Place:
+def _top_level(name: str) -> ModulePlace:
     try:
         spec = importlib.util.find_spec(name)
     except (ImportError, ValueError):
         spec = None
     if spec is None:
-        return Place()
+        return ModulePlace()
     file = Path(spec.origin) if spec.origin and spec.has_location else None
-    return Place(file, tuple(map(Path, spec.submodule_search_locations or ())))
+    return ModulePlace(file, tuple(map(Path, spec.submodule_search_locations or ())))
 
 
 @cache
@@ -116,7 +116,7 @@ def standard(package: str) -> bool:
 
 def closure(
     modules: tuple[str, ...], *, engine: bool = True
-) -> tuple[dict[str, tuple[Path, bytes]], dict[str, Place]]:
+) -> tuple[dict[str, tuple[Path, bytes]], dict[str, ModulePlace]]:
     """The file and content of each module that `modules` reach, and the installed libraries that they use.
 
     The packages of `modules`, and theorycheck, count as source wherever they lie. Without `engine`,

@@ -15,7 +15,7 @@ from theorycheck.runs.machine.devices import processor
 from theorycheck.runs.machine.equipment import Equipment, equipment_of, equipped
 from theorycheck.runs.machine.machine import Wanting
 from theorycheck.runs.request import Measured, Measurement, Run
-from theorycheck.runs.store.batch import Batch, DataUsed
+from theorycheck.runs.store.batch import DataUsed, StoredBatch
 from theorycheck.runs.store.entry import Origin
 from theorycheck.runs.store.fingerprint import Code, Fingerprint, digest, trainer_fingerprint, versions_digest
 from theorycheck.runs.store.held import held_by
@@ -97,7 +97,7 @@ class StoredRuns:
             inputs = self._seal(variant, reads, origin, equipped=equipment is not None)
             measured = {_measurement_key(measurement): result for measurement, result in results.items()}
             data = DataUsed.of(equipment.data) if equipment else None
-            batch = Batch(measured=dict(sorted(measured.items())), inputs=inputs, data=data)
+            batch = StoredBatch(measured=dict(sorted(measured.items())), inputs=inputs, data=data)
             key = f"{variant.key_of(run)}/{digest(str(inputs), *batch.measured)}"
             self.store.put(key, batch.model_dump(exclude_defaults=True), variant.code, origin)
 
@@ -122,7 +122,7 @@ class StoredRuns:
         for variant in self.store.keys(self._trainer(trainer).key):
             batches = (batch for run in self.store.keys(variant) for batch in self.store.keys(run))
             entry = next(
-                filter(None, (self.store.entry(batch, Batch.model_validate) for batch in batches)), None
+                filter(None, (self.store.entry(batch, StoredBatch.model_validate) for batch in batches)), None
             )
             if entry and (origin := entry.origin) and entry.value.data:
                 device, software = "cuda" if origin.gpu else "cpu", tuple(sorted(origin.software.items()))
@@ -153,7 +153,7 @@ class StoredRuns:
         keys = {measurement: _measurement_key(measurement) for measurement in measurements}
         found: _Found = {}
         for batch in self.store.keys(variant.key_of(run)) if variant.trainer.readable else ():
-            if len(found) < len(keys) and (entry := self.store.entry(batch, Batch.model_validate)):
+            if len(found) < len(keys) and (entry := self.store.entry(batch, StoredBatch.model_validate)):
                 held = entry.value.measured
                 new = {each: (held[key], entry.origin) for each, key in keys.items() if key in held}
                 if new and self._stands(variant.trainer, entry.value.inputs):
