@@ -18,13 +18,14 @@ from theorycheck.checks.check import Asking, Context, Judgement
 from theorycheck.report.forecast import ClaimForecast, Forecast
 from theorycheck.runs.request import Crashed, Measured, Request, Run
 from theorycheck.runs.workers.job import Job
-from theorycheck.runs.workers.pilot import Estimate, Pilot, estimate, pilot
+from theorycheck.runs.workers.pilot import Duration, Pilot, estimate, pilot
 from theorycheck.runs.workers.workers import Workers
 from theorycheck.solvers.decision import Decision
+from theorycheck.terms.formula import Relation
 
 _PROBLEMS_TIMED = 12
 
-_Problem = tuple[Any, tuple[tuple[str, Any], ...]]
+_Problem = tuple[Relation, tuple[tuple[str, Relation], ...]]
 
 
 @dataclass
@@ -55,7 +56,7 @@ class _Rehearsal:
                     self.lacking.update(asked)
         return [answers[request] for request in requests]
 
-    def estimates(self) -> list[tuple[Job, Estimate]]:
+    def estimates(self) -> list[tuple[Job, Duration]]:
         alike = [(group, estimate(group[0], flight)) for group, flight in self.flown]
         return [(job, each) for group, each in alike for job in group]
 
@@ -73,7 +74,7 @@ def _noting(asker: Asking[Judgement], asked: set[Request]) -> Asking[Judgement]:
 
 
 def _only_stored(
-    solver: Solver, lacking: dict[_Problem, None], goal: Any, given: Mapping[str, Any]
+    solver: Solver, lacking: dict[_Problem, None], goal: Relation, given: Mapping[str, Relation]
 ) -> Decision:
     if decision := solver.stored(goal, given):
         return decision

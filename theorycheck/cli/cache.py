@@ -36,11 +36,11 @@ _STATES = {
 def _today() -> "Today":
     from pydantic import TypeAdapter
 
-    from theorycheck.runs.batch import read_batch
+    from theorycheck.runs.store.batch import StoredBatch
     from theorycheck.runs.store.survey import Today
     from theorycheck.solvers.decision import Decision
 
-    return Today({"runs": read_batch, "decisions": TypeAdapter(Decision).validate_python})
+    return Today({"runs": StoredBatch.model_validate, "decisions": TypeAdapter(Decision).validate_python})
 
 
 def _amount(items: Sequence["StoredFile"]) -> dict[str, int]:
@@ -92,9 +92,8 @@ def _show(result: Mapping[str, Any], json: bool, opening: str, *closing: str) ->
 @cache.command()
 def info(json: option.Json = False) -> None:
     """Say what the store holds, and how much is out of date."""
-    from theorycheck.runs.store.pruning import prunable
     from theorycheck.runs.store.store import FORMAT, Store
-    from theorycheck.runs.store.survey import survey
+    from theorycheck.runs.store.survey import prunable, survey
 
     store = Store.existing()
     items = survey(store, _today())
@@ -117,9 +116,8 @@ def prune(
     json: option.Json = False,
 ) -> None:
     """Remove what is out of date, damaged or left over."""
-    from theorycheck.runs.store.pruning import prunable, remove
     from theorycheck.runs.store.store import Store
-    from theorycheck.runs.store.survey import survey
+    from theorycheck.runs.store.survey import prunable, remove, survey
 
     if older_than is not None and everything:
         raise InputError("give --older-than or --all, not both")
@@ -175,19 +173,11 @@ def import_(
     json: option.Json = False,
 ) -> None:
     """Check an archive, and add its entries to the store."""
-    from theorycheck.runs.store.archive import open_archive
-    from theorycheck.runs.store.store import Store, unusable
+    from theorycheck.runs.store.archive import import_archive
 
-    today = _today()
-    with open_archive(file, today) as archive:
-        store = Store.open()
-        try:
-            new = archive.copy_to(store, today)
-        except OSError as error:
-            raise unusable(store.folder, error) from None
-    present = len(archive.items) - len(new)
-    result = {"folder": str(store.folder), **_tally(archive.items), "added": len(new), "present": present}
-    closing = [f"Added {_files(len(new))} to {store.folder}, which had {present:,} of them already."]
+    store, items, added = import_archive(file, _today())
+    result = {"folder": str(store.folder), **_tally(items), "added": added, "present": len(items) - added}
+    closing = [f"Added {_files(added)} to {store.folder}, which had {result['present']:,} of them already."]
     if result["states"]["other_code"]["files"] or result["states"]["other_libraries"]["files"]:
         closing.append("To use those that are out of date, install the versions that made them.")
     _show(result, json, f"{file} holds {_written(result)}.", *closing)

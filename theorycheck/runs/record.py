@@ -7,17 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from theorycheck.runs import precise
-from theorycheck.runs.elementwise import UNKNOWN
-from theorycheck.runs.evaluate import Frame, arranged
-from theorycheck.runs.meter import Meter
-from theorycheck.runs.plan import Node, plan
+from theorycheck.runs.following import precise
+from theorycheck.runs.following.elementwise import UNKNOWN
+from theorycheck.runs.following.evaluate import Frame, arranged
+from theorycheck.runs.following.meter import Meter
+from theorycheck.runs.following.plan import Subformula, plan
+from theorycheck.runs.following.sharing import Common, StretchCache
+from theorycheck.runs.following.truth import Truth
+from theorycheck.runs.following.watchers import QuantifierWatcher, Watcher, watcher
 from theorycheck.runs.request import DOUBTS, Crashed, Doubt, Measured, Measurement, Run
-from theorycheck.runs.sharing import Common, StretchCache
-from theorycheck.runs.trainer import Diverged, Series, Stretch
-from theorycheck.runs.truth import Truth
-from theorycheck.runs.watchers import QuantifierWatcher, Watcher, watcher
+from theorycheck.runs.trainer import Demand, Diverged, Stretch, traits_of
 from theorycheck.terms import operators as op
+from theorycheck.terms.formula import Formula
 
 
 class _Recording:
@@ -26,7 +27,7 @@ class _Recording:
     def __init__(self, measurement: Measurement) -> None:
         self.measurement = measurement
         self.plan = plan(measurement.formula)
-        self.known: dict[Node, Any] = {}
+        self.known: dict[Subformula, Any] = {}
         self.watchers = [watcher(node, measurement.lasting) for node in self.plan.temporal]
         self.frame: Frame | None = None
         self.lines: int | None = None
@@ -128,7 +129,7 @@ def _follow(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Cr
         if readings:
             readings.forget()
 
-    series = Series(needed_before, (each for one in active.values() for each in one.plan.observables))
+    series = Demand(needed_before, (each for one in active.values() for each in one.plan.observables))
     try:
         for stretch in run.trainer.run(dict(run.values), run.seed, series):
             advance(stretch)
@@ -142,7 +143,9 @@ def _follow(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Cr
     return [results[index] for index in range(len(measurements))]
 
 
-def _second_look(first: Measured | Crashed, plain: Measured | Crashed, formula: Any) -> Measured | Crashed:
+def _second_look(
+    first: Measured | Crashed, plain: Measured | Crashed, formula: Formula
+) -> Measured | Crashed:
     """`plain` takes the trainer's values at face value. A for-all may go on until both sides underflow."""
     if isinstance(first, Crashed) or isinstance(plain, Crashed):
         return first
@@ -170,8 +173,8 @@ def record(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Cra
     doubted = [
         k for k, each in enumerate(results) if getattr(each, "doubt", None) in ("unresolved", "undefined")
     ]
-    if doubted and (plain := getattr(run.trainer, "at_face_value", None)):
-        again = _follow(replace(run, trainer=plain()), [measurements[k] for k in doubted])
+    if doubted and (plain := traits_of(run.trainer).at_face_value):
+        again = _follow(replace(run, trainer=plain), [measurements[k] for k in doubted])
         for k, result in zip(doubted, again, strict=True):
             results[k] = _second_look(results[k], result, measurements[k].formula)
     return [

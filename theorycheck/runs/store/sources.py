@@ -1,44 +1,44 @@
 """Finding the source of a module, and of all that it imports, without importing any of it."""
 
+import ast
 import importlib.util
 import os
-import re
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-_IMPORT = re.compile(r"import\b[ \t]*(\((?:[^)#]|#.*\n)*\)|[^\n#;]*)")
-_BEFORE_IMPORT = re.compile(r"(?:^|[:;])\s*(?:from\b\s*([\w. \t]+))?$")
-_NAME = re.compile(r"(?:^|,)[\s(]*([\w.]+)")
-_COMMENT = re.compile(r"#.*")
+ENGINE = "theorycheck"
 
 
-def imports(source: str, package: str) -> Iterator[str]:
-    """Every name that could be an imported module, even in a function.
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """`ast.walk` would go through every expression too, which takes longer than parsing."""
+    for block in ("body", "orelse", "handlers", "finalbody", "cases"):
+        for inner in getattr(node, block, ()):
+            yield inner
+            yield from _statements(inner)
 
-    Parsing would take twenty times as long. A string that reads as an import counts too, which is safe.
-    """
-    source = source.replace("\\\n", " ")
-    for word in re.finditer("import", source):
-        line = source[source.rfind("\n", 0, word.start()) + 1 : word.start()]
-        before, after = _BEFORE_IMPORT.search(line), _IMPORT.match(source, word.start())
-        if not (before and after):
-            continue
-        names = _NAME.findall(_COMMENT.sub("", after[1]))
-        if before[1] is None:
-            yield from names
-            continue
-        with suppress(ImportError):  # A relative import that leaves the package.
-            module = importlib.util.resolve_name("".join(before[1].split()), package)
-            yield module
-            yield from (f"{module}.{name}" for name in names)
+
+@lru_cache(maxsize=2048)
+def imports(source: bytes, package: str) -> list[str]:
+    """Every name that could be an imported module, even in a function. What does not parse imports none."""
+    names = []
+    with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+        for node in _statements(ast.parse(source)):
+            if isinstance(node, ast.Import):
+                names += [each.name for each in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                with suppress(ImportError):  # A relative import that leaves the package.
+                    module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+                    names += [module, *(f"{module}.{each.name}" for each in node.names)]
+    return names
 
 
 @dataclass(frozen=True)
-class Place:
+class ModulePlace:
     file: Path | None = None
     folders: tuple[Path, ...] = ()
     """Where a package keeps its modules."""
@@ -53,10 +53,10 @@ class Place:
 class Finder:
     """It remembers what it has seen, so it serves for one fingerprint."""
 
-    _places: dict[str, Place] = field(default_factory=dict)
+    _places: dict[str, ModulePlace] = field(default_factory=dict)
     _listings: dict[Path, frozenset[str]] = field(default_factory=dict)
 
-    def place(self, module: str) -> Place:
+    def place(self, module: str) -> ModulePlace:
         if module not in self._places:
             self._places[module] = _loaded(module) or self._search(module)
         return self._places[module]
@@ -70,7 +70,7 @@ class Finder:
                 self._listings[folder] = frozenset()
         return self._listings[folder]
 
-    def _search(self, module: str) -> Place:
+    def _search(self, module: str) -> ModulePlace:
         # find_spec would import a parent, which may be slow.
         parent, _, name = module.rpartition(".")
         if not parent:
@@ -79,30 +79,30 @@ class Finder:
         for folder in self.place(parent).folders:
             names = self._names(folder)
             if name in names and "__init__.py" in self._names(folder / name):
-                return Place(folder / name / "__init__.py", (folder / name,))
+                return ModulePlace(folder / name / "__init__.py", (folder / name,))
             if f"{name}.py" in names:
-                return Place(folder / f"{name}.py")
+                return ModulePlace(folder / f"{name}.py")
             if name in names:
                 portions.append(folder / name)
-        return Place(None, tuple(portions))
+        return ModulePlace(None, tuple(portions))
 
 
-def _loaded(module: str) -> Place | None:
+def _loaded(module: str) -> ModulePlace | None:
     attributes = getattr(sys.modules.get(module), "__dict__", {})
     if not attributes.get("__file__"):
         return None
-    return Place(Path(attributes["__file__"]), tuple(map(Path, attributes.get("__path__", ()))))
+    return ModulePlace(Path(attributes["__file__"]), tuple(map(Path, attributes.get("__path__", ()))))
 
 
-def _top_level(name: str) -> Place:
+def _top_level(name: str) -> ModulePlace:
     try:
         spec = importlib.util.find_spec(name)
     except (ImportError, ValueError):
         spec = None
     if spec is None:
-        return Place()
+        return ModulePlace()
     file = Path(spec.origin) if spec.origin and spec.has_location else None
-    return Place(file, tuple(map(Path, spec.submodule_search_locations or ())))
+    return ModulePlace(file, tuple(map(Path, spec.submodule_search_locations or ())))
 
 
 @cache
@@ -115,20 +115,20 @@ def standard(package: str) -> bool:
 
 
 def closure(
-    modules: tuple[str, ...], within: str | None = None
-) -> tuple[dict[str, tuple[Path, bytes]], dict[str, Place]]:
+    modules: tuple[str, ...], *, engine: bool = True
+) -> tuple[dict[str, tuple[Path, bytes]], dict[str, ModulePlace]]:
     """The file and content of each module that `modules` reach, and the installed libraries that they use.
 
-    The packages of `modules`, and theorycheck, count as source wherever they lie. With `within`, no
-    other package than that is looked at.
+    The packages of `modules`, and theorycheck, count as source wherever they lie. Without `engine`,
+    theorycheck is not looked at.
     """
-    own = {module.partition(".")[0] for module in modules} | {"theorycheck"}
+    own = {module.partition(".")[0] for module in modules} | {ENGINE}
     finder, waiting, seen = Finder(), list(modules), set()
     sources, libraries = {}, {}
     while waiting:
         module = waiting.pop()
         package = module.partition(".")[0]
-        if module in seen or standard(package) or within not in (None, package):
+        if module in seen or standard(package) or (package == ENGINE and not engine):
             continue
         seen.add(module)
         # A package's `__init__` runs first. That of a suite imports its claims, which are no part of a run.
@@ -145,6 +145,6 @@ def closure(
             # Git may check a file out with either line ending.
             content = content.replace(b"\r\n", b"\n")
             parent = module if place.folders else module.rpartition(".")[0]
-            waiting += imports(content.decode("utf-8-sig", "replace"), parent)
+            waiting += imports(content, parent)
         sources[module] = place.file, content
     return sources, libraries

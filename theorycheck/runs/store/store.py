@@ -7,7 +7,8 @@ import logging
 import os
 import stat
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -20,9 +21,9 @@ from theorycheck.runs.store.entry import (
     HASH,
     LARGEST,
     Damaged,
-    Entry,
     Origin,
     Reader,
+    StoredEntry,
     checked,
     pack,
     stem_of,
@@ -39,13 +40,6 @@ _log = logging.getLogger("theorycheck")
 
 class StoreError(InputError):
     """The store cannot be used. That stops a command, and is no one check's fault."""
-
-
-def unusable(folder: Path, error: OSError) -> StoreError:
-    reason = error.strerror or error
-    return StoreError(
-        f"cannot use the store in {folder}: {reason}; THEORYCHECK_CACHE can name another folder"
-    )
 
 
 def _named_folder() -> Path:
@@ -79,71 +73,70 @@ class Store:
     @classmethod
     def open(cls, folder: Path | str | None = None) -> "Store":
         """The store in `folder`, by default `THEORYCHECK_CACHE` or the user's cache folder."""
-        folder = Path(folder) if folder else _named_folder()
-        try:
-            if not _marked(folder):
-                folder.mkdir(parents=True, exist_ok=True)
-                write_whole({folder / MARKER: f"{FORMAT}\n"})
-        except OSError as error:
-            raise unusable(folder, error) from None
-        return cls(folder)
+        store = cls(Path(folder) if folder else _named_folder())
+        with store.using():
+            if not _marked(store.folder):
+                store.folder.mkdir(parents=True, exist_ok=True)
+                write_whole({store.folder / MARKER: f"{FORMAT}\n"})
+        return store
 
     @classmethod
-    def existing(cls, folder: Path | None = None) -> "Store":
+    def existing(cls) -> "Store":
         """As `open`, but nothing is created, and a folder that holds only other things is refused."""
-        folder = folder or _named_folder()
-        try:
+        store = cls(folder := _named_folder())
+        with store.using():
             if (
-                not _marked(folder)
+                not (_marked(folder) or (folder / MARKER).exists())
                 and folder.exists()
                 and any(folder.iterdir())
-                and not (folder / MARKER).exists()
             ):
                 raise StoreError(f"{folder} is not a store: it has no file {MARKER}")
+        return store
+
+    @contextmanager
+    def using(self) -> Iterator[None]:
+        """An error of the disk stops the command."""
+        try:
+            yield
         except OSError as error:
-            raise unusable(folder, error) from None
-        return cls(folder)
+            raise StoreError(
+                f"cannot use the store in {self.folder}: {error.strerror or error}; "
+                "THEORYCHECK_CACHE can name another folder"
+            ) from None
 
     def get(self, key: str, read: Reader | None = None) -> Any:
         """The value, or None if it is missing or damaged. See `entry` for `read`."""
         found = self.entry(key, read)
         return found and found.value
 
-    def entry(self, key: str, read: Reader | None = None) -> Entry | None:
+    def entry(self, key: str, read: Reader | None = None) -> StoredEntry | None:
         """The value goes through `read`, and is damaged if that raises, as for a missing field."""
         name = f"{stem_of(key)}.entry"
         try:
-            found = unpack(name, self.read(name))
-            return replace(found, value=checked(read, found)) if read else found
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except OSError as error:
-            raise unusable(self.folder, error) from None
+            with self.using(), suppress(FileNotFoundError, NotADirectoryError):
+                found = unpack(name, self.read(name))
+                return replace(found, value=checked(read, found)) if read else found
         except Damaged as damage:
-            self._warn(f"the stored result {name} is damaged, and will be computed again: {damage}")
+            self.warn(f"the stored result {name} is damaged, and will be computed again: {damage}")
             with suppress(OSError):
                 self.discard(name)
-            return None
+        return None
 
     def keys(self, under: str) -> list[str]:
         """Of the entries and the groups of entries that are one level under a key, in order."""
-        try:
-            names = os.listdir(f"{self.folder}/{under}")  # noqa: PTH208
-        except (FileNotFoundError, NotADirectoryError):
-            return []
-        except OSError as error:
-            raise unusable(self.folder, error) from None
-        stems = {name.removesuffix(".entry") for name in names}
+        stems = set()
+        with self.using(), suppress(FileNotFoundError, NotADirectoryError):
+            stems = {each.name.removesuffix(".entry") for each in os.scandir(f"{self.folder}/{under}")}
         return [f"{under}/{stem}" for stem in sorted(stems) if HASH.fullmatch(stem)]
 
     def put(self, key: str, entry: Any, code: Code | None = None, origin: Origin | None = None) -> None:
         """Without `code`, only its age can get it pruned. A full or read-only disk is one warning."""
         name = f"{stem_of(key)}.entry"
         try:
-            self.write(name, pack(name, Entry(entry, code, origin)))
+            self.write(name, pack(name, StoredEntry(entry, code, origin)))
         except (OSError, OverflowError) as error:
             reason = getattr(error, "strerror", None) or error
-            self._warn(f"cannot write to the store in {self.folder}, so results are not kept: {reason}")
+            self.warn(f"cannot write to the store in {self.folder}, so results are not kept: {reason}")
 
     def read(self, name: str) -> bytes:
         path = self.folder / name
@@ -183,7 +176,8 @@ class Store:
             if group.is_file():
                 _set_aside(group)
 
-    def _warn(self, message: str) -> None:
+    def warn(self, message: str) -> None:
+        """Each message is given once."""
         if message not in self._warned:
             self._warned.add(message)
             _log.warning("%s", message)
