@@ -10,7 +10,7 @@ from theorycheck.checks.drift.check import ExpectedDrift, ObservedDrift
 from theorycheck.checks.probe.check import Probe
 from theorycheck.checks.readings import Readings, judged
 from theorycheck.profiles import PROFILES
-from theorycheck.runs.record import record
+from theorycheck.runs.following.record import record
 from theorycheck_claims.label_noise_gd import suite
 from theorycheck_claims.label_noise_gd.settings import label_noise, plain_gd
 

@@ -7,8 +7,9 @@ from toys import report_on, setting, x
 
 from theorycheck import Claim, Probe
 from theorycheck.cli.main import main
+from theorycheck.digests import digest
 from theorycheck.runs.store.entry import Origin
-from theorycheck.runs.store.fingerprint import code_fingerprint, digest
+from theorycheck.runs.store.fingerprint import code_fingerprint
 from theorycheck.runs.store.store import Store
 
 TODAY = code_fingerprint("theorycheck.runs.data.dataset").code

@@ -18,7 +18,7 @@ from theorycheck import (
     Suite,
     audit,
 )
-from theorycheck.runs.record import record
+from theorycheck.runs.following.record import record
 from theorycheck.runs.request import Measurement
 from theorycheck.runs.trainer import Diverged
 

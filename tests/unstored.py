@@ -3,7 +3,7 @@
 from theorycheck.checks.check import Context
 from theorycheck.checks.sampling.scope import judged
 from theorycheck.profiles import PROFILES
-from theorycheck.runs.record import record
+from theorycheck.runs.following.record import record
 
 
 def answered(asker):

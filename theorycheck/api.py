@@ -34,6 +34,7 @@ from theorycheck.settings.ladder import Ladder
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.solvers.decide import decide
 from theorycheck.solvers.decision import Decision
+from theorycheck.solvers.tails.decide import decide_tail, log_probability
 from theorycheck.terms.asymptotic import O, Omega, Order, Theta, o
 from theorycheck.terms.exact import exact
 from theorycheck.terms.operators import (
@@ -50,7 +51,8 @@ from theorycheck.terms.operators import (
     sum_over,
 )
 from theorycheck.terms.probability import expectation
-from theorycheck.terms.symbols import Axis, Constant, Observable, Parameter, t
+from theorycheck.terms.sorts import Axis, t
+from theorycheck.terms.symbols import Constant, Observable, Parameter
 from theorycheck.terms.tails import (
     BinomialLowerTail,
     BinomialTail,
@@ -113,6 +115,7 @@ __all__ = [
     "audit",
     "claims_in",
     "decide",
+    "decide_tail",
     "define",
     "exact",
     "exists",
@@ -121,6 +124,7 @@ __all__ = [
     "for_all",
     "indicator",
     "load_suite",
+    "log_probability",
     "max_over",
     "mean_over",
     "min_over",

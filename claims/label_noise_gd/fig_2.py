@@ -87,7 +87,8 @@ claim = Claim(
                 "flip, 0.325. The figure itself was not available to us, so this judges the sentence alone. "
                 "At p = 0.2 that entropy is 0.500, so the sentence would fit a run with that p, where the "
                 "text gives 0.1. A start far larger than ours also lifts the flipped loss to 0.5, but then "
-                "accuracy no longer improves as the text says it does; docs/experiments.md has those runs."
+                "accuracy no longer improves as the text says it does (at sigma_0 = 0.7, over 3 seeds, the "
+                "loss is 0.51 and accuracy gains 0.004)."
             ),
             repair=_level(
                 "loss-level-entropy",

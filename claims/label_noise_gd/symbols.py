@@ -1,4 +1,4 @@
-"""The paper's notation. docs/trainers.md says how each observable is computed."""
+"""The paper's notation."""
 
 import math
 

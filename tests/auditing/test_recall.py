@@ -231,3 +231,8 @@ def test_the_label_noise_suite_is_the_same_in_another_process():
     )
     other = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert other.stdout.strip() == held_by(load_suite("label-noise-gd"))
+
+
+def test_the_label_noise_trainers_are_self_contained_so_no_worker_imports_their_suite():
+    load_suite("label-noise-gd")
+    assert imported() == ()

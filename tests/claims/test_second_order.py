@@ -5,7 +5,7 @@ from sympy import log
 from toys import judge
 
 from theorycheck import Setting, at, mean_over
-from theorycheck.runs.record import record
+from theorycheck.runs.following.record import record
 from theorycheck.runs.request import Measurement
 from theorycheck.terms.operators import expanded
 from theorycheck.terms.values import value

@@ -14,7 +14,7 @@ from theorycheck.report.illustrated import illustrated_files
 from theorycheck.report.latex import render_latex
 from theorycheck.report.latex_text import is_safe
 from theorycheck.report.model import Piece
-from theorycheck.terms.phrase import typeset
+from theorycheck.terms.printing.phrase import typeset
 
 TEXTS = [
     "a|b<script>&amp;5%",

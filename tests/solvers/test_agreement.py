@@ -7,9 +7,9 @@ import pytest
 from theorycheck.errors import InputError
 from theorycheck.solvers.agreement import decide_all
 from theorycheck.solvers.decide import decide
+from theorycheck.terms.printing.typed import write
 from theorycheck.terms.reading import limits
 from theorycheck.terms.reading.read import read_all, read_statement
-from theorycheck.terms.reading.write import write
 
 LINES = Path(__file__).with_name("pasted.txt").read_text("utf-8").splitlines()
 

@@ -11,7 +11,7 @@ from theorycheck.report.model import AssumptionResult, ItemResult, Piece, Settin
 from theorycheck.settings.assumption import Assumption, Item, PlacedItem
 from theorycheck.settings.cheapest import NoPoint
 from theorycheck.settings.setting import Family, Setting
-from theorycheck.terms.phrase import typeset
+from theorycheck.terms.printing.phrase import typeset
 from theorycheck.terms.symbols import Parameter
 
 

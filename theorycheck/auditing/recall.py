@@ -19,10 +19,11 @@ from theorycheck.auditing.options import Options, profile_of
 from theorycheck.auditing.results import report_on
 from theorycheck.auditing.suite.loading import has_own_checks, offered
 from theorycheck.auditing.suite.suite import Suite
+from theorycheck.digests import digest
 from theorycheck.report.model import Report, selected
 from theorycheck.runs.data.reading import candidate_files
 from theorycheck.runs.machine.devices import device_named
-from theorycheck.runs.store.fingerprint import code_fingerprint, digest
+from theorycheck.runs.store.fingerprint import code_fingerprint
 from theorycheck.runs.store.held import held_by
 from theorycheck.runs.store.identity import users_modules_of
 from theorycheck.runs.store.libraries import content_of, installed_libraries

@@ -23,7 +23,7 @@ from theorycheck.report.model import (
     Report,
     UncheckedResult,
 )
-from theorycheck.terms.phrase import clause, plain, typeset
+from theorycheck.terms.printing.phrase import clause, plain, typeset
 from theorycheck.terms.symbols import write_number
 from theorycheck.verdicts import Role
 

@@ -7,7 +7,8 @@ from functools import cached_property
 import sympy
 from pydantic import TypeAdapter
 
-from theorycheck.runs.store.fingerprint import Fingerprint, code_fingerprint, digest
+from theorycheck.digests import digest
+from theorycheck.runs.store.fingerprint import Fingerprint, code_fingerprint
 from theorycheck.runs.store.store import Store
 from theorycheck.solvers.decision import STALLED, Decision
 from theorycheck.terms.formula import Relation

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from theorycheck.checks.check import Check
-from theorycheck.terms.phrase import NewLine, Phrase, joined, plain
+from theorycheck.terms.printing.phrase import NewLine, Phrase, joined, plain
 
 
 @dataclass(frozen=True, eq=False)

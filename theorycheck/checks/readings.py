@@ -8,13 +8,14 @@ from pydantic import SerializeAsAny
 
 from theorycheck.account.account import Account, Section
 from theorycheck.account.picture import Picture, merged
+from theorycheck.account.words import listing
 from theorycheck.checks.check import Asking, Check, Context, Datum, Evidence, Judgement, together
 from theorycheck.checks.phrased import Phrased, phrase_of
 from theorycheck.checks.rules.ruling import all_settled_by, any_of
 from theorycheck.checks.sampling.scope import judged
 from theorycheck.errors import InputError
 from theorycheck.terms.formula import Relation
-from theorycheck.terms.phrase import NewLine, Phrase, joined
+from theorycheck.terms.printing.phrase import NewLine, Phrase, joined
 from theorycheck.verdicts import Verdict
 
 
@@ -57,10 +58,12 @@ class AllRead(Evidence):
         if judgement.verdict == "fail" and (first.place or witness):
             all_fail = f"That is for one reading of the text, and all {len(pairs)} that we tried fail."
             witness = [*(witness or [judgement.summary]), all_fail]
-        kinder = judgement.verdict == "pass" and any(each.verdict == "fail" for each in self.readings)
+        failed = [each.reading for each in self.readings if each.verdict == "fail"]
+        kinder = judgement.verdict == "pass" and bool(failed)
         return replace(
             first,
             caveats=[*first.caveats, *["kinder reading"] * kinder],
+            reservation=f"It fails when read as {listing(failed)}." if kinder else first.reservation,
             witness=witness,
             sections=[
                 section

@@ -11,7 +11,7 @@ from theorycheck.checks.places import Place, values
 from theorycheck.checks.step.evidence import Solved
 from theorycheck.settings.cheapest import NoPoint
 from theorycheck.settings.setting import Family
-from theorycheck.terms.phrase import Phrase, joined, where
+from theorycheck.terms.printing.phrase import Phrase, joined, where
 
 
 class Points(Evidence):

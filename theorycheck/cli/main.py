@@ -1,6 +1,7 @@
 """The entry point, and the exit statuses. Commands import the engine only when they run, so help is quick."""
 
 import faulthandler
+import gc
 import logging
 import sys
 import traceback
@@ -90,4 +91,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("Interrupted. Finished runs are kept, and the same command goes on from them.", file=sys.stderr)
     if arguments is None:
         divert_output()  # A suite may have left threads, and functions to be called at exit.
+        gc.freeze()  # Python would spend half a second looking for garbage as it leaves.
     return status

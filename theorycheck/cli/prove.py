@@ -12,7 +12,7 @@ from theorycheck.errors import InputError, unknown
 from theorycheck.solvers.decision import Decision
 
 if TYPE_CHECKING:
-    from theorycheck.terms.reading.read import Problem
+    from theorycheck.terms.reading.read import ProblemAsRead
 
 _RESULTS = {
     "proved": ("pass", "proof", 0),
@@ -91,7 +91,7 @@ def _sort_words(words: Sequence[str]) -> tuple[str, list[str]]:
     return goals[0], given
 
 
-def _decide(problems: Sequence["Problem"]) -> tuple[dict[str, Any], int]:
+def _decide(problems: Sequence["ProblemAsRead"]) -> tuple[dict[str, Any], int]:
     """The result as it is printed, and the exit status."""
     from theorycheck.solvers.agreement import decide_all
     from theorycheck.solvers.sequences import with_sequences
@@ -123,7 +123,7 @@ def _decide(problems: Sequence["Problem"]) -> tuple[dict[str, Any], int]:
     }, status
 
 
-def _reading(problem: "Problem", decision: Decision) -> dict[str, Any]:
+def _reading(problem: "ProblemAsRead", decision: Decision) -> dict[str, Any]:
     witness = None if decision.witness is None else dict(decision.witness)
     return {"outcome": decision.outcome, **problem.written(), "witness": witness}
 

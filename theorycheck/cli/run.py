@@ -63,7 +63,7 @@ def run(
     from theorycheck.auditing.running import run_settings, summary
     from theorycheck.auditing.suite.focus import focused
     from theorycheck.auditing.suite.loading import load_suite
-    from theorycheck.checks.figures.sweeps import Layout, sweep_picture
+    from theorycheck.auditing.sweep_picture import SweepLayout, sweep_picture
     from theorycheck.report.model import to_json
     from theorycheck.report.run_tables import render_runs, render_summaries
     from theorycheck.settings.setting import Family
@@ -93,7 +93,7 @@ def run(
     first, *others = (each.point for each in points)
     varied = {*grid, *(name for point in others for name in point if point[name] != first[name])}
     fixed = {name: value for name, value in points[0].written().items() if name not in varied}
-    layout = Layout.of(grid) if plot else None
+    layout = SweepLayout.of(grid, length) if plot else None
     with as_a_command(options) as shown, at_work(shown) as (workers, machine):
         start = replace(start, trainer=machine.equip(start.trainer))
         points = [replace(each, trainer=start.trainer) for each in points]
@@ -111,7 +111,7 @@ def run(
         from theorycheck.report.pictures.painting import paint
 
         picture = sweep_picture(start.name, fixed, layout, outputs, groups, _data_used(start))
-        write_files({plot: paint(picture, form)})
+        write_files({plot: paint(picture, form, layout.title(start.name))})
     if errors := [row["error"] for row in rows if row["status"] == "error"]:
         print(f"error: a run crashed: {errors[0]}", file=sys.stderr)
         raise typer.Exit(3)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from theorycheck.paper.names import MENTION, NUMBER, WORD, kind_of
-from theorycheck.paper.parts import EndOfProof, Outline, Part, Section, StartOfProof, Stated
+from theorycheck.paper.parts import EndOfProof, Outline, Part, SectionStart, StartOfProof, Stated
 
 _BRACKETED = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
 # Some journals print no full stop before the first capital or formula. A mention goes on in lower case.
@@ -59,14 +59,14 @@ def _statement(line: Line, ahead: str) -> tuple[Stated, int] | None:
     return Stated(match["word"].capitalize(), match["number"], title), match.end()
 
 
-def _section(line: Line, alone: bool) -> Section | None:
+def _section(line: Line, alone: bool) -> SectionStart | None:
     if line.level:
-        return Section(line.text, line.level)
+        return SectionStart(line.text, line.level)
     if line.text.lower() in ("references", "appendix", "acknowledgments", "acknowledgements"):
-        return Section(line.text, 1)
+        return SectionStart(line.text, 1)
     match = _SECTION.fullmatch(line.text)
     if match and (line.bold or alone or re.search(r"^\S+ +(?i:proofs? of)", line.text)):
-        return Section(line.text, match[1].count(".") + 1)
+        return SectionStart(line.text, match[1].count(".") + 1)
     return None
 
 
@@ -99,7 +99,7 @@ def _parts(lines: Sequence[Line]) -> Iterator[Part]:
             yield part
             prose, stated = [], part if isinstance(part, Stated) else None
             depth += isinstance(part, StartOfProof)
-        if not isinstance(part, Section):
+        if not isinstance(part, SectionStart):
             prose.append(text.strip())
         if depth and _END_OF_PROOF.search(text):
             yield from ("\n".join(prose), EndOfProof())

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from theorycheck.paper.cycles import closing_cycles
 from theorycheck.paper.model import Display, Statement
 from theorycheck.paper.names import LABEL, WORD, id_of, kind_of, references
-from theorycheck.paper.parts import PLACEHOLDER, EndOfProof, Outline, Part, Section, StartOfProof, Stated
+from theorycheck.paper.parts import PLACEHOLDER, EndOfProof, Outline, Part, SectionStart, StartOfProof, Stated
 
 _AGAIN = re.compile(
     r"restat|repeat|recall|again|revisit|formal|(?:full|detailed|complete) (?:vers|stat)", re.I
@@ -90,9 +90,9 @@ def _proof_texts(parts: Sequence[Part], index: _Index) -> Iterator[tuple[str, st
     section: list[str] = []
     level = 0
     loose: list[tuple[str, str]] = []
-    for part in [*parts, Section("", 0)]:
+    for part in [*parts, SectionStart("", 0)]:
         match part:
-            case Section(heading, depth):
+            case SectionStart(heading, depth):
                 proved = index.proved_under(heading) if re.search(r"(?i)\bpro(of|v)", heading) else []
                 if re.fullmatch(r"(?i)[\d. ]*proof( sketch)?\W*", heading) and waiting:
                     proved = waiting[-1]

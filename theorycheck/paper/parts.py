@@ -14,7 +14,7 @@ def placeholder(number: int) -> str:
 
 
 @dataclass(frozen=True)
-class Section:
+class SectionStart:
     heading: str
     level: int
 
@@ -42,7 +42,7 @@ class EndOfProof:
     pass
 
 
-Part = Section | Stated | StartOfProof | EndOfProof | str
+Part = SectionStart | Stated | StartOfProof | EndOfProof | str
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.exact import rational
 from theorycheck.terms.formula import Amount, Quantity, Relation
 from theorycheck.terms.operators import expanded
-from theorycheck.terms.printing import text
+from theorycheck.terms.printing.plain import text
 from theorycheck.terms.symbols import Number, Parameter, read_number
 
 FEWEST_RUNGS = 4

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from theorycheck.errors import InputError
 from theorycheck.profiles import profile_named
-from theorycheck.runs.function import FunctionTrainer
+from theorycheck.runs.functions.trainer import FunctionTrainer
 from theorycheck.runs.request import Run
 from theorycheck.runs.trainer import LENGTH, Traits, traits_of
 from theorycheck.settings.assumption import Assumption

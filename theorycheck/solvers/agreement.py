@@ -6,16 +6,16 @@ from theorycheck.errors import InputError
 from theorycheck.solvers.decision import Decision
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.formula import Relation
-from theorycheck.terms.reading.read import Problem
-from theorycheck.terms.reading.write import write
+from theorycheck.terms.printing.typed import write
+from theorycheck.terms.reading.read import ProblemAsRead
 
 Solver = Callable[[Relation, Mapping[str, Relation]], Decision]
 
 
-def decide_all(problems: Sequence[Problem], solver: Solver) -> list[tuple[Problem, Decision]]:
+def decide_all(problems: Sequence[ProblemAsRead], solver: Solver) -> list[tuple[ProblemAsRead, Decision]]:
     """Each reading with its decision. The first is the answer: an undecided one, if there is any."""
-    settled: list[tuple[Problem, Decision]] = []
-    undecided: list[tuple[Problem, Decision]] = []
+    settled: list[tuple[ProblemAsRead, Decision]] = []
+    undecided: list[tuple[ProblemAsRead, Decision]] = []
     for problem in problems:
         decision = _decide(problem, solver)
         (undecided if decision.outcome == "undecided" else settled).append((problem, decision))
@@ -24,13 +24,13 @@ def decide_all(problems: Sequence[Problem], solver: Solver) -> list[tuple[Proble
     return undecided + settled
 
 
-def _one_line(problem: Problem, beside: Problem) -> str:
+def _one_line(problem: ProblemAsRead, beside: ProblemAsRead) -> str:
     """The goal, with the hypotheses that the other reading lacks."""
     own = [write(each) for name, each in problem.given.items() if beside.given.get(name) != each]
     return write(problem.goal) + (f", given {'; '.join(own)}" if own else "")
 
 
-def _decide(problem: Problem, solver: Solver) -> Decision:
+def _decide(problem: ProblemAsRead, solver: Solver) -> Decision:
     decision = solver(problem.goal, problem.given)
     plain = {name: each for name, each in problem.given.items() if not each.has(OrderRelation)}
     if decision.outcome != "proved" or problem.goal.has(OrderRelation) or plain == problem.given:
@@ -44,7 +44,9 @@ def _decide(problem: Problem, solver: Solver) -> Decision:
     )
 
 
-def _disagreement(first: tuple[Problem, Decision], second: tuple[Problem, Decision]) -> InputError:
+def _disagreement(
+    first: tuple[ProblemAsRead, Decision], second: tuple[ProblemAsRead, Decision]
+) -> InputError:
     lines = [
         f"  {decision.outcome} if read as: {_one_line(problem, other)}"
         for (problem, decision), (other, _) in ((first, second), (second, first))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from theorycheck.solvers.decision import Decision
 from theorycheck.terms.formula import Relation
-from theorycheck.terms.reading.read import Problem
+from theorycheck.terms.reading.read import ProblemAsRead
 
 _INDEXED = re.compile(r"([^_^]+)[_^]\W*([a-z])\b.*")
 
@@ -17,7 +17,7 @@ def _terms(relations: Iterable[Relation]) -> dict[str, tuple[str, str]]:
     return {each[0]: (each[1], each[2]) for each in found if each}
 
 
-def with_sequences(problem: Problem, decision: Decision) -> Decision:
+def with_sequences(problem: ProblemAsRead, decision: Decision) -> Decision:
     """A counterexample does not count if it is free to choose a term that a hypothesis may have fixed."""
     if decision.outcome != "refuted":
         return decision

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from theorycheck.digests import digest
 from theorycheck.runs.machine.equipment import Equipment
-from theorycheck.runs.store.fingerprint import Fingerprint, digest, trainer_fingerprint
+from theorycheck.runs.store.fingerprint import Fingerprint, trainer_fingerprint
 from theorycheck.runs.trainer import Stretch, Values
 
 from ..shared.datasets import supplied
@@ -24,6 +25,8 @@ class VggTrainer:
 
     equipment: Equipment | None = None
     dataset = "cifar-10"
+
+    self_contained = True
 
     @property
     def parameters(self) -> tuple[str, ...]:

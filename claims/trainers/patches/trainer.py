@@ -27,6 +27,7 @@ class PatchTrainer(ABC):
     """Two layers are the squared-ReLU network of Section 2, and three the ReLU network of Appendix G.1."""
 
     layers: int = 2
+    self_contained = True
 
     @abstractmethod
     def size(self, values: Values) -> DataSize:

@@ -14,6 +14,8 @@ from .setting import PARAMETERS, TEST_POINTS, read_setting
 class FastTrainer:
     """Algorithm 1 on the inner products <w, xi_i> and the coefficients of Eq (3), exact in law."""
 
+    self_contained = True
+
     @property
     def parameters(self) -> tuple[str, ...]:
         return PARAMETERS

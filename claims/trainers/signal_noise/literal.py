@@ -16,6 +16,8 @@ class LiteralTrainer:
 
     device: str = "cpu"
 
+    self_contained = True
+
     @property
     def parameters(self) -> tuple[str, ...]:
         return PARAMETERS

@@ -27,7 +27,7 @@ from theorycheck.checks.planting.sites import comparisons
 from theorycheck.checks.scaling.evidence import Fitted, Rung
 from theorycheck.checks.scaling.planting import past_the_exponent
 from theorycheck.checks.step.planting import without_a_hypothesis
-from theorycheck.terms.printing import text
+from theorycheck.terms.printing.plain import text
 
 a, b, c = symbols("a b c")
 

@@ -15,7 +15,7 @@ from theorycheck.report.html import page
 from theorycheck.report.html.mathml import typeset_lines
 from theorycheck.report.html.page import render_html
 from theorycheck.report.model import Piece, to_json
-from theorycheck.terms.phrase import typeset
+from theorycheck.terms.printing.phrase import typeset
 from theorycheck_claims.label_noise_gd import suite
 
 ROOT = Path(__file__).parents[3]

@@ -20,7 +20,7 @@ from theorycheck import (
     sum_over,
     t,
 )
-from theorycheck.runs.record import record
+from theorycheck.runs.following.record import record
 from theorycheck.runs.request import Crashed, Measurement
 
 

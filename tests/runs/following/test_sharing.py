@@ -12,7 +12,7 @@ from toys import Toy, base, i, n, setting, v, x
 
 from theorycheck import Axis, Observable, at, exists, first, for_all, max_over, snapshots, sum_over, t
 from theorycheck.runs.following import fusing
-from theorycheck.runs.record import record
+from theorycheck.runs.following.record import record
 from theorycheck.runs.request import Crashed, Measurement
 from theorycheck.runs.trainer import needed
 

@@ -10,10 +10,10 @@ import pytest
 from stores import GPU, OLD, TODAY, cache, contents, put, states
 
 from theorycheck.cli.main import main
+from theorycheck.digests import digest
 from theorycheck.runs.store import archive as archiving
 from theorycheck.runs.store.archive import MANIFEST
 from theorycheck.runs.store.entry import LARGEST, StoredEntry, pack
-from theorycheck.runs.store.fingerprint import digest
 from theorycheck.runs.store.store import MARKER, Store
 
 NAME = f"runs/{digest('extra')}.entry"

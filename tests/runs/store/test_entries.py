@@ -8,8 +8,8 @@ import pytest
 from stores import contents
 
 from theorycheck.cli.main import main
+from theorycheck.digests import digest
 from theorycheck.runs.store import entry
-from theorycheck.runs.store.fingerprint import digest
 from theorycheck.runs.store.store import MARKER, Store, StoreError
 
 KEY = f"things/{digest('one')}"

@@ -6,7 +6,7 @@ import pytest
 from stores import GPU, OLD, TODAY, cache, contents, put, states
 
 from theorycheck.cli.main import main
-from theorycheck.runs.store.fingerprint import digest
+from theorycheck.digests import digest
 from theorycheck.runs.store.store import Store
 
 

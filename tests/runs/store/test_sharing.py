@@ -7,13 +7,12 @@ from pathlib import Path
 
 from stores import cache, states, toy_audit
 
-from theorycheck.runs.store.fingerprint import digest
+from theorycheck.digests import digest
 from theorycheck.runs.store.store import Store
 from theorycheck.runs.store.survey import Today, remove, survey
 
 OPENING = """
 import os, pathlib, resource, signal, sys
-from theorycheck.runs.store.fingerprint import digest
 from theorycheck.runs.store.store import Store
 store = Store.open()
 def key(number): return f"things/{digest(str(number // 2))}/{digest(str(number))}"

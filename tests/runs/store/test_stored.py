@@ -13,7 +13,7 @@ import pytest
 from toys import n, setting, v, x
 
 from theorycheck import Setting, first, for_all
-from theorycheck.runs.record import record
+from theorycheck.runs.following.record import record
 from theorycheck.runs.request import Measured, Measurement, Request
 from theorycheck.runs.store import fingerprint
 from theorycheck.runs.store.entry import pack, unpack

@@ -13,7 +13,8 @@ from theorycheck.solvers.decide import decide
 from theorycheck.solvers.inequalities import stalling
 from theorycheck.terms.asymptotic import O
 from theorycheck.terms.operators import define, for_all, sum_over
-from theorycheck.terms.symbols import Axis, Observable
+from theorycheck.terms.sorts import Axis
+from theorycheck.terms.symbols import Observable
 
 x, y = sympy.symbols("x y")
 

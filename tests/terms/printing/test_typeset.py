@@ -16,9 +16,9 @@ from theorycheck.checks.phrased import phrase_of
 from theorycheck.report.latex_text import is_safe
 from theorycheck.terms.exact import Decimal
 from theorycheck.terms.operators import max_over, sum_over
-from theorycheck.terms.phrase import operand, plain, typeset
 from theorycheck.terms.printing.breaking import BREAK, glued
 from theorycheck.terms.printing.latex import latex
+from theorycheck.terms.printing.phrase import operand, plain, typeset
 
 a, b, c = symbols("a b c")
 FUNCTIONS = {

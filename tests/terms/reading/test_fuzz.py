@@ -8,9 +8,9 @@ import random
 import re
 
 from theorycheck.errors import InputError
+from theorycheck.terms.printing.typed import write
 from theorycheck.terms.reading import spellings
 from theorycheck.terms.reading.read import read_problem, read_statement
-from theorycheck.terms.reading.write import write
 
 SEEDS = [
     "1 + x >= exp(x/2)",

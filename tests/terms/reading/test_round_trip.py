@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import Decimal
+from theorycheck.terms.printing.typed import write
 from theorycheck.terms.reading.read import read_all, read_statement
-from theorycheck.terms.reading.write import write
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 

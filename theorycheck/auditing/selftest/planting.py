@@ -9,7 +9,7 @@ from theorycheck.auditing.suite.suite import Suite
 from theorycheck.checks.check import Check
 from theorycheck.checks.planting.plantable import Mutant, Plantable
 from theorycheck.checks.readings import Readings
-from theorycheck.runs.store.fingerprint import digest
+from theorycheck.digests import digest
 from theorycheck.settings.assumption import Assumption
 from theorycheck.settings.cheapest import NoPoint
 from theorycheck.settings.setting import Family

@@ -17,7 +17,7 @@ from theorycheck.checks.scaling.rungs import Question
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.asymptotic import O, Omega
 from theorycheck.terms.formula import Amount
-from theorycheck.terms.printing import figure
+from theorycheck.terms.printing.plain import figure
 
 
 def _along_the_sweep(question: Question, sweep: Sweep, context: Context) -> Iterator[Asking[Along]]:

@@ -10,7 +10,7 @@ import numpy as np
 import sympy
 
 from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
-from theorycheck.checks.drift.evidence import Bin, Binned, Drifts, Sign
+from theorycheck.checks.drift.evidence import Bin, DriftByBin, Drifts, Sign
 from theorycheck.checks.drift.rule import judge_drift
 from theorycheck.checks.phrased import Phrased
 from theorycheck.checks.places import items_of, place_of
@@ -33,10 +33,10 @@ from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms import operators as op
 from theorycheck.terms.exact import exact
 from theorycheck.terms.formula import Amount, Quantity, Relation
-from theorycheck.terms.phrase import Mark, NewLine, Phrase, joined, operand, sign, where
-from theorycheck.terms.printing import text
+from theorycheck.terms.printing.phrase import Mark, NewLine, Phrase, joined, operand, sign, where
+from theorycheck.terms.printing.plain import text
 from theorycheck.terms.probability import expectation
-from theorycheck.terms.symbols import t
+from theorycheck.terms.sorts import t
 from theorycheck.terms.values import value
 
 _EDGES = tuple(sympy.Rational(halves, 2) for halves in (-4, -3, -2, -1, 0, 1, 2, 3, 4))
@@ -87,7 +87,7 @@ class _Drift(Phrased):
             x.depth: float(each.max() / scale) for x, each, scale in zip(planned, drifts, scales, strict=True)
         }
 
-    def _binned(self, bins: Array, sample: Sample, context: Context) -> Binned:
+    def _binned(self, bins: Array, sample: Sample, context: Context) -> DriftByBin:
         rows, point = [], sample.setting.point
         for (low, high), counts, sums in zip(
             itertools.pairwise(_BOUNDS), bins[:, 0].T, bins[:, 1].T, strict=True
@@ -98,7 +98,7 @@ class _Drift(Phrased):
             drift, reach = mean.value / visits, mean.reach(PASS_LEVEL) / visits
             rows.append(Bin(start=low, end=high, visits=counts.sum(), drift=drift, reach=reach, sign=sign))
         start, end = (math.ceil(value(each, point)) for each in self._window(sample.setting))
-        return Binned(
+        return DriftByBin(
             **place_of(sample.setting, context),
             runs=len(bins),
             window=(start, end),

@@ -35,7 +35,7 @@ class Bin(Datum):
     sign: Sign
 
 
-class Binned(Place):
+class DriftByBin(Place):
     """The drift at one setting, by the state's distance from rest in multiples of `unit`."""
 
     runs: int
@@ -109,7 +109,7 @@ class Drifts(AtPlaces):
     state: str
     rest: str
     centre: str
-    drift: Sequence[Binned]
+    drift: Sequence[DriftByBin]
 
     def signs(self) -> tuple[str, str]:
         """At the first setting: in full, and without where it is negative if it is also positive."""

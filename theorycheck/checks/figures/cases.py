@@ -11,7 +11,7 @@ from theorycheck.checks.rules.means import Mean
 from theorycheck.checks.rules.ruling import Ruling
 from theorycheck.checks.sampling.sweep import Changes
 from theorycheck.terms.formula import Quantity
-from theorycheck.terms.phrase import Phrase, one_of, where
+from theorycheck.terms.printing.phrase import Phrase, one_of, where
 from theorycheck.terms.symbols import write_number
 
 OUTCOME = sympy.Symbol("outcome")

@@ -28,8 +28,8 @@ from theorycheck.errors import InputError
 from theorycheck.runs.request import Measured
 from theorycheck.settings.setting import Setting
 from theorycheck.terms.formula import Quantity
-from theorycheck.terms.phrase import NewLine, Phrase, Written, for_each, plain, sign
-from theorycheck.terms.printing import figure
+from theorycheck.terms.printing.phrase import NewLine, Phrase, Written, for_each, plain, sign
+from theorycheck.terms.printing.plain import figure
 from theorycheck.terms.symbols import Number, read_number
 
 _MEAN = sympy.Symbol("mean")

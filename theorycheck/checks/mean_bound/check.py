@@ -38,8 +38,8 @@ from theorycheck.runs.trainer import PYTHON_STEP, Array, is_seeded
 from theorycheck.settings.setting import Setting
 from theorycheck.terms import operators as op
 from theorycheck.terms.formula import Formula, Quantity, Relation
-from theorycheck.terms.phrase import Phrase, where
-from theorycheck.terms.printing import figure
+from theorycheck.terms.printing.phrase import Phrase, where
+from theorycheck.terms.printing.plain import figure
 from theorycheck.terms.symbols import Observable
 from theorycheck.terms.values import Point, pinned, value
 

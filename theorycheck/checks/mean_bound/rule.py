@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 from theorycheck.checks.rules.betting import carried_by_few, mean_exceeds
 from theorycheck.checks.rules.ruling import MORE_RUNS, Ruling, unsettled
 from theorycheck.runs.trainer import ROUNDING, Array
-from theorycheck.terms.printing import figure
+from theorycheck.terms.printing.plain import figure
 
 _SURE = 0.005
 """The level of a pass. The question is put up to three times, as runs are added."""

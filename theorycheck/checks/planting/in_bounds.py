@@ -18,13 +18,14 @@ from theorycheck.checks.planting.sites import (
 )
 from theorycheck.checks.sampling.samples import every_sample
 from theorycheck.checks.sampling.sweep import Sweep
-from theorycheck.runs.store.fingerprint import digest
+from theorycheck.digests import digest
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.exact import exact
 from theorycheck.terms.formula import Quantity, Relation
 from theorycheck.terms.operators import At, expanded
-from theorycheck.terms.printing import text
-from theorycheck.terms.symbols import Axis, Observable, Parameter
+from theorycheck.terms.printing.plain import text
+from theorycheck.terms.sorts import Axis
+from theorycheck.terms.symbols import Observable, Parameter
 from theorycheck.terms.values import Point, value
 from theorycheck.verdicts import Mutation
 

@@ -19,7 +19,7 @@ from theorycheck.checks.planting.sites import (
 from theorycheck.terms import operators as op
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.formula import Relation
-from theorycheck.terms.printing import text
+from theorycheck.terms.printing.plain import text
 from theorycheck.terms.symbols import Parameter
 from theorycheck.terms.values import Point
 

@@ -11,8 +11,8 @@ from theorycheck.terms import operators as op
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import Decimal
 from theorycheck.terms.formula import Formula, Relation
-from theorycheck.terms.printing import text
-from theorycheck.terms.symbols import t
+from theorycheck.terms.printing.plain import text
+from theorycheck.terms.sorts import t
 from theorycheck.verdicts import Mutation
 
 _PULL_OF_LHS = {"<": 1, "<=": 1, "O": 1, "o": 1, ">": -1, ">=": -1, "Omega": -1, "omega": -1}

@@ -9,7 +9,7 @@ from theorycheck.checks.check import Datum, Maybe
 from theorycheck.checks.places import Runs
 from theorycheck.terms.formula import Relation
 from theorycheck.terms.operators import Quantifier
-from theorycheck.terms.printing import text
+from theorycheck.terms.printing.plain import text
 
 
 class Sides(Datum):

@@ -38,15 +38,14 @@ from theorycheck.checks.sampling.samples import (
 from theorycheck.checks.sampling.scope import from_depth, judged
 from theorycheck.checks.sampling.sweep import Sweep, cases_of, over_cases, require_values
 from theorycheck.errors import InputError
-from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.length import most_steps
 from theorycheck.runs.request import Crashed
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.deadlines import at_the_step_before, with_whole_deadlines
 from theorycheck.terms.formula import Amount, Formula, Quantity, Relation
 from theorycheck.terms.operators import closed, term
-from theorycheck.terms.phrase import Mark, NewLine, Phrase, where
-from theorycheck.terms.printing import text
+from theorycheck.terms.printing.phrase import Mark, NewLine, Phrase, where
+from theorycheck.terms.printing.plain import text
 from theorycheck.terms.symbols import Constant
 from theorycheck.terms.values import Point, pinned, value
 
@@ -232,7 +231,7 @@ class Probe(Plantable):
 
     def _if_the_sweep_matters(self, ruling: Ruling, outcomes: Sequence[str]) -> Ruling:
         """A trainer can take a parameter, as by **options, and still ignore it."""
-        if ruling.verdict != "pass" or not isinstance(self.on.trainer, FunctionTrainer):
+        if ruling.verdict != "pass" or self.on.traits.declared:
             return ruling
         cases = cases_of(self.sweep)
         for parameter, values in self.sweep.items():

@@ -14,10 +14,9 @@ from theorycheck.checks.probe.rule import Tally, judge_frequency, judge_under_as
 from theorycheck.checks.rules.depth import gap_between
 from theorycheck.checks.rules.ruling import FAIL_LEVEL, LONGER_RUNS, Ruling, unsettled
 from theorycheck.checks.sampling.samples import Sample, doubts_of
-from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import is_seeded
-from theorycheck.terms.printing import figure
+from theorycheck.terms.printing.plain import figure
 
 _ALIKE = "every seed gave the same values, so this is one run"
 ONE_RUN = unsettled(_ALIKE, by="a trainer that uses its seed")
@@ -56,7 +55,7 @@ class Outcomes:
     @property
     def alike(self) -> bool:
         """Whether a function gave the same values under every seed, as one that ignores its seed does."""
-        own = isinstance(self.sample.setting.trainer, FunctionTrainer) and len(self.results) > 1
+        own = not self.sample.setting.traits.declared and len(self.results) > 1
         return own and len(set(map(repr, self.results))) == 1
 
     @cached_property

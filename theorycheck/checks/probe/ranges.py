@@ -7,7 +7,8 @@ import sympy
 
 from theorycheck.terms import operators as op
 from theorycheck.terms.formula import Formula
-from theorycheck.terms.symbols import Axis, Observable
+from theorycheck.terms.sorts import Axis
+from theorycheck.terms.symbols import Observable
 from theorycheck.terms.values import Point, value
 
 Range = tuple[float, float]

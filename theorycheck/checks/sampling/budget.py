@@ -4,9 +4,8 @@ import math
 from collections.abc import Sequence
 
 from theorycheck.profiles import Profile
-from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.request import Measured
-from theorycheck.runs.trainer import PYTHON_STEP
+from theorycheck.runs.trainer import PYTHON_STEP, Trainer, traits_of
 from theorycheck.settings.setting import Setting
 
 SECOND_LOOK = 1 / 16
@@ -18,8 +17,6 @@ SPARE_STEPS = 4
 _OVERHEAD = 500 * PYTHON_STEP
 _MOST_SECONDS, _MOST_BYTES = 120, 1e9
 """Of one run. A function may cost far more than its parameters suggest, as one that inverts a matrix does."""
-_MOST_ENTRIES = 1.5e7
-"""A function may well keep a few arrays as long as any count that it is given."""
 _SLOWEST = 8e8
 """Operations a second. A budget that goes by at under this, a thirtieth of the usual, was wrongly counted."""
 _MEASURABLE = 0.01
@@ -27,13 +24,9 @@ _MEASURABLE = 0.01
 
 def work(setting: Setting, steps: float, like: tuple[Setting, Sequence[Measured]] | None = None) -> float:
     """Of one run of so many steps. Runs that it is `like` may show that the trainer has no loop in Python."""
-    trainer, point = setting.trainer, setting.point
-    if isinstance(trainer, FunctionTrainer):
-        if max([steps, *(float(point[name]) for name in trainer.whole)]) > _MOST_ENTRIES:
-            return math.inf
-        loops = not like or trainer.has_looped(like[0].point, longest(like[1]), like[1][0].lines)
-        return _OVERHEAD + trainer.work(point, math.ceil(steps), loops=loops)
-    return float(_OVERHEAD + max(trainer.step_cost(point), PYTHON_STEP) * steps + trainer.memory(point))
+    traits = setting.traits
+    loops = not like or traits.has_looped(like[0].point, longest(like[1]), like[1][0].lines)
+    return _OVERHEAD + traits.work(setting.point, steps, loops=loops)
 
 
 def longest(results: Sequence[Measured]) -> int:
@@ -50,7 +43,7 @@ def next_steps(earlier: Sequence[Sequence[Measured]], distances: Sequence[float]
 
 
 def bearable(
-    trainer: object,
+    trainer: Trainer,
     earlier: Sequence[Sequence[Measured]],
     distances: Sequence[float],
     runs: int,
@@ -65,7 +58,7 @@ def bearable(
         for at, results in zip(distances, earlier, strict=False)
         if (spent := [each.spent for each in results if each.spent])
     ]
-    if not isinstance(trainer, FunctionTrainer) or not known or known[-1][1] < _MEASURABLE:
+    if traits_of(trainer).declared or not known or known[-1][1] < _MEASURABLE:
         return True
     at, seconds, memory = known[-1]
     power = 1.0

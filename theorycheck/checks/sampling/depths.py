@@ -26,7 +26,7 @@ def moved_far(family: Family, formula: Formula) -> Iterator[Family]:
     """With each held value taken far from 1, one at a time. A hidden constant is one for them all."""
     for parameter in family.values:
         number, far = family.point[parameter.name], Fraction(FAR)
-        if parameter.name == "steps":
+        if parameter.name == family.length_name:
             factors = [Fraction(_LONGER)] * formula.has(parameter)
         else:
             factors = [far] * (number >= 1) + [1 / far] * (number <= 1 and not parameter.whole)

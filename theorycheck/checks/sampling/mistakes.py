@@ -9,8 +9,7 @@ from sympy.core.relational import Relational
 
 from theorycheck.checks.sampling.samples import Undecidable
 from theorycheck.errors import InputError
-from theorycheck.runs import written
-from theorycheck.runs.function import FunctionTrainer
+from theorycheck.runs.trainer import Traits
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms import operators as op
 from theorycheck.terms.formula import Amount, Formula
@@ -38,11 +37,11 @@ def require_used(
 ) -> None:
     """`what` moves these parameters. Each of a sweep must matter, and one of a ladder."""
     derived = [*(x.relation for x in on.inside.items), *on.given.values()] if isinstance(on, Family) else []
-    named = {"steps", *(x.name for x in _named([*formulas, *derived]))}
-    unused = [x.name for x in moved if x.name not in named and not written.reads(on.trainer, x.name)]
+    named = {on.length_name, *(x.name for x in _named([*formulas, *derived]))}
+    unused = [x.name for x in moved if x.name not in named and not on.traits.reads(x.name)]
     if unused and (each or len(unused) == len(list(moved))):
         user = "the formula" if each else "the measured quantity"
-        trainer = getattr(on.trainer, "title", "the trainer")
+        trainer = on.traits.title
         raise InputError(f"{what} moves {unused[0]}, which neither {user} nor {trainer} uses")
 
 
@@ -55,15 +54,15 @@ def _the_formulas_own(formula: Formula) -> set[Parameter]:
     return {each for each in (*times, *sides) if isinstance(each, Parameter)}
 
 
-def _instead(parameter: Parameter, number: float, trainer: FunctionTrainer, *, own: bool) -> str | None:
+def _instead(parameter: Parameter, number: float, traits: Traits, *, own: bool) -> str | None:
     """What the trainer seems to run with in its place. None if there is no sign of a mistake."""
-    numbers = written.numbers(trainer)
+    numbers = traits.numbers()
     knobs = {name: x for name, x in numbers.items() if _KNOB.fullmatch(name) or name == parameter.name}
     is_knob = _KNOB.fullmatch(parameter.name)
     if is_knob or parameter.name in knobs or (knobs and _PERHAPS_A_KNOB.fullmatch(parameter.name)):
-        suspects = knobs or written.defaults(trainer)
+        suspects = knobs or traits.defaults()
     else:
-        alike = written.defaults(trainer).items()
+        alike = traits.defaults().items()
         suspects = {name: x for name, x in alike if isinstance(x, int) == parameter.whole and not own}
     if any(math.isclose(number, each) for each in numbers.values()) or not (suspects or is_knob):
         return None
@@ -79,17 +78,17 @@ def require_given(
     """
     own = _named([exempt]).union(*(_the_formulas_own(sympy.sympify(each)) for each in formulas))
     for on in settings:
-        for each in sorted(_named(formulas), key=str) if isinstance(on.trainer, FunctionTrainer) else ():
-            if each.name == "steps" or written.reads(on.trainer, each.name):
+        for each in () if on.traits.declared else sorted(_named(formulas), key=str):
+            if each.name == on.length_name or on.traits.reads(each.name):
                 continue
             number = on.point.get(each.name)
             instead = _instead(
-                each, math.nan if number is None else float(number), on.trainer, own=each in own
+                each, math.nan if number is None else float(number), on.traits, own=each in own
             )
             if instead is not None:
                 has = each.name if number is None else f"{each} = {write_number(number)}"
                 raise Undecidable(
-                    f"the formula has {has}, but {on.trainer.title} does not use {each}"
+                    f"the formula has {has}, but {on.traits.title} does not use {each}"
                     + f", and runs with its own {instead}" * bool(instead),
                     by=f"a trainer that uses {each}; or, if {each} only describes the problem, "
                     f'define("{each}", ...) in its place',
@@ -101,13 +100,11 @@ def reached_cap(rung: Setting, moved: Sequence[Parameter], values: Sequence[Sequ
 
     A count then equals that limit, or what had been changing is the very same as on the rung before.
     """
-    if not isinstance(rung.trainer, FunctionTrainer):
-        return ""
-    held = {x: float(rung.point[x]) for x in rung.trainer.whole if x not in {each.name for each in moved}}
-    named = written.numbers(rung.trainer) | held
+    traits = rung.traits
+    held = {x: float(rung.point[x]) for x in traits.counts if x not in {each.name for each in moved}}
+    named = traits.numbers() | held
     caps = {f"{name} = {x:g}": x for name, x in named.items() if _CAP.fullmatch(name) and x >= 10}
     if caps and values[-1] == values[-2] != values[0]:
         return next(iter(caps))
-    consts = rung.trainer.code.co_consts if rung.trainer.code else ()
-    caps |= {f"limit of {x}": x for x in consts if type(x) is int and x >= 100}
+    caps |= {f"limit of {x}": x for x in traits.literals if x >= 100}
     return next((name for name, x in caps.items() if x in values[-1] and x not in values[0]), "")

@@ -11,7 +11,7 @@ from theorycheck.settings.assumption import Item
 from theorycheck.settings.setting import Setting
 from theorycheck.terms.formula import Amount, Relation
 from theorycheck.terms.operators import for_all, free_axes, is_trained
-from theorycheck.terms.symbols import t
+from theorycheck.terms.sorts import t
 from theorycheck.verdicts import Regime
 
 _MOST_TRIED = 8

@@ -12,8 +12,9 @@ from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.formula import Amount, Formula
 from theorycheck.terms.operators import expanded
-from theorycheck.terms.printing import text
-from theorycheck.terms.symbols import Axis, Constant, Observable, Parameter
+from theorycheck.terms.printing.plain import text
+from theorycheck.terms.sorts import Axis
+from theorycheck.terms.symbols import Constant, Observable, Parameter
 from theorycheck.terms.values import pinned, value
 from theorycheck.verdicts import Regime
 
@@ -76,12 +77,14 @@ def every_sample(on: Setting | Family, sweep: Sweep, context: Context) -> list[S
 
 
 def steps(horizon: Amount | None, setting: Setting) -> int:
-    """The cap on a run's steps: `horizon`, or else the setting's `steps`."""
-    if horizon is None and "steps" not in setting.point:
-        if getattr(setting.trainer, "ends", False):
+    """The cap on a run's steps: `horizon`, or else the setting's length."""
+    if horizon is None and setting.length_name not in setting.point:
+        if setting.traits.ends:
             return NO_CAP
-        raise InputError(f"setting {setting.name} has no `steps`, so the check needs a horizon")
-    cap = float(setting.point["steps"]) if horizon is None else value(horizon, setting.point)
+        raise InputError(
+            f"setting {setting.name} has no `{setting.length_name}`, so the check needs a horizon"
+        )
+    cap = float(setting.point[setting.length_name]) if horizon is None else value(horizon, setting.point)
     if not 0 <= cap < math.inf:
         raise Undecidable(f"the horizon {text(horizon)} is not a number of steps at {setting.name}")
     return math.ceil(cap)

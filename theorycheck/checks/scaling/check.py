@@ -27,8 +27,8 @@ from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.asymptotic import Order
 from theorycheck.terms.formula import Amount, Quantity
 from theorycheck.terms.operators import closed
-from theorycheck.terms.phrase import Phrase, where
-from theorycheck.terms.printing import figure, text
+from theorycheck.terms.printing.phrase import Phrase, where
+from theorycheck.terms.printing.plain import figure, text
 from theorycheck.terms.symbols import Observable
 
 _VERY_LOOSE = 10

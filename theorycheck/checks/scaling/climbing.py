@@ -23,7 +23,7 @@ from theorycheck.runs.request import Crashed, Measured
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.ladder import FEWEST_RUNGS, Ladder
 from theorycheck.settings.setting import Setting
-from theorycheck.terms.printing import figure
+from theorycheck.terms.printing.plain import figure
 from theorycheck.terms.values import value
 
 _MOST_RUNGS, _RUNGS_TO_MAKE_SURE = 24, 12
@@ -142,12 +142,12 @@ class Climber:
     def _ask(
         self, rung: Setting, run_seeds: Sequence[int], cap: int | None, *, optional: bool
     ) -> Asking[Any]:
-        """With a `cap`, a run may go on past its horizon. `steps` is then raised to match."""
+        """With a `cap`, a run may go on past its horizon. Its length is then raised to match."""
         question = self.question
         horizon = question.horizon if cap is None else sympy.Integer(cap)
-        if cap is not None and "steps" in rung.point:
+        if cap is not None and (length := rung.length_name) in rung.point:
             rung = rung.but(
-                {each: max(cap, int(rung.point["steps"])) for each in rung.values if each.name == "steps"}
+                {each: max(cap, int(rung.point[length])) for each in rung.values if each.name == length}
             )
         askers: list[Asking[Any]] = [
             measure(question.quantity, rung, run_seeds, horizon, optional=optional, metered=True),
@@ -261,7 +261,7 @@ class Climber:
         if (
             not censored
             or cap <= steps(self.question.horizon, rung)
-            or "steps" in map(str, formulas.free_symbols)
+            or rung.length_name in map(str, formulas.free_symbols)
         ):
             return
         before, seed = so_far.rungs[-1], seeds(self.context, 1)

@@ -17,7 +17,7 @@ from theorycheck.checks.scaling.rungs import Question
 from theorycheck.errors import InputError
 from theorycheck.settings.ladder import FEWEST_RUNGS, Ladder
 from theorycheck.settings.setting import Family, Setting
-from theorycheck.terms.printing import figure
+from theorycheck.terms.printing.plain import figure
 from theorycheck.terms.symbols import Parameter
 from theorycheck.terms.values import value
 

@@ -18,7 +18,7 @@ from theorycheck.settings.setting import Setting
 from theorycheck.terms.asymptotic import Order
 from theorycheck.terms.formula import Quantity
 from theorycheck.terms.operators import expanded
-from theorycheck.terms.printing import text
+from theorycheck.terms.printing.plain import text
 from theorycheck.terms.symbols import Parameter
 from theorycheck.verdicts import Mutation
 

@@ -14,7 +14,7 @@ from theorycheck.checks.rules.ruling import FAIL_LEVEL, Ruling, unsettled
 from theorycheck.checks.scaling.climb import Climb
 from theorycheck.checks.scaling.growth import Needed
 from theorycheck.runs.trainer import ROUNDING
-from theorycheck.terms.printing import figure
+from theorycheck.terms.printing.plain import figure
 
 LARGE, GROWTH = 100, 30
 """An order fails only once the constant that it needs is over the first, and has grown by the second."""

@@ -7,7 +7,6 @@ import sympy
 
 from theorycheck.checks.sampling.mistakes import reached_cap
 from theorycheck.checks.scaling.climb import Climb
-from theorycheck.runs.function import FunctionTrainer
 from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import ROUNDING
 from theorycheck.settings.ladder import Ladder
@@ -39,7 +38,7 @@ class Gauge:
 
     def sizes(self, rung: Setting) -> list[float]:
         """How far from 1 each parameter is that moves, is not a count, and goes into a function."""
-        taken = rung.trainer.parameters if isinstance(rung.trainer, FunctionTrainer) else ()
+        taken = () if rung.traits.declared else rung.trainer.parameters
         values = (float(rung.point[x.name]) for x in self.ladder.moved if x.name in taken and not x.whole)
         return [max(each, 1 / each) for each in values if each > 0]
 

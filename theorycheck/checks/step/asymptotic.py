@@ -14,7 +14,8 @@ from theorycheck.errors import InputError
 from theorycheck.solvers.decision import Decision
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.formula import Relation
-from theorycheck.terms.symbols import Axis, Parameter, t
+from theorycheck.terms.sorts import Axis, t
+from theorycheck.terms.symbols import Parameter
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,8 @@ from sympy.core.relational import Relational
 from theorycheck.terms.exact import undecimal
 from theorycheck.terms.formula import Formula, Quantity, Relation
 from theorycheck.terms.operators import expanded
-from theorycheck.terms.symbols import Axis, Constant, Leaf, Observable, Parameter, t
+from theorycheck.terms.sorts import Axis, Leaf, t
+from theorycheck.terms.symbols import Constant, Observable, Parameter
 
 
 def _ends(symbol: Leaf) -> list[Relation]:

@@ -24,12 +24,12 @@ from theorycheck.settings.assumption import Assumption, Item
 from theorycheck.solvers.decision import Decision
 from theorycheck.terms.formula import Relation
 from theorycheck.terms.operators import Operator, expanded, term
-from theorycheck.terms.phrase import (
+from theorycheck.terms.printing.phrase import (
     Phrase,
     clause,
     where,
 )
-from theorycheck.terms.printing import text
+from theorycheck.terms.printing.plain import text
 from theorycheck.terms.symbols import Constant, Observable, Parameter, write_number
 from theorycheck.terms.values import holds, pinned
 

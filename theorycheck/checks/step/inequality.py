@@ -25,10 +25,10 @@ from theorycheck.settings.setting import Family
 from theorycheck.solvers.decision import Decision
 from theorycheck.terms.formula import Amount, Relation
 from theorycheck.terms.operators import expanded, term
-from theorycheck.terms.phrase import (
+from theorycheck.terms.printing.phrase import (
     Phrase,
 )
-from theorycheck.terms.printing import figure, text
+from theorycheck.terms.printing.plain import figure, text
 from theorycheck.terms.values import holds, value
 
 

@@ -10,7 +10,7 @@ from theorycheck.checks.planting.plantable import Mutant
 from theorycheck.checks.planting.sites import is_inequality
 from theorycheck.settings.assumption import Assumption
 from theorycheck.terms.formula import Relation
-from theorycheck.terms.printing import text
+from theorycheck.terms.printing.plain import text
 from theorycheck.terms.values import Point, value
 
 

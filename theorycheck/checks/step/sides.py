@@ -12,7 +12,7 @@ from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import rational, undecimal
 from theorycheck.terms.formula import Quantity, Relation
 from theorycheck.terms.operators import expanded
-from theorycheck.terms.printing import text
+from theorycheck.terms.printing.plain import text
 from theorycheck.terms.values import DIGITS, value
 
 

@@ -26,7 +26,7 @@ from theorycheck.solvers.decision import Decision
 from theorycheck.solvers.tails.decide import decide_tail, log_probability
 from theorycheck.terms.formula import Relation
 from theorycheck.terms.operators import expanded, term
-from theorycheck.terms.phrase import Phrase, where
+from theorycheck.terms.printing.phrase import Phrase, where
 from theorycheck.terms.values import Point, symbols_at
 
 _HOLDS = "the true probability meets the bound at every point tried"

@@ -18,7 +18,7 @@ from theorycheck.paper.latex.sources import included
 from theorycheck.paper.latex.styles import predefined
 from theorycheck.paper.latex.tokens import TexStream, Token, spelt, tokenised
 from theorycheck.paper.names import LABEL, MENTION, NUMBER, WORD, kind_of, labelled
-from theorycheck.paper.parts import EndOfProof, Outline, Part, Section, StartOfProof, Stated
+from theorycheck.paper.parts import EndOfProof, Outline, Part, SectionStart, StartOfProof, Stated
 
 _PROOF = re.compile(r"(?i).*proof.*|pf")
 _OWNS_LABELS = re.compile(
@@ -146,7 +146,7 @@ class _Document:
         stream.option()
         if not starred and SECTIONS.index(name) <= self._counters.value("secnumdepth"):
             self._counters.step(name)
-        self._add(Section(self._text(stream.argument()), SECTIONS.index(name) + 1))
+        self._add(SectionStart(self._text(stream.argument()), SECTIONS.index(name) + 1))
 
     def _appendix(self, *_: object) -> None:
         self._counters.restart("chapter" if self._counters.value("chapter") else "section", "Alph")

@@ -20,7 +20,8 @@ from theorycheck.runs.following.sharing import StretchCache
 from theorycheck.runs.following.truth import Truth
 from theorycheck.runs.trainer import Rounding
 from theorycheck.terms import operators as op
-from theorycheck.terms.symbols import Axis, Observable, t
+from theorycheck.terms.sorts import Axis, t
+from theorycheck.terms.symbols import Observable
 
 _LARGEST_SHARED = 2**18
 """A value with more elements is not kept for other measurements, so that their memory does not add up."""

@@ -8,7 +8,8 @@ import sympy
 
 from theorycheck.terms import operators as op
 from theorycheck.terms.formula import Formula
-from theorycheck.terms.symbols import Axis, Observable, t
+from theorycheck.terms.sorts import Axis, t
+from theorycheck.terms.symbols import Observable
 
 Layout = tuple[Axis, ...]
 

@@ -10,7 +10,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from theorycheck.runs.store.fingerprint import Code, Printable, digest
+from theorycheck.digests import digest
+from theorycheck.runs.store.fingerprint import Code, Printable
 
 LARGEST = 64 * 2**20
 """Bytes in an entry once unpacked. A small file can unpack to anything."""

@@ -9,6 +9,7 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
+from theorycheck.digests import digest
 from theorycheck.runs.store.identity import identity, modules_of
 from theorycheck.runs.store.libraries import library
 from theorycheck.runs.store.sources import closure, standard
@@ -17,10 +18,6 @@ Printable = Annotated[str, StringConstraints(max_length=499, pattern=r"^[^\p{C}\
 """Text in an entry is printed, and may have come in an archive."""
 
 _STARTED = time.time()
-
-
-def digest(*parts: str) -> str:
-    return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:32]
 
 
 def versions_digest(versions: Mapping[str, str]) -> str:
@@ -78,5 +75,7 @@ def code_fingerprint(*modules: str, engine: bool = True) -> Fingerprint:
 
 def trainer_fingerprint(trainer: object) -> Fingerprint:
     """Its fields, its code, and the code that measures it."""
-    code = code_fingerprint(type(trainer).__module__, *modules_of(trainer), "theorycheck.runs.record")
+    code = code_fingerprint(
+        type(trainer).__module__, *modules_of(trainer), "theorycheck.runs.following.record"
+    )
     return replace(code, digest=digest(identity(trainer), code.digest))

@@ -11,7 +11,7 @@ from typing import Any
 
 import sympy
 
-from theorycheck.runs.store.fingerprint import digest
+from theorycheck.digests import digest
 from theorycheck.runs.store.identity import code_identity, identity, users_modules_of
 from theorycheck.runs.store.sources import ENGINE, standard
 

@@ -11,13 +11,14 @@ from functools import cache
 
 import sympy
 
+from theorycheck.digests import digest
 from theorycheck.runs.machine.devices import processor
 from theorycheck.runs.machine.equipment import Equipment, equipment_of, equipped
 from theorycheck.runs.machine.machine import Wanting
 from theorycheck.runs.request import Measured, Measurement, Run
 from theorycheck.runs.store.batch import DataUsed, StoredBatch
 from theorycheck.runs.store.entry import Origin
-from theorycheck.runs.store.fingerprint import Code, Fingerprint, digest, trainer_fingerprint, versions_digest
+from theorycheck.runs.store.fingerprint import Code, Fingerprint, trainer_fingerprint, versions_digest
 from theorycheck.runs.store.held import held_by
 from theorycheck.runs.store.identity import identity
 from theorycheck.runs.store.reads.inputs import ABSENT, OF_VARIABLES, Input, Reads, present_value

@@ -11,8 +11,8 @@ import psutil
 from threadpoolctl import ThreadpoolController
 
 from theorycheck.errors import InputError
+from theorycheck.runs.following.record import record
 from theorycheck.runs.machine.equipment import equipment_of
-from theorycheck.runs.record import record
 from theorycheck.runs.request import Crashed, Measured, Measurement, Run
 from theorycheck.runs.store.entry import Origin
 from theorycheck.runs.store.reads.inputs import Reads

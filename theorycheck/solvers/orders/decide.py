@@ -1,4 +1,4 @@
-"""Decide whether an order statement follows from named hypotheses. docs/orders.md gives the meaning."""
+"""Decide whether an order statement follows from named hypotheses. docs/solvers.md gives the meaning."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -16,7 +16,7 @@ from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.formula import Relation
 from theorycheck.terms.normal.reading import Unreadable
 from theorycheck.terms.normal.sums import TooLarge, Undefined
-from theorycheck.terms.reading.write import write
+from theorycheck.terms.printing.typed import write
 
 
 class _RejectedError(Exception):

@@ -9,6 +9,7 @@ import sympy
 
 from theorycheck.errors import InputError
 from theorycheck.terms.formula import Relation
+from theorycheck.terms.printing.typed import write
 from theorycheck.terms.reading import limits
 from theorycheck.terms.reading.building.grammar import parse
 from theorycheck.terms.reading.building.relations import build_statement
@@ -20,11 +21,10 @@ from theorycheck.terms.reading.context.words import settle_names
 from theorycheck.terms.reading.scanning.quantifiers import unquantify
 from theorycheck.terms.reading.scanning.tokens import Use, scan
 from theorycheck.terms.reading.source import Doubt, ReadingPass, SourceText
-from theorycheck.terms.reading.write import write
 
 
 @dataclass(frozen=True)
-class Problem:
+class ProblemAsRead:
     goal: Relation
     given: dict[str, Relation]
     """The hypotheses H1, H2, ..., in the order given, and then the conditions of a "for all"."""
@@ -40,12 +40,12 @@ class Problem:
             "given": {name: write(each) for name, each in self.given.items()},
         }
 
-    def parting(self, other: "Problem") -> Doubt:
+    def parting(self, other: "ProblemAsRead") -> Doubt:
         """The first place that another reading of the same text takes differently."""
         return next(a for a, b in zip(self.doubts, other.doubts, strict=False) if a.taken != b.taken)
 
 
-def read_all(goal: str, given: Sequence[str] = ()) -> list[Problem]:
+def read_all(goal: str, given: Sequence[str] = ()) -> list[ProblemAsRead]:
     """Every likely reading. Each text in `given` is one hypothesis, or several with `;` between them."""
     if len(goal) + sum(map(len, given)) > limits.TOTAL_LENGTH:
         raise InputError(f"the goal and hypotheses have more than {limits.TOTAL_LENGTH:,} characters")
@@ -56,7 +56,7 @@ def read_all(goal: str, given: Sequence[str] = ()) -> list[Problem]:
     return _readings({"goal": goal, **{f"H{i}": text for i, text in enumerate(texts, 1)}})
 
 
-def read_problem(goal: str, given: Sequence[str] = ()) -> Problem:
+def read_problem(goal: str, given: Sequence[str] = ()) -> ProblemAsRead:
     """The reading of a text that has only one."""
     return _only(read_all(goal, given))
 
@@ -66,14 +66,14 @@ def read_statement(text: str) -> Relation:
     return _only(_readings({"statement": text})).goal
 
 
-def _only(problems: Sequence[Problem]) -> Problem:
+def _only(problems: Sequence[ProblemAsRead]) -> ProblemAsRead:
     if len(problems) > 1:
         raise problems[0].parting(problems[1]).error()
     return problems[0]
 
 
-def _readings(texts: Mapping[str, str]) -> list[Problem]:
-    problems: list[Problem] = []
+def _readings(texts: Mapping[str, str]) -> list[ProblemAsRead]:
+    problems: list[ProblemAsRead] = []
     plan: list[int] | None = []
     passes = 0
     while plan is not None:
@@ -93,7 +93,7 @@ def _readings(texts: Mapping[str, str]) -> list[Problem]:
     return problems
 
 
-def _read(sources: Sequence[SourceText], reading: ReadingPass) -> Problem:
+def _read(sources: Sequence[SourceText], reading: ReadingPass) -> ProblemAsRead:
     """The first source is the goal."""
     statements: list[Scanned] = []
     conditions: list[Scanned] = []
@@ -115,4 +115,4 @@ def _read(sources: Sequence[SourceText], reading: ReadingPass) -> Problem:
         raise sources[0].error(0, "every variable is real already, so there is nothing to prove")
     notes += check_orders(statements)
     given = {f"H{i}": each for i, each in enumerate(hypotheses, 1) if each is not sympy.true}
-    return Problem(goal, given, tuple(dict.fromkeys(notes)), tuple(reading.doubts.values()))
+    return ProblemAsRead(goal, given, tuple(dict.fromkeys(notes)), tuple(reading.doubts.values()))

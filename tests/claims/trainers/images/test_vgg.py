@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 from torch import nn
 
 from theorycheck import InputError, Observable
+from theorycheck.runs.following.record import record
 from theorycheck.runs.machine.equipment import Equipment
-from theorycheck.runs.record import record
 from theorycheck.runs.request import Measurement, Run
 from theorycheck_claims.trainers.images import network, vgg_run
 from theorycheck_claims.trainers.images.descent import VggDescent, computing

@@ -28,8 +28,8 @@ from theorycheck.settings.setting import Setting
 from theorycheck.terms.asymptotic import Order
 from theorycheck.terms.formula import Quantity
 from theorycheck.terms.operators import closed, expanded
-from theorycheck.terms.phrase import NewLine, Phrase, Written, for_each, one_of, where
-from theorycheck.terms.printing import figure, text
+from theorycheck.terms.printing.phrase import NewLine, Phrase, Written, for_each, one_of, where
+from theorycheck.terms.printing.plain import figure, text
 from theorycheck.terms.symbols import Number, Observable, Parameter, read_number
 from theorycheck.terms.values import value
 

@@ -38,7 +38,7 @@ from theorycheck.checks.sampling.sweep import Changes, Sweep, cases_of
 from theorycheck.errors import InputError
 from theorycheck.runs.machine.equipment import equipment_of
 from theorycheck.settings.setting import Setting
-from theorycheck.terms.phrase import NewLine, Phrase, Written, for_each, joined, plain, sign
+from theorycheck.terms.printing.phrase import NewLine, Phrase, Written, for_each, joined, plain, sign
 from theorycheck.terms.symbols import Number, read_number, write_number
 
 GAP = sympy.Symbol("gap")

@@ -13,7 +13,7 @@ from theorycheck.checks.figures.panels import GridPoint
 from theorycheck.checks.rules.ruling import unsettled
 from theorycheck.checks.sampling.sweep import Sweep
 from theorycheck.errors import InputError
-from theorycheck.terms.phrase import Mark, Phrase, Written, joined, sign
+from theorycheck.terms.printing.phrase import Mark, Phrase, Written, joined, sign
 from theorycheck.terms.symbols import Parameter
 
 

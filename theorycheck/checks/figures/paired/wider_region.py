@@ -13,7 +13,7 @@ from theorycheck.checks.figures.panels import GridPoint
 from theorycheck.checks.figures.rule import PerSeed
 from theorycheck.checks.sampling.sweep import Sweep
 from theorycheck.errors import InputError
-from theorycheck.terms.phrase import Mark, NewLine, Phrase, Written, joined, one_of, sign
+from theorycheck.terms.printing.phrase import Mark, NewLine, Phrase, Written, joined, one_of, sign
 from theorycheck.terms.symbols import Number, read_number
 
 

@@ -13,7 +13,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, StringConstraints
 
-from theorycheck.runs.store.fingerprint import digest
+from theorycheck.digests import digest
 from theorycheck.runs.store.libraries import version_of
 from theorycheck.runs.store.reads.inputs import OF_VARIABLES, Input, Reads
 

@@ -9,9 +9,10 @@ import sympy
 
 from theorycheck.terms.formula import Formula, Quantity
 from theorycheck.terms.operators import Definition
-from theorycheck.terms.printing import defined_in, notation, text
+from theorycheck.terms.printing import notation
 from theorycheck.terms.printing.breaking import BREAK, pieces
 from theorycheck.terms.printing.latex import COMMA, latex
+from theorycheck.terms.printing.plain import defined_in, text
 from theorycheck.terms.symbols import Number
 from theorycheck.terms.vocabulary import SIGNS
 

@@ -139,12 +139,6 @@ class FunctionTrainer:
         """It is not known, so this is a guess from its libraries."""
         return PYTHON_STEP * (_SLOWER if self.framework else 1)
 
-    def work(self, values: Values, steps: int, *, loops: bool = True) -> float:
-        return self.traits.work(values, steps, loops=loops)
-
-    def has_looped(self, values: Values, steps: int, lines: int | None) -> bool:
-        return self.traits.has_looped(values, steps, lines)
-
     @property
     def _home(self) -> Path:
         return Path(self.code.co_filename if self.code else "").parent

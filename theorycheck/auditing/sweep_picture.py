@@ -28,7 +28,7 @@ class SweepLayout:
     within: Sequence[str]
 
     @classmethod
-    def of(cls, grid: Grid) -> "SweepLayout":
+    def of(cls, grid: Grid, length: str) -> "SweepLayout":
         """Raises `InputError` for a sweep that no one could read."""
         longest = sorted(grid, key=lambda name: -len(grid[name]))
         if len(longest) > 1 and len(grid[longest[1]]) >= _FEWEST_TILES_A_SIDE:
@@ -37,7 +37,7 @@ class SweepLayout:
             layout = cls(grid, "outputs", longest[:2])
         else:
             # Runs that differ only in length would draw one line over another.
-            layout = cls(grid, "curves", [name for name in grid if name != "steps"][-1:])
+            layout = cls(grid, "curves", [name for name in grid if name != length][-1:])
         if longest and len(grid[longest[0]]) > _MOST_VALUES:
             raise InputError(f"a plot has room for {_MOST_VALUES} values of {longest[0]}; sweep fewer")
         if (rows := len(list(points(grid, without=layout.within)))) > _MOST_ROWS:
