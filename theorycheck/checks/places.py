@@ -20,7 +20,8 @@ from theorycheck.account.words import (
 from theorycheck.checks.check import Context, Datum, Evidence, Maybe
 from theorycheck.checks.sampling.samples import Sample
 from theorycheck.settings.setting import Setting
-from theorycheck.terms.printing import notation, text
+from theorycheck.terms.printing import notation
+from theorycheck.terms.printing.plain import text
 
 
 class Place(Datum):
