@@ -1,8 +1,11 @@
+import sys
 from dataclasses import replace
 
 import pytest
 
+from theorycheck.folders import unmount_all
 from theorycheck.profiles import PROFILES
+from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.runs.workers.workers import Workers
 
 
@@ -12,6 +15,19 @@ def store(tmp_path, monkeypatch):
     folder = tmp_path / "store"
     monkeypatch.setenv("THEORYCHECK_CACHE", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_module_outlives_its_test(tmp_path):
+    """A trainer that imports by name depends on every module of a user's that is loaded."""
+    yield
+    if not any(tmp_path.rglob("*.py")):
+        return
+    unmount_all()
+    for name, module in list(sys.modules.items()):
+        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(tmp_path)):
+            del sys.modules[name]
+    ledger.forget(lambda file: file.startswith(str(tmp_path)))
 
 
 @pytest.fixture

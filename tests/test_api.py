@@ -11,6 +11,7 @@ PROMISED = """
     at first for_all exists max_over min_over sum_over mean_over indicator snapshots
     Order O Omega Theta o
     BinomialTail BinomialLowerTail ChiSquareTail ChiSquareLowerTail GaussianTail union_bound expectation
+    decide_tail log_probability
     audit Options Report read_report write_markdown run_selftest Selftest decide Decision InputError
 """
 NAMES = sorted(PROMISED.split())

@@ -21,7 +21,7 @@ def test_the_snr_is_set_through_one_parameter_and_the_other_is_held(way, held, v
 
 def test_the_two_losses_of_figure_2_are_those_of_a_separate_implementation():
     check = replace(suite.entry("fig-2/loss-level").check, seeds=2, left_out={})
-    clean, flipped = (case["mean"] for case in judge(check).evidence["levels"])
+    clean, flipped = (case.mean for case in judge(check).evidence.levels)
     assert (clean, flipped) == pytest.approx((0.114, 0.34), abs=0.01)
 
 

@@ -42,7 +42,7 @@ def run(monkeypatch, capsys):
 @pytest.fixture
 def plotted(run, monkeypatch, tmp_path):
     pictures, paint = [], painting.paint
-    monkeypatch.setattr(painting, "paint", lambda each, form: pictures.append(each) or paint(each, form))
+    monkeypatch.setattr(painting, "paint", lambda each, *rest: pictures.append(each) or paint(each, *rest))
 
     def call(words, name):
         assert run(words, "--plot", tmp_path / name)[0] == 0

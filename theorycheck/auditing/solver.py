@@ -1,7 +1,7 @@
 """The solver, with its answers kept in the store."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 
 import sympy
@@ -13,7 +13,7 @@ from theorycheck.runs.store.store import Store
 from theorycheck.solvers.decision import STALLED, Decision
 from theorycheck.terms.formula import Relation
 
-_read_decision = TypeAdapter(Decision).validate_python
+_DECISIONS = TypeAdapter(Decision)
 
 
 @dataclass
@@ -29,17 +29,17 @@ class Solver:
         return f"decisions/{digest(self._fingerprint.digest, sympy.srepr(goal), *hypotheses)}"
 
     def stored(self, goal: Relation, given: Mapping[str, Relation]) -> Decision | None:
-        found: Decision | None = self.store.get(self._key(goal, given), _read_decision)
+        found: Decision | None = self.store.get(self._key(goal, given), _DECISIONS.validate_python)
         return found
 
     def decide(self, goal: Relation, given: Mapping[str, Relation]) -> Decision:
         key = self._key(goal, given)
-        stored: Decision | None = self.store.get(key, _read_decision)
+        stored: Decision | None = self.store.get(key, _DECISIONS.validate_python)
         if stored:
             return stored
         from theorycheck.solvers.decide import decide
 
         decision = decide(goal, given)
         if decision != STALLED and not self._fingerprint.edited():
-            self.store.put(key, asdict(decision), self._fingerprint.code)
+            self.store.put(key, _DECISIONS.dump_python(decision, mode="json"), self._fingerprint.code)
         return decision

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from theorycheck.errors import InputError, unknown
-from theorycheck.solvers.decision import Decision
 
 if TYPE_CHECKING:
+    from theorycheck.solvers.decision import Decision
     from theorycheck.terms.reading.read import ProblemAsRead
 
 _RESULTS = {
@@ -94,6 +94,7 @@ def _sort_words(words: Sequence[str]) -> tuple[str, list[str]]:
 def _decide(problems: Sequence["ProblemAsRead"]) -> tuple[dict[str, Any], int]:
     """The result as it is printed, and the exit status."""
     from theorycheck.solvers.agreement import decide_all
+    from theorycheck.solvers.decision import Decision
     from theorycheck.solvers.sequences import with_sequences
 
     try:
@@ -123,7 +124,7 @@ def _decide(problems: Sequence["ProblemAsRead"]) -> tuple[dict[str, Any], int]:
     }, status
 
 
-def _reading(problem: "ProblemAsRead", decision: Decision) -> dict[str, Any]:
+def _reading(problem: "ProblemAsRead", decision: "Decision") -> dict[str, Any]:
     witness = None if decision.witness is None else dict(decision.witness)
     return {"outcome": decision.outcome, **problem.written(), "witness": witness}
 

@@ -1,8 +1,10 @@
 """What a solver answers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from theorycheck.terms.trees import Storable
 
 Outcome = Literal["proved", "refuted", "undecided", "contradictory"]
 
@@ -20,6 +22,13 @@ class Decision:
     """Of a refutation: each variable's exact value, or its family such as `t^4`, as text."""
     hypotheses: tuple[str, ...] = ()
     """The names of the hypotheses that a proof used, or of a smallest conflicting set."""
+    values: Mapping[str, Storable] = field(default_factory=dict, compare=False, repr=False)
+    """The witness as sympy objects."""
+
+    @property
+    def grows(self) -> str:
+        """The name of the variable, if the witness is a family."""
+        return next((symbol.name for each in self.values.values() for symbol in each.free_symbols), "")
 
 
 STALLED = Decision("undecided", "Z3 stalled on this problem, and was stopped.")

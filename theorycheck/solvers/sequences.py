@@ -27,5 +27,7 @@ def with_sequences(problem: ProblemAsRead, decision: Decision) -> Decision:
             doubt = (
                 f"It is false if {name} is free. If what is given of {others[0]} holds for it too, add that."
             )
-            return replace(decision, outcome="undecided", summary=doubt, certificate=(), witness=None)
+            return replace(
+                decision, outcome="undecided", summary=doubt, certificate=(), witness=None, values={}
+            )
     return decision

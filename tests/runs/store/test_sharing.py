@@ -13,6 +13,7 @@ from theorycheck.runs.store.survey import Today, remove, survey
 
 OPENING = """
 import os, pathlib, resource, signal, sys
+from theorycheck.digests import digest
 from theorycheck.runs.store.store import Store
 store = Store.open()
 def key(number): return f"things/{digest(str(number // 2))}/{digest(str(number))}"

@@ -72,10 +72,8 @@ class Asymptotic(Deduction):
         signed = [each for each in parameters if each.between and each.between[0] < 0]
         if decision.outcome == "proved" and signed:
             return Decision("undecided", f"It holds for positive {signed[0]}, but that may be negative.")
-        witness = decision.witness or {}
-        if broken := [
-            x for x in declarations.whole(self._relations) if not may_be_whole(witness.get(x, "1"))
-        ]:
+        counts = (x for x in declarations.whole(self._relations) if x in decision.values)
+        if broken := [x for x in counts if not may_be_whole(decision.values[x])]:
             return Decision(
                 "undecided", f"The counterexample has {broken[0]} between whole numbers. {decision.summary}"
             )

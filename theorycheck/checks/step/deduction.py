@@ -1,6 +1,5 @@
 """A goal and its hypotheses, put to a solver, and what its answer means for the paper."""
 
-import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
@@ -22,7 +21,8 @@ from theorycheck.checks.step.sides import sides_at
 from theorycheck.errors import InputError
 from theorycheck.settings.assumption import Assumption, Item
 from theorycheck.solvers.decision import Decision
-from theorycheck.terms.formula import Relation
+from theorycheck.terms.exact import rational
+from theorycheck.terms.formula import Quantity, Relation
 from theorycheck.terms.operators import Operator, expanded, term
 from theorycheck.terms.printing.phrase import (
     Phrase,
@@ -36,10 +36,12 @@ from theorycheck.terms.values import holds, pinned
 
 def as_judgement(decision: Decision, context: Context) -> Judgement:
     evidence = Solved(
-        certificate=decision.certificate, witness=decision.witness, hypotheses=decision.hypotheses
+        certificate=decision.certificate,
+        witness=decision.witness,
+        hypotheses=decision.hypotheses,
+        exact=decision.values,
     )
-    if growing := re.search(r" as (\S+) grows", decision.summary):
-        evidence = evidence.but(grows=growing[1])
+    evidence = evidence.but(grows=decision.grows) if decision.grows else evidence
     undecided = Judgement(
         "inconclusive",
         sentence(decision.summary.removesuffix(".")),
@@ -159,8 +161,7 @@ class Deduction(Plantable):
             reason = f"The counterexample may break {unread[0]}, which the solver cannot read."
             return Decision("undecided", f"{reason} {decision.summary}")
         counted = declarations.whole([*self._relations, *(item.relation for item in items)])
-        whole = ((decision.witness or {}).get(name, "1") for name in counted)
-        if not all(map(_is_whole, whole)):
+        if not all(decision.values[name].is_Integer for name in counted if name in decision.values):
             return Decision("undecided", f"The counterexample is not in whole numbers. {decision.summary}")
         return decision
 
@@ -178,7 +179,8 @@ class Deduction(Plantable):
         depths = ", ".join(map(str, assumption.far_inside))
         at = ", ".join(f"{name} = {number}" for name, number in values.items())
         summary = f"It is false at depths {depths}. The last has {at}. {decision.summary}"
-        return replace(decision, summary=summary, witness=values | dict(decision.witness or {}))
+        exact = {name: rational(point[name]) for name in values} | dict(decision.values)
+        return replace(decision, summary=summary, witness=values | dict(decision.witness or {}), values=exact)
 
     @abstractmethod
     def _decide(self, context: Context) -> Judgement: ...
@@ -192,15 +194,14 @@ class Deduction(Plantable):
         judgement = self._decide(context)
         solved = judgement.evidence
         assert isinstance(solved, Solved)
-        witness = solved.points[0].parameters if solved.points else solved.witness
         shown = {
             "given": {name: text(each) for name, each in self._hypotheses().items()},
-            "sides": sides_at(witness, self.goal, self._met(context)) if witness else [],
+            "sides": sides_at(solved.exact, self.goal, self._met(context)) if solved.exact else [],
         }
         evidence = solved.but(**{field: part for field, part in shown.items() if part})
-        return self._fairly(replace(judgement, evidence=evidence), solved.witness or {})
+        return self._fairly(replace(judgement, evidence=evidence), solved.exact)
 
-    def _fairly(self, judgement: Judgement, witness: Mapping[str, str]) -> Judgement:
+    def _fairly(self, judgement: Judgement, witness: Mapping[str, Quantity]) -> Judgement:
         """Without a verdict that would rest on how the suite is written, and not on the paper."""
 
         def withheld(reason: str, by: str) -> Judgement:
@@ -253,15 +254,6 @@ class Deduction(Plantable):
         return replace(self, given=given) if self.goal != original.goal else None
 
 
-def _meets(bound: Relation, witness: Mapping[str, str]) -> bool:
-    try:
-        return bool(holds(bound, {bound.lhs.name: Fraction(witness.get(bound.lhs.name, "1"))}))
-    except ValueError:
-        return False
-
-
-def _is_whole(number: str) -> bool:
-    try:
-        return Fraction(number).denominator == 1
-    except ValueError:
-        return False
+def _meets(bound: Relation, witness: Mapping[str, Quantity]) -> bool:
+    found = witness.get(bound.lhs.name, sympy.S.One)
+    return bool(found.is_Rational and holds(bound, {bound.lhs.name: Fraction(found.p, found.q)}))

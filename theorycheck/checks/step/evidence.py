@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from pydantic import Field, InstanceOf
+
 from theorycheck.account.account import Account, Adverse, Section, Table
 from theorycheck.account.words import Math, Sentence, cell, counted, say, told_apart
 from theorycheck.checks.check import Datum, Judgement
 from theorycheck.checks.places import AtPlaces, Place, both_sides, values
+from theorycheck.terms.formula import Quantity
 
 
 class Compared(Datum):
@@ -41,6 +44,8 @@ class Solved(AtPlaces):
     certificate: Sequence[str] = ()
     witness: Mapping[str, str] | None = None
     hypotheses: Sequence[str] = ()
+    exact: Mapping[str, InstanceOf[Quantity]] = Field(default={}, exclude=True)
+    """The witness, or the first of `points`, as sympy objects. No report keeps these."""
     grows: str = ""
     """The variable of a witness that is a family."""
     for_every_choice: bool = False

@@ -23,6 +23,7 @@ from theorycheck.checks.step.planting import clearance
 from theorycheck.checks.step.scan import Scan
 from theorycheck.settings.setting import Family
 from theorycheck.solvers.decision import Decision
+from theorycheck.terms.exact import rational, undecimal
 from theorycheck.terms.formula import Amount, Relation
 from theorycheck.terms.operators import expanded, term
 from theorycheck.terms.printing.phrase import (
@@ -99,6 +100,7 @@ class Inequality(Deduction):
                 Evaluated(**place_of(s, context), lhs=a, rhs=b)
                 for s, (a, b) in zip(settings, sides, strict=True)
             ]
+            exact = {name: rational(number) for name, number in settings[0].point.items()}
             fails = ruling.verdict == "fail"
             return Judgement(
                 ruling.verdict,
@@ -109,7 +111,7 @@ class Inequality(Deduction):
                 measured=measured,
                 regime=regime_of(settings, context),
                 settled_by=ruling.settled_by,
-                evidence=Solved(points=points, assumption=items_of(context)),
+                evidence=Solved(points=points, exact=exact, assumption=items_of(context)),
             )
         decision = context.decide(with_values(self.goal), self._in_force())
         if decision.outcome == "refuted":
@@ -141,7 +143,10 @@ class Inequality(Deduction):
         measured = f"false for every {choices}" + (f", at about {case}" if case else "")
         refuted = Decision("refuted", f"proved {measured}", decisions[0].certificate, witness or None)
         judgement = as_judgement(refuted, context)
-        return replace(judgement, measured=measured, evidence=judgement.evidence.but(for_every_choice=True))
+        exact = {symbol.name: undecimal(number) for symbol, number in values.items()}
+        return replace(
+            judgement, measured=measured, evidence=judgement.evidence.but(for_every_choice=True, exact=exact)
+        )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

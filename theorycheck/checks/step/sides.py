@@ -1,4 +1,4 @@
-"""A solver's counterexample read back, and both sides of each comparison there."""
+"""A solver's counterexample, and both sides of each comparison there."""
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
@@ -9,34 +9,20 @@ from sympy.core.relational import Relational
 from theorycheck.checks.step.evidence import Compared
 from theorycheck.errors import InputError
 from theorycheck.terms.asymptotic import OrderRelation
-from theorycheck.terms.exact import rational, undecimal
+from theorycheck.terms.exact import undecimal
 from theorycheck.terms.formula import Quantity, Relation
 from theorycheck.terms.operators import expanded
 from theorycheck.terms.printing.plain import text
 from theorycheck.terms.values import DIGITS, value
 
 
-def _read(written: str) -> Quantity:
-    """A witness is a fraction, a closed form, or a family in one variable that grows."""
-    try:
-        return rational(Fraction(written))
-    except ValueError:
-        from theorycheck.terms.reading.read import read_statement
-
-        found = undecimal(read_statement(f"x <= {written}").args[1])
-        return found.xreplace(
-            {each: sympy.Symbol(each.name, positive=True) for each in found.free_symbols}
-        ).doit()
-
-
-def may_be_whole(written: str) -> bool:
+def may_be_whole(found: Quantity) -> bool:
     """Of a witness to an order. A family that grows without bound can be rounded."""
     try:
-        found = _read(written)
         if not found.free_symbols:
             return bool(found.is_integer)
         return bool(found.limit(next(iter(found.free_symbols)), sympy.oo) == sympy.oo)
-    except (InputError, ValueError, TypeError, NotImplementedError):
+    except (ValueError, TypeError, NotImplementedError):
         return False
 
 
@@ -63,10 +49,9 @@ def _rows(name: str | None, relation: Relation, values: Mapping[str, Quantity]) 
             yield Compared(hypothesis=name, comparison=text(each), lhs=lhs, rhs=rhs)
 
 
-def sides_at(witness: Mapping[str, str], goal: Relation, given: Mapping[str, Relation]) -> list[Compared]:
+def sides_at(values: Mapping[str, Quantity], goal: Relation, given: Mapping[str, Relation]) -> list[Compared]:
     """A row for each comparison that the witness settles. Those of the goal have no `hypothesis`."""
     try:
-        values = {name: _read(written) for name, written in witness.items()}
         return [row for name, each in (*given.items(), (None, goal)) for row in _rows(name, each, values)]
     except (InputError, ValueError, TypeError):  # Such as a root with no closed form; the certificate has it.
         return []

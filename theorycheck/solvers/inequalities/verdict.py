@@ -167,7 +167,8 @@ def _refuted(problem: InequalityProblem, point: Point) -> Decision:
         certificate.append(f"{name} holds. {_compared(relation, at)}".strip())
     certificate.append(f"The goal is false. {_compared(problem.goal, at)}".strip())
     summary = f"False at {_text(problem, point)}." if witness else certificate[-1]
-    return Decision("refuted", summary, tuple(certificate), witness)
+    values = {symbol.name: number.doit() for symbol, number in at.items()}
+    return Decision("refuted", summary, tuple(certificate), witness, values=values)
 
 
 def _unsettled(problem: InequalityProblem) -> Decision:

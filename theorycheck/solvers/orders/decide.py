@@ -6,7 +6,7 @@ from functools import cached_property
 import sympy
 
 from theorycheck.solvers.decision import Decision
-from theorycheck.solvers.orders.explain import family_text, family_values, leading_sides
+from theorycheck.solvers.orders.explain import family_formulas, family_text, family_values, leading_sides
 from theorycheck.solvers.orders.families import families
 from theorycheck.solvers.orders.prove import Hypothesis, OrderProof, OrderProver
 from theorycheck.solvers.orders.recheck.family import AlongFamily, is_witness
@@ -146,7 +146,8 @@ class _OrderProblem:
         summary = f"{'the hypotheses hold and ' if self._given else ''}{write(part)} fails at {where}"
         lines = [f"take {where}", *["every hypothesis holds"] * bool(self._given)]
         lines.append(f"in {write(part)}, {leading_sides(part, along)}")
-        return Decision("refuted", summary, tuple(lines), family_values(along))
+        witness = family_values(along)
+        return Decision("refuted", summary, tuple(lines), witness, values=family_formulas(along))
 
     def _limits_that_prove(self, part: Relation) -> list[str]:
         """Limits, in the one direction left open to each variable, under which `part` would be true."""

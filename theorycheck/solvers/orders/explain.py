@@ -113,6 +113,10 @@ def _value(row: LinearInequality) -> str:
     return f"{small} {'<' if row.strict else '<='} {large}"
 
 
+def family_formulas(along: AlongFamily) -> dict[str, Quantity]:
+    return {name: _named_time(value, along.family) for name, value in along.family.items()}
+
+
 def family_values(along: AlongFamily) -> dict[str, str]:
     return {name: _in_time(value, along.family) for name, value in along.family.items()}
 
@@ -140,6 +144,10 @@ def leading_sides(relation: Relation, along: AlongFamily) -> str:
     return f"the left side {texts[0]}, and the right side {texts[1]}"
 
 
-def _in_time(value: Quantity, family: Mapping[str, Quantity]) -> str:
+def _named_time(value: Quantity, family: Mapping[str, Quantity]) -> Quantity:
     time = next(name for name in ("t" + "_" * i for i in count()) if name not in family)
-    return str(value.xreplace({T: sympy.Symbol(time, positive=True)})).replace("**", "^")
+    return value.xreplace({T: sympy.Symbol(time, positive=True)})
+
+
+def _in_time(value: Quantity, family: Mapping[str, Quantity]) -> str:
+    return str(_named_time(value, family)).replace("**", "^")

@@ -39,7 +39,9 @@ def decide_tail(relation: Relation, point: Values) -> Decision:
                 continue
         if sign in TRUE_SIGNS[relation.rel_op]:
             return Decision("proved", f"{where}{sides}", certificate)
-        return Decision("refuted", f"{where}{sides}", certificate, witness=shown)
+        return Decision(
+            "refuted", f"{where}{sides}", certificate, shown, values={x.name: values[x] for x in values}
+        )
     return Decision("undecided", f"{where}{_too_close(at, relation)}")
 
 
