@@ -12,7 +12,8 @@ from theorycheck.auditing import judging
 from theorycheck.auditing import recall as recalling
 from theorycheck.auditing.recall import KeptReports
 from theorycheck.auditing.solver import Solver
-from theorycheck.auditing.suite.loading import load_suite
+from theorycheck.auditing.suite.loading import load_suite, offered
+from theorycheck.auditing.suite.purity import is_fixed_by_its_files
 from theorycheck.cli.main import main
 from theorycheck.folders import imported
 from theorycheck.runs.store.held import held_by
@@ -55,7 +56,7 @@ def install(tmp_path, monkeypatch):
 
 def command(**options):
     unload()
-    return KeptReports(load_suite("small"), Options(**options))
+    return KeptReports("small", Options(**options))
 
 
 def audit(ids=(), **options):
@@ -70,6 +71,25 @@ def test_the_whole_report_and_any_part_come_back_unchanged(install, tmp_path):
     assert recall() is None
     assert audit() == recall()
     assert recall(["LEM-1/*"]) == audit(["lem-1"], store=tmp_path / "other")
+
+
+def test_a_suite_that_can_reach_no_clock_is_recalled_without_loading_it(install):
+    audit()
+    assert recall()
+    assert "small_suite" not in sys.modules
+
+
+@pytest.mark.parametrize("reach", ["import time", "__import__('time')", "def later():\n    import random"])
+def test_any_other_is_loaded(install, reach):
+    install(f"{reach}\n{SUITE}")
+    audit()
+    assert recall()
+    assert "small_suite" in sys.modules
+
+
+def test_the_label_noise_suite_is_known_by_its_files():
+    assert is_fixed_by_its_files(load_suite("label-noise-gd"), offered("label-noise-gd"))
+    assert not is_fixed_by_its_files(load_suite("first-order"), offered("first-order"))
 
 
 def test_a_part_does_not_stand_for_the_whole(install):
@@ -192,7 +212,7 @@ def test_another_engine_or_library_is_audited(install, monkeypatch, module, name
 )
 def test_a_worker_imports_a_suite_only_if_that_could_change_its_work(install, source, wanted):
     install(source)
-    command()
+    assert command().suite
     assert imported() == wanted
 
 

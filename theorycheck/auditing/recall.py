@@ -2,12 +2,14 @@
 
 A report is kept under the suite as it is once loaded: every claim, formula and value, and what its functions
 hold. So whatever a clock, a random number or a subprocess did to it on import, it is then another suite.
+Loading a large one takes seconds, so a suite that imports no such thing is known by its files instead.
 """
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.metadata import EntryPoint
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -17,7 +19,8 @@ from theorycheck.auditing.audit import audit, judge, needed_for
 from theorycheck.auditing.environment import environment
 from theorycheck.auditing.options import Options, profile_of
 from theorycheck.auditing.results import report_on
-from theorycheck.auditing.suite.loading import has_own_checks, offered
+from theorycheck.auditing.suite.loading import has_own_checks, load_suite, offered
+from theorycheck.auditing.suite.purity import is_fixed_by_its_files
 from theorycheck.auditing.suite.suite import Suite
 from theorycheck.digests import digest
 from theorycheck.report.model import Report, selected
@@ -52,84 +55,98 @@ def _stamps(paths: Iterable[Path]) -> Iterable[str]:
 
 @dataclass
 class KeptReports:
-    """Of a suite that has just been loaded, under one set of options."""
+    """Of the suite that `name` finds, under one set of options."""
 
-    suite: Suite
+    name: str
     options: Options
 
     @cached_property
-    def _modules(self) -> list[str]:
-        return users_modules_of(self.suite)
+    def suite(self) -> Suite:
+        return load_suite(self.name)
 
     @cached_property
-    def _basis(self) -> str | None:
-        """All that a report depends on and that is known beforehand. None if that cannot be told."""
-        options = self.options
-        # A folder is under edit, so keeping its report would cost time and seldom save any.
-        if not offered(self.suite.address or self.suite.name):
-            return None
+    def _entry(self) -> EntryPoint | None:
+        """A folder is under edit, so keeping its report would cost time and seldom save any."""
+        return offered(self.name) if self.options.scheduler is None else None
+
+    @cached_property
+    def _circumstances(self) -> str:
+        """The engine counts by all of its files, since following its imports takes a second."""
+        options, engine = self.options, content_of(Finder().place(ENGINE))
+        asked = profile_of(options), options.seed, sorted(options.constants.items()), options.device
+        return digest(engine, *installed_libraries(), repr(environment()), repr(asked))
+
+    @cached_property
+    def _by_files(self) -> str | None:
+        entry = self._entry
+        files = entry and content_of(Finder().place(entry.module.partition(".")[0]))
+        return digest(self.name, entry.value, files) if entry and files else None
+
+    @cached_property
+    def _by_value(self) -> str | None:
         # A check is judged in a worker, where nothing notes what it reads.
-        if options.scheduler is not None or has_own_checks(self.suite):
+        if self._entry is None or has_own_checks(self.suite):
             return None
         try:
             held = held_by(self.suite)
         except (RecursionError, ValueError, TypeError):
             return None
-        # The engine counts by all of its files, since following its imports takes a second.
-        code = code_fingerprint(*self._modules, engine=False).digest, content_of(Finder().place(ENGINE))
-        asked = profile_of(options), options.seed, sorted(options.constants.items()), options.device
-        return digest(held, *code, *installed_libraries(), repr(environment()), repr(asked))
+        return digest(held, code_fingerprint(*users_modules_of(self.suite), engine=False).digest)
 
     @cached_property
     def _store(self) -> Store:
         return Store.open(self.options.store)
 
-    def _key(self, ids: Sequence[str]) -> str:
-        return f"reports/{digest(str(self._basis), *ids)}"
+    def _key(self, basis: str, ids: Sequence[str]) -> str:
+        return f"reports/{digest(basis, self._circumstances, *ids)}"
 
     def _equipment(self) -> str:
         """It changes with the data, the device, and the runs from other machines that could stand in."""
         files = [*candidate_files(), *self._store.folder.glob("runs/*/*/*")]
         return digest(repr(device_named(self.options.device)), *_stamps(files))
 
-    def _standing(self, ids: Sequence[str]) -> _Kept | None:
-        kept: _Kept | None = self._store.get(self._key(ids), _Kept.model_validate)
-        if kept is None or not kept.inputs.holds(self._key(ids), present_value):
+    def _standing(self, basis: str, ids: Sequence[str]) -> _Kept | None:
+        key = self._key(basis, ids)
+        kept: _Kept | None = self._store.get(key, _Kept.model_validate)
+        if kept is None or not kept.inputs.holds(key, present_value):
             return None
         return None if kept.equipment and kept.equipment != self._equipment() else kept
 
-    def recall(self, ids: Sequence[str]) -> Report | None:
-        if self._basis is None:
+    def _under(self, basis: str | None, ids: Sequence[str]) -> Report | None:
+        if basis is None:
             return None
-        if kept := self._standing(ids):
+        if kept := self._standing(basis, ids):
             return kept.report
-        whole = self._standing(()) if ids else None
+        whole = self._standing(basis, ()) if ids else None
         # The whole may name hardware that these claims did not use.
         if whole is None or (whole.equipment and whole.report.environment != environment()):
             return None
         return selected(whole.report, ids)
 
+    def recall(self, ids: Sequence[str]) -> Report | None:
+        return self._under(self._by_files, ids) or self._under(self._by_value, ids)
+
     def audit(self, ids: Sequence[str]) -> Report:
         """As `audit` does. The report is kept unless another try might end differently."""
         suite, claims = self.suite, self.suite.claims_matching(ids)
-        if self._basis is None:
+        if self._entry is None or self._by_value is None:
             return audit(suite, ids, self.options)
+        modules = users_modules_of(suite)
+        basis = self._by_files if is_fixed_by_its_files(suite, self._entry) else None
+        key = self._key(basis or self._by_value, ids)
         # Its code runs outside a run too, as when a trainer is asked for its cost.
-        with ledger.loading(each.partition(".")[0] for each in self._modules[:1]):
+        with ledger.loading(each.partition(".")[0] for each in modules[:1]):
             standing, context = judge(suite, needed_for(suite, claims), self.options)
             report = report_on(claims, standing, context)
         unsteady = any(each.verdict == "error" or each.stalled for each in standing.judgements.values())
         runs = context.machine.lender
         assert isinstance(runs, StoredRuns)
-        reads, code = (
-            Reads.of_all([runs.reads(), ledger.reads(suite)]),
-            code_fingerprint(__name__, *self._modules),
-        )
+        reads, code = Reads.of_all([runs.reads(), ledger.reads(suite)]), code_fingerprint(__name__, *modules)
         if not (unsteady or reads.unseen or code.edited()):
             kept = {
                 "report": strict(report),
-                "inputs": Seal.of(reads, self._key(ids)).model_dump(),
+                "inputs": Seal.of(reads, key).model_dump(),
                 "equipment": self._equipment() if context.machine.consulted else "",
             }
-            self._store.put(self._key(ids), kept, code.code)
+            self._store.put(key, kept, code.code)
         return report

@@ -57,12 +57,11 @@ def audited(
 ) -> tuple["Report", "Report | None"]:
     """The report, and the baseline, which is refused before any work if it is of another suite."""
     from theorycheck.auditing.recall import KeptReports
-    from theorycheck.auditing.suite.loading import load_suite
 
-    loaded = load_suite(suite)
-    earlier = read_baseline(baseline, loaded.name)
-    kept = KeptReports(loaded, options)
-    return kept.recall(ids) or kept.audit(ids), earlier
+    kept = KeptReports(suite, options)
+    report = kept.recall(ids)
+    earlier = read_baseline(baseline, report.suite if report else kept.suite.name)
+    return report or kept.audit(ids), earlier
 
 
 def rehearse(suite: str, ids: Sequence[str], options: "Options", *, json: bool) -> typer.Exit:

@@ -9,6 +9,7 @@ from theorycheck.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from theorycheck.report.model import Report
+    from theorycheck.report.pictures.batch import Painter
 
 _FORMATS = {"md": "md", "markdown": "md", "json": "json", "html": "html", "htm": "html"}
 _FORMATS |= {"latex": "latex", "tex": "latex"}
@@ -34,6 +35,15 @@ class Destination:
     path: Path | None
     """None for standard output."""
     findings: bool = False
+    stored: bool = True
+    """Whether its pictures are kept in the store."""
+
+    @property
+    def _painter(self) -> "Painter":
+        from theorycheck.auditing.gallery import painted_once
+        from theorycheck.report.pictures.batch import paint_all
+
+        return painted_once if self.stored else paint_all
 
     def _illustrated(self, path: Path) -> bool:
         return self.format in ("md", "latex") and not self.findings and not is_stream(path)
@@ -60,7 +70,7 @@ class Destination:
         if self.format == "html":
             from theorycheck.report.html.page import render_html
 
-            return render_html(report)
+            return render_html(report, self._painter)
         return render_latex(report) if self.format == "latex" else render_markdown(report)
 
     def files(self, report: "Report") -> dict[Path, str | bytes]:
@@ -69,7 +79,7 @@ class Destination:
         if self.path is None:
             return {}
         if self._illustrated(self.path):
-            return illustrated_files(report, self.path, self.format)
+            return illustrated_files(report, self.path, self.format, self._painter)
         return {self.path: self.text(report)}
 
     def deliver(self, report: "Report") -> None:

@@ -85,6 +85,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Without `arguments` it is the whole program, and nothing may print after it."""
     logging.basicConfig(format="warning: %(message)s")
     encode_as_utf8()
+    if arguments is None:
+        gc.set_threshold(100_000)  # A suite and a report are millions of objects, and little garbage.
     if arguments is None and sys.__stderr__:
         faulthandler.enable(sys.__stderr__, all_threads=False)  # A suite may crash as it is imported.
     if (status := _status(arguments)) == _INTERRUPTED:

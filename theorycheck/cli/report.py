@@ -63,7 +63,8 @@ def report(
     json: Annotated[bool, typer.Option("--json", help="The same as --format json.")] = False,
 ) -> None:
     """Audit claims and print the full report."""
-    destination = Destination(chosen_format(format, output, json=json, findings=findings), output, findings)
+    chosen = chosen_format(format, output, json=json, findings=findings)
+    destination = Destination(chosen, output, findings, stored=source is None)
     if source:
         from theorycheck.auditing.saved import read_report
         from theorycheck.report.model import selected

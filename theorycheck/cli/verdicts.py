@@ -81,7 +81,7 @@ def explain(
             crashed = any(each.verdict == "error" for each in checks)
             text = to_json({"checks": checks}) if json else render_checks(checks, colour=colour)
         else:
-            result = KeptReports(loaded, options).recall([name]) or audit(loaded, [name], options)
+            result = KeptReports(suite, options).recall([name]) or audit(loaded, [name], options)
             crashed = bool(result.errors())
             text = to_json(result.claims[0]) if json else render_claim(result.claims[0], colour=colour)
     emit(text)

@@ -9,7 +9,7 @@ from theorycheck.report.latex import render_latex
 from theorycheck.report.markdown import render_markdown
 from theorycheck.report.model import Report
 from theorycheck.report.parts import Image
-from theorycheck.report.pictures.batch import paint_all
+from theorycheck.report.pictures.batch import Painter, paint_all
 from theorycheck.report.pictures.choosing import Plate, pictures_in
 
 _FORMATS = {"md": (render_markdown, "svg"), "latex": (render_latex, "pdf")}
@@ -41,11 +41,13 @@ def illustrate(report: Report, path: Path, format: str = "md") -> tuple[str, dic
     return render(report, images), files
 
 
-def illustrated_files(report: Report, path: Path, format: str = "md") -> dict[Path, str | bytes]:
+def illustrated_files(
+    report: Report, path: Path, format: str = "md", paint: Painter = paint_all
+) -> dict[Path, str | bytes]:
     """The text comes last, so that it never links a figure that is not yet there."""
     text, plates = illustrate(report, path, format)
     # LaTeX sets titles and captions itself.
-    painted = paint_all(list(plates.values()), _FORMATS[format][1], captioned=format == "md")
+    painted = paint(list(plates.values()), _FORMATS[format][1], format == "md")
     return {**dict(zip(plates, painted, strict=True)), path: text}
 
 

@@ -19,7 +19,7 @@ from theorycheck.report.model import Report
 from theorycheck.report.omissions import omissions
 from theorycheck.report.paragraphs import paragraphs, tally
 from theorycheck.report.parts import Atom, Badge, Displayed, Link, Part, as_typeset, atoms
-from theorycheck.report.pictures.batch import paint_all
+from theorycheck.report.pictures.batch import Painter, paint_all
 from theorycheck.report.pictures.choosing import pictures_in
 from theorycheck.report.rulings import rulings
 from theorycheck.report.wrapping import inert
@@ -60,7 +60,7 @@ def _policy(style: str, script: str) -> str:
     return f"default-src 'none'; {allowed}; img-src data:; base-uri 'none'; form-action 'none'"
 
 
-def render_html(report: Report) -> str:
+def render_html(report: Report, paint: Painter = paint_all) -> str:
     """One file that works offline. The same report gives the same text."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -88,7 +88,7 @@ def render_html(report: Report) -> str:
     }
     style, script = _asset("page.css"), _asset("page.js")
     found, plates = paragraphs(report), pictures_in(report)
-    drawings = iter(paint_all([each for its in plates.values() for each in its], "svg", captioned=False))
+    drawings = iter(paint([each for its in plates.values() for each in its], "svg", False))
     page = environment.get_template("page.html").render(
         report=report,
         style=style,

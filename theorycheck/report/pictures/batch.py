@@ -2,13 +2,16 @@
 
 import gc
 import signal
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from theorycheck.report.pictures.choosing import Plate
 
 _WORTH_A_PROCESS = 8
 """About so many are painted in the time that one takes to start."""
+
+Painter = Callable[[Sequence[Plate], str, bool], list[bytes]]
+"""As `paint_all`."""
 
 
 def _begin() -> None:
@@ -24,7 +27,7 @@ def _painted(plate: Plate, form: str, captioned: bool) -> bytes:
     return paint(plate.picture, form, plate.title, captioned=captioned)
 
 
-def paint_all(plates: Sequence[Plate], form: str, *, captioned: bool) -> list[bytes]:
+def paint_all(plates: Sequence[Plate], form: str, captioned: bool) -> list[bytes]:
     import loky
 
     paint = partial(_painted, form=form, captioned=captioned)
