@@ -3,7 +3,10 @@ from dataclasses import replace
 import pytest
 from toys import large_n, report_on, setting, x
 
-from theorycheck import Claim, Probe
+from theorycheck import Claim, Inequality, Parameter, Probe, Suite
+from theorycheck.auditing import standing
+from theorycheck.auditing.audit import needed_for
+from theorycheck.checks.check import Judgement
 
 _ON = setting(lambda **_: {"x": 1})
 _RELATIONS = {"pass": x.at(0) <= 2, "fail": x.at(0) <= 0, "inconclusive": x.at(99) <= 2}
@@ -106,3 +109,17 @@ def test_a_smaller_profile_never_makes_a_slip_a_gap_or_a_proof_sound():
     ):
         found, user = report_on(lemma, theorem, profile=profile).claims
         assert (found.verdict, found.impact, user.proof) == expected
+
+
+def test_a_long_chain_takes_its_failure_from_the_far_end_and_looks_at_each_check_once(monkeypatch):
+    a, length = Parameter("a"), 1500
+    claims = [
+        Claim(f"lem-{k}", "", uses=[f"lem-{k - 1}"] * bool(k), statement=[Inequality("it", a > k)])
+        for k in range(length)
+    ]
+    suite, looks, brought_by = Suite("s", "", claims=claims), [], standing._brought_by
+    monkeypatch.setattr(standing, "_brought_by", lambda *each: looks.append(each) or brought_by(*each))
+    judgements = {each.id: Judgement("pass", "") for each in needed_for(suite, claims)}
+    found = standing.Standing(suite, judgements | {"lem-0/it": Judgement("fail", "")})
+    assert [found.failed_uses(each) for each in claims[1:]] == [{"lem-0/it": "result"}] * (length - 1)
+    assert len(looks) <= 2 * length

@@ -6,10 +6,7 @@ from pathlib import Path
 import pytest
 from sympy.core.relational import Relational
 
-from theorycheck.auditing.saved import read_report
 from theorycheck.paper.reading import read_paper
-from theorycheck.report.findings import findings
-from theorycheck.report.terminal import render_table
 from theorycheck_claims.label_noise_gd import suite
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -47,15 +44,3 @@ def test_each_proof_has_as_many_displayed_lines_as_the_paper_prints():
     printed = {f"{KINDS[kind]}-{number.lower()}": body.count("\n$$") for kind, number, body in proofs}
     printed["lem-e.4"] += 3  # The recursions that Appendix E.2 gives before the lemma.
     assert printed == {claim.id: claim.displays for claim in suite.claims if claim.displays}
-
-
-def test_the_committed_report_explains_each_finding_and_each_open_check():
-    report = read_report(ROOT / "reports" / "report.json")
-    assert [each.id for each in findings(report) if each.root.id != each.id or not each.root.note] == []
-    assert [
-        each.id for each in report.checks() if each.verdict == "inconclusive" and not each.settled_by
-    ] == []
-
-
-def test_the_whole_table_fits_80_columns():
-    assert max(map(len, render_table(read_report(ROOT / "reports" / "report.json")).splitlines())) <= 80

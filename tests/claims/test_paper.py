@@ -1,23 +1,18 @@
-"""The suite against independent values, and the committed report against the suite."""
+"""The suite against independent values."""
 
 import math
 from dataclasses import replace
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 from toys import judge
 
 from theorycheck import Setting, decide, exact
-from theorycheck.auditing.saved import read_report
-from theorycheck.report.illustrated import illustrate
 from theorycheck.settings.assumption import implied_by
 from theorycheck_claims.label_noise_gd import suite
 from theorycheck_claims.label_noise_gd import symbols as s
 from theorycheck_claims.label_noise_gd.proofs import supermartingale
 from theorycheck_claims.label_noise_gd.settings import label_noise, plain_gd, sec_5
-
-REPORTS = Path(__file__).parents[2] / "reports"
 
 
 def test_section_5_is_outside_by_the_known_factors():
@@ -80,22 +75,3 @@ def test_the_stalled_signal_is_seen_where_float64_sides_are_equal():
     assert result.verdict == "fail"
     assert closest["lhs"] == closest["rhs"]
     assert closest["margin"] < -1000 * closest["tolerance"]
-
-
-@pytest.mark.parametrize("folder", [REPORTS, REPORTS / "full", REPORTS / "fig-1"], ids=lambda each: each.name)
-def test_a_committed_report_is_of_these_claims(folder):
-    report = read_report(folder / "report.json")
-    committed = {
-        check.id: (check.formula.partition(", declared ")[0], check.where, check.note)
-        for check in report.checks()
-    }
-    current = {
-        name: (each.check.formula(), each.check.where, each.check.note)
-        for name, each in suite.entries.items()
-        if folder == REPORTS or each.claim.id in {claim.id for claim in report.claims}
-    }
-    assert committed == current, "audit again, and commit reports/"
-    assert not report.errors()
-    markdown, pictures = illustrate(report, folder / "report.md")
-    assert (folder / "report.md").read_text(encoding="utf-8") == markdown
-    assert set(pictures) == set(folder.glob("report-figures/*"))

@@ -22,9 +22,8 @@ def _with_needs(suite: Suite, entries: Iterable[Entry]) -> list[Entry]:
 
 def needed_for(suite: Suite, claims: Sequence[Claim]) -> list[Entry]:
     """A claim's proof depends on what it uses, so that is judged too."""
-    return _with_needs(
-        suite, (each for claim in claims for each in (*claim.entries(), *rested_on(suite, claim)))
-    )
+    own = (each for claim in claims for each in claim.entries())
+    return _with_needs(suite, (*own, *rested_on(suite, claims)))
 
 
 def context_for(suite: Suite, options: Options, workers: Workers, machine: Machine) -> Context:

@@ -19,7 +19,7 @@ from theorycheck.auditing.audit import audit, judge, needed_for
 from theorycheck.auditing.environment import environment
 from theorycheck.auditing.options import Options, profile_of
 from theorycheck.auditing.results import report_on
-from theorycheck.auditing.suite.loading import has_own_checks, load_suite, offered
+from theorycheck.auditing.suite import loading
 from theorycheck.auditing.suite.purity import is_fixed_by_its_files
 from theorycheck.auditing.suite.suite import Suite
 from theorycheck.digests import digest
@@ -62,12 +62,12 @@ class KeptReports:
 
     @cached_property
     def suite(self) -> Suite:
-        return load_suite(self.name)
+        return loading.load_suite(self.name)
 
     @cached_property
     def _entry(self) -> EntryPoint | None:
         """A folder is under edit, so keeping its report would cost time and seldom save any."""
-        return offered(self.name) if self.options.scheduler is None else None
+        return loading.offered(self.name) if self.options.scheduler is None else None
 
     @cached_property
     def _circumstances(self) -> str:
@@ -85,7 +85,7 @@ class KeptReports:
     @cached_property
     def _by_value(self) -> str | None:
         # A check is judged in a worker, where nothing notes what it reads.
-        if self._entry is None or has_own_checks(self.suite):
+        if self._entry is None or loading.has_own_checks(self.suite):
             return None
         try:
             held = held_by(self.suite)

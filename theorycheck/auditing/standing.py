@@ -1,7 +1,9 @@
 """From the verdicts of checks to the impact of each failure, and each claim's verdict and proof."""
 
-from collections.abc import Iterator, Mapping
+import graphlib
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from theorycheck.auditing.suite.claim import Claim, Entry
 from theorycheck.auditing.suite.suite import Suite
@@ -14,20 +16,23 @@ def _role(claim: Claim, role: str) -> list[Entry]:
     return [entry for entry in claim.entries() if entry.role == role]
 
 
-def rested_on(suite: Suite, claim: Claim) -> Iterator[Entry]:
-    """The statements that a claim uses, at any depth, and the steps of their proofs."""
-    seen, waiting = set(), list(claim.uses)
+def _brought_by(suite: Suite, name: str) -> Iterator[Entry]:
+    """The statement that is used under `name`, and the steps of its proof."""
+    used = suite.owner(name)
+    yield from [suite.entry(name)] if "/" in name else _role(used, "statement")
+    for step in _role(used, "step"):
+        if "/" not in name or not step.check.supports or step.sibling(step.check.supports) == name:
+            yield step
+
+
+def rested_on(suite: Suite, claims: Iterable[Claim]) -> Iterator[Entry]:
+    """What these claims use, at any depth."""
+    seen, waiting = set(), [name for claim in claims for name in claim.uses]
     while waiting:
-        name = waiting.pop()
-        if name in seen:
-            continue
-        seen.add(name)
-        used = suite.owner(name)
-        waiting += used.uses
-        yield from [suite.entry(name)] if "/" in name else _role(used, "statement")
-        for step in _role(used, "step"):
-            if "/" not in name or not step.check.supports or step.sibling(step.check.supports) == name:
-                yield step
+        if (name := waiting.pop()) not in seen:
+            seen.add(name)
+            waiting += suite.owner(name).uses
+            yield from _brought_by(suite, name)
 
 
 def impact_needs(suite: Suite, entry: Entry) -> Iterator[Entry]:
@@ -87,15 +92,35 @@ class Standing:
         impacts = {self.impact(entry) for entry in _role(claim, "statement")}
         return next((impact for impact in WORST_FIRST if impact in impacts), None)
 
+    @cached_property
+    def _shaky(self) -> dict[str, set[str]]:
+        """By claim, the checks that it rests on and that failed, crashed or were not run.
+
+        Each claim takes them over from those that it uses, so a long chain costs no more than its length.
+        """
+        suite, found = self.suite, dict[str, set[str]]()
+        graph = {claim.id: [suite.owner(name).id for name in claim.uses] for claim in suite.claims}
+        for name in graphlib.TopologicalSorter(graph).static_order():
+            own = (each for used in suite.owner(name).uses for each in _brought_by(suite, used))
+            judged = (each for each in own if each.id in self.judgements)
+            found[name] = {each.id for each in judged if self._is_shaky(each)}
+            found[name].update(*(found[each] for each in graph[name]))
+        return found
+
+    def _is_shaky(self, entry: Entry) -> bool:
+        return self.judgements[entry.id].verdict in ("fail", "error", "skipped")
+
+    def _shaky_uses(self, claim: Claim) -> list[Entry]:
+        return list(map(self.suite.entry, sorted(self._shaky[claim.id])))
+
     def crashed_uses(self, claim: Claim) -> dict[str, str]:
         """What went wrong in each check that the claim rests on and that ended in an error."""
-        used = {entry.id: self.judgements[entry.id] for entry in rested_on(self.suite, claim)}
-        return {name: each.summary for name, each in sorted(used.items()) if each.verdict == "error"}
+        used = {entry.id: self.judgements[entry.id] for entry in self._shaky_uses(claim)}
+        return {name: each.summary for name, each in used.items() if each.verdict == "error"}
 
     def failed_uses(self, claim: Claim) -> dict[str, Impact]:
         """The impact of each failure that the claim rests on."""
-        impacts = {entry.id: self.impact(entry) for entry in rested_on(self.suite, claim)}
-        return {name: impact for name, impact in sorted(impacts.items()) if impact}
+        return {entry.id: impact for entry in self._shaky_uses(claim) if (impact := self.impact(entry))}
 
     def proof(self, claim: Claim) -> Proof:
         steps = _role(claim, "step")
@@ -106,7 +131,7 @@ class Standing:
         if inherited - {"slip"}:
             return "unsupported"
         # A check that was not run could be the one that breaks the proof.
-        if any(self._counted(each) == "skipped" for each in (*steps, *rested_on(self.suite, claim))):
+        if any(self._counted(each) == "skipped" for each in (*steps, *self._shaky_uses(claim))):
             return "incomplete"
         if own or inherited:
             return "repaired"

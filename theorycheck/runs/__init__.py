@@ -1,1 +1,1 @@
-"""Training runs: what is asked of one, evaluating formulas along it, and its form in the store."""
+"""Training runs: what a trainer is, and what is asked of one."""

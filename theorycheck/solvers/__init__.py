@@ -1,1 +1,1 @@
-"""Exact reasoning about formulas: parsing, inequalities, orders of magnitude, feasible points."""
+"""Exact reasoning about formulas: inequalities, orders of magnitude, tails and feasible points."""

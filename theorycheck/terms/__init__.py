@@ -1,1 +1,1 @@
-"""The terms that claims are written in: symbols, quantifiers and times, as sympy objects."""
+"""The one language, as sympy objects. Claims, solvers, runs and the paper reader all use it."""

@@ -1,1 +1,1 @@
-"""Pictures. The shape of the evidence decides a `Picture`, which is data until it is painted."""
+"""Choosing which pictures a report shows, and painting them."""

@@ -52,7 +52,7 @@ def content_of(place: ModulePlace) -> str:
     files = [path for folder in place.folders for path in sorted(folder.rglob("*"))]
     whole = hashlib.sha256()
     for file in files or filter(None, [place.file]):
-        if file.suffix != ".pyc" and file.is_file():
+        if "__pycache__" not in file.parts and file.is_file():
             whole.update(file.name.encode(errors="replace") + file.read_bytes())
     return f"sha256-{whole.hexdigest()[:16]}"
 
