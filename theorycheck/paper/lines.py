@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from theorycheck.paper.model import EndOfProof, Outline, Part, SectionStart, StartOfProof, Stated
 from theorycheck.paper.names import MENTION, NUMBER, WORD, kind_of
-from theorycheck.paper.parts import EndOfProof, Outline, Part, SectionStart, StartOfProof, Stated
 
 _BRACKETED = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
 # Some journals print no full stop before the first capital or formula. A mention goes on in lower case.

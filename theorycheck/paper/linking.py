@@ -2,18 +2,18 @@
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
-from theorycheck.paper.cycles import closing_cycles
-from theorycheck.paper.model import Display, Statement
+from theorycheck.paper import model
+from theorycheck.paper.model import PLACEHOLDER, EndOfProof, Outline, Part, SectionStart, StartOfProof, Stated
 from theorycheck.paper.names import LABEL, WORD, id_of, kind_of, references
-from theorycheck.paper.parts import PLACEHOLDER, EndOfProof, Outline, Part, SectionStart, StartOfProof, Stated
 
 _AGAIN = re.compile(
     r"restat|repeat|recall|again|revisit|formal|(?:full|detailed|complete) (?:vers|stat)", re.I
 )
 _NEVER_PROVED = re.compile(r"assum|def|condition|conjecture|remark|example|note|case|step", re.I)
+_RANK = {"cor": 4, "thm": 3, "prop": 2, "lem": 1}
 _log = logging.getLogger("theorycheck")
 
 
@@ -62,9 +62,9 @@ class _Index:
     def cited(self, prose: str) -> list[str]:
         found: list[str] = []
         last = None
-        for reference in references(PLACEHOLDER.sub("", prose)):
-            name = self._targets.get(reference.to)
-            if name and last and reference.ends_range:
+        for target, ends_range in references(PLACEHOLDER.sub("", prose)):
+            name = self._targets.get(target)
+            if name and last and ends_range:
                 alike = [each for each in self.statements if _kind(each) == _kind(name)]
                 found += alike[alike.index(last) : alike.index(name)] if last in alike else []
             found += [name] if name else []
@@ -118,12 +118,31 @@ def _proof_texts(parts: Sequence[Part], index: _Index) -> Iterator[tuple[str, st
                 loose += [(name, part) for name in section]
 
 
-def _displays(outline: Outline, texts: Sequence[str]) -> tuple[Display, ...]:
+def _closing_cycles(edges: Mapping[str, Sequence[str]]) -> set[tuple[str, str]]:
+    """The references to drop so that no statement rests on itself. `edges` is in the paper's order.
+
+    A lemma's proof may name the theorem that it serves, so references up in rank, or forward, give way.
+    """
+    place = {name: (_RANK.get(_kind(name), 0), k) for k, name in enumerate(edges)}
+    pairs = [(user, used) for user in edges for used in edges[user]]
+    below = {name: {name} for name in edges}
+    dropped = set()
+    for user, used in sorted(pairs, key=lambda pair: place[pair[0]] < place[pair[1]]):
+        if user in below[used]:
+            dropped.add((user, used))
+        elif used not in below[user]:
+            for reached in below.values():
+                if user in reached:
+                    reached |= below[used]
+    return dropped
+
+
+def _displays(outline: Outline, texts: Sequence[str]) -> tuple[model.Display, ...]:
     names = (name for text in texts for name in PLACEHOLDER.findall(text))
     return tuple(outline.displays[name] for name in names if name in outline.displays)
 
 
-def linked(outline: Outline) -> tuple[Statement, ...]:
+def linked(outline: Outline) -> tuple[model.Statement, ...]:
     index = _Index([part for part in outline.parts if isinstance(part, Stated)])
     proofs: dict[str, list[str]] = {name: [] for name in index.statements}
     for name, text in _proof_texts(outline.parts, index):
@@ -136,9 +155,9 @@ def linked(outline: Outline) -> tuple[Statement, ...]:
             cited[summary].add(full)
             cited[full].discard(summary)
     edges = {name: [each for each in cited if each in cited[name] and each != name] for name in cited}
-    dropped = closing_cycles(edges)
+    dropped = _closing_cycles(edges)
     return tuple(
-        Statement(
+        model.Statement(
             name,
             f"{stated.word} {stated.number}",
             index.printed(stated.title),

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from theorycheck.paper.lines import Line, outline_of_lines
-from theorycheck.paper.parts import Outline
+from theorycheck.paper.model import Outline
 
 _FRONT_MATTER = re.compile(r"\A---\n(\w+:.*?)\n(?:---|\.\.\.)\n", re.DOTALL)
 

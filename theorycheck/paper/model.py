@@ -1,6 +1,10 @@
-"""What is known of a paper once it is read."""
+"""A paper as it is known once read, and the outline that every format is first read into."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
+
+PLACEHOLDER = re.compile("\0[0-9]+\0")
+"""How a display stands in prose, by its number. No LaTeX source has this character."""
 
 
 @dataclass(frozen=True)
@@ -40,3 +44,44 @@ class Paper:
 
     title: str
     statements: tuple[Statement, ...]
+
+
+@dataclass(frozen=True)
+class SectionStart:
+    heading: str
+    level: int
+
+
+@dataclass(eq=False)
+class Stated:
+    """A statement where it is printed. `number` may be empty, or the label of one that it repeats."""
+
+    word: str
+    number: str
+    title: str = ""
+    text: str = ""
+    labels: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class StartOfProof:
+    """Proofs nest."""
+
+    heading: str
+
+
+@dataclass(frozen=True)
+class EndOfProof:
+    pass
+
+
+Part = SectionStart | Stated | StartOfProof | EndOfProof | str
+
+
+@dataclass(frozen=True)
+class Outline:
+    title: str
+    parts: list[Part]
+    """In their order, with the prose between them."""
+    displays: dict[str, Display] = field(default_factory=dict)
+    """By their placeholders."""

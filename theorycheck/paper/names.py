@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 _STATEMENTS = {
     "thm": ("Theorem", r"theorems?|thms?\.?"),
@@ -44,13 +43,6 @@ _SOURCE_AFTER = re.compile(
 _SOURCE_BEFORE = re.compile(r"(?:\[\w*\+?\d+[a-z]?, |\b(?:19|20)\d\d[a-z]?[)\]]?, |\b[Tt]heir |[\])]['’]s )$")
 
 
-class Reference(NamedTuple):
-    """`to` is an id or a label. With `ends_range`, all since the reference before it are meant too."""
-
-    to: str
-    ends_range: bool = False
-
-
 def labelled(label: str) -> str:
     """How a LaTeX label stands in prose."""
     return f"⟦{label.strip()}⟧"
@@ -67,8 +59,8 @@ def id_of(kind: str, number: str) -> str:
     return f"{kind}-{re.sub(r'[^a-z0-9.]+', '-', primed).strip('.-')}"
 
 
-def references(prose: str) -> Iterator[Reference]:
-    """Those to the paper's own statements: "Lemma 3 of [12]" is another paper's."""
+def references(prose: str) -> Iterator[tuple[str, bool]]:
+    """Ids and labels, each with whether it ends a range. "Lemma 3 of [12]" is another paper's."""
     prose = " ".join(re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", prose).split())
     for mention in re.finditer(MENTION, prose):
         word, before = mention[1] or "", prose[max(mention.start() - 20, 0) : mention.start()]
@@ -77,8 +69,8 @@ def references(prose: str) -> Iterator[Reference]:
         for join, item in re.findall(rf"(?:^|{_JOIN}){_ITEM}", mention[2]):
             ends_range = join.startswith(("-", "–", "—", "through")) or (join == "to" and plural)
             if item.startswith("⟦"):
-                yield Reference(item, ends_range)
+                yield item, ends_range
             elif not plural and (join == "to" or (join == "," and "." not in item)):
                 break  # "By Lemma 2, 3 of the terms vanish."
             elif (kind := kind_of(word)) and not foreign:
-                yield Reference(id_of(kind, item), ends_range)
+                yield id_of(kind, item), ends_range

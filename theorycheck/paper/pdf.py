@@ -19,7 +19,7 @@ from pdfminer.pdfpage import PDFPage
 from theorycheck.errors import InputError
 from theorycheck.paper.characters import normalised
 from theorycheck.paper.lines import Line, outline_of_lines
-from theorycheck.paper.parts import Outline
+from theorycheck.paper.model import Outline
 
 MOST_PAGES = 500
 _BOLD = re.compile(r"bold|medi|demi|bx|cmb\d|csc|sfcc|caps|TB$", re.I)
@@ -79,13 +79,10 @@ def _pages(data: bytes, path: Path) -> list[list[_Glyph]]:
 def _rows(page: Sequence[_Glyph]) -> Iterator[list[_Glyph]]:
     rows: list[list[_Glyph]] = []
     for glyph in page:
-        em = max(glyph.size, rows[-1][0].size) if rows else 0
-        if (
-            rows
-            and abs(glyph.baseline - rows[-1][0].baseline) < 0.7 * em
-            and glyph.left > rows[-1][-1].left - 2 * em
-        ):
-            rows[-1].append(glyph)
+        row = rows[-1] if rows else [glyph]
+        em = max(glyph.size, row[0].size)
+        if rows and abs(glyph.baseline - row[0].baseline) < 0.7 * em and glyph.left > row[-1].left - 2 * em:
+            row.append(glyph)
         else:
             rows.append([glyph])
     for row in rows:
@@ -96,11 +93,9 @@ def _rows(page: Sequence[_Glyph]) -> Iterator[list[_Glyph]]:
 
 
 def _text(row: Sequence[_Glyph]) -> str:
-    spaced = (" " * (b.left - a.right > 0.12 * b.size) + b.text for a, b in pairwise(row))
+    text = row[0].text + "".join(" " * (b.left - a.right > 0.12 * b.size) + b.text for a, b in pairwise(row))
     # TeX sets an accent before its letter, as a character of its own.
-    text = _ACCENTED.sub(
-        lambda match: match[2] + normalize("NFKD", match[1])[-1], row[0].text + "".join(spaced)
-    )
+    text = _ACCENTED.sub(lambda match: match[2] + normalize("NFKD", match[1])[-1], text)
     return " ".join(normalised(text).split())
 
 

@@ -10,8 +10,7 @@ from theorycheck.paper.latex.sources import main_file
 from theorycheck.paper.lines import outline_of_text
 from theorycheck.paper.linking import linked
 from theorycheck.paper.markdown import outline_of_markdown
-from theorycheck.paper.model import Paper
-from theorycheck.paper.parts import Outline, Stated
+from theorycheck.paper.model import Outline, Paper, Stated
 from theorycheck.paper.pdf import outline_of_pdf
 
 MOST_STATEMENTS = 2000

@@ -10,6 +10,7 @@ from theorycheck.paper.latex.tokens import TexStream, Token, spelt
 SECTIONS = ("chapter", "section", "subsection", "subsubsection", "paragraph")
 _STYLES = ("arabic", "value", "alph", "Alph", "roman", "Roman")
 _ROMAN = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_STRANGE = re.compile(r"\\(?!text|math|prime|star|ast|dagger|protect|relax|bf|rm)[a-zA-Z@]+")
 _log = logging.getLogger("theorycheck")
 
 
@@ -26,7 +27,7 @@ def _numeral(style: str, value: int) -> str:
 class Counters:
     def __init__(self, expander: Expander) -> None:
         self._expander = expander
-        self._values: dict[str, int] = defaultdict(int, secnumdepth=3)
+        self.values: dict[str, int] = defaultdict(int, secnumdepth=3)
         self._resets: dict[str, set[str]] = defaultdict(set)
         self._aliases: dict[str, str] = {}
         self.in_use: set[str] = set()
@@ -51,41 +52,36 @@ class Counters:
         self._resets[within].add(name)
         self._expander.define(rf"\the{name}", (rf"\the{within}." if within else "") + rf"\arabic{{{name}}}")
 
-    def value(self, name: str) -> int:
-        return self._values[name]
-
     def restart(self, name: str, style: str) -> None:
-        self._values[name] = 0
+        self.values[name] = 0
         self._expander.define(rf"\the{name}", rf"\{style}{{{name}}}")
 
     def step(self, name: str) -> None:
         name = self._aliases.get(name, name)
-        self._values[name] += 1
+        self.values[name] += 1
         seen, below = {name}, set(self._resets[name])
         while below := below - seen:
             seen.add(each := below.pop())
-            self._values[each] = 0
+            self.values[each] = 0
             below |= self._resets[each]
 
     def printed(self, name: str) -> str:
         if rf"\the{name}" not in self._expander.macros:
             self.declare(name)
         number = self._expander.text([Token(rf"\the{name}")])
-        if strange := re.search(
-            r"\\(?!text|math|prime|star|ast|dagger|protect|relax|bf|rm)[a-zA-Z@]+", number
-        ):
+        if strange := _STRANGE.search(number):
             _log.warning("a number is made with %s, which is not understood; it may be wrong", strange[0])
         return number
 
     def _print(self, stream: TexStream, token: Token) -> str:
-        return _numeral(token.text.replace("@", ""), self._values[self._name(stream)])
+        return _numeral(token.text.replace("@", ""), self.values[self._name(stream)])
 
     def _set(self, stream: TexStream, token: Token) -> None:
         name, text = self._name(stream), self._expander.text(stream.argument())
         terms = re.sub(r"\\(?:numexpr|relax|the|number)\b|\s", "", text)
         if re.fullmatch(r"[+-]?\d{1,9}(?:[+-]\d{1,9})*", terms):
-            start = self._values[name] if token.text == r"\addtocounter" else 0
-            self._values[name] = start + sum(map(int, re.findall(r"[+-]?\d+", terms)))
+            start = self.values[name] if token.text == r"\addtocounter" else 0
+            self.values[name] = start + sum(map(int, re.findall(r"[+-]?\d+", terms)))
         elif name in self.in_use:
             _log.warning("cannot set the counter %r to %r; later numbers may be wrong", name, text[:40])
 

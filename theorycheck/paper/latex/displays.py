@@ -8,7 +8,6 @@ from pathlib import Path
 from theorycheck.paper.latex.macros import Expander
 from theorycheck.paper.latex.tokens import TexStream, Token
 from theorycheck.paper.model import Display
-from theorycheck.paper.parts import placeholder
 
 ENVIRONMENT = re.compile(r"(?:equation|displaymath|(?:fl)?align|alignat|gather|multline|eqnarray)\*?")
 _DEPTHS = {"{": 1, r"\begin": 1, "}": -1, r"\end": -1}
@@ -64,6 +63,6 @@ class Displays:
             return ""
         # Both branches of a test that was not decided are in the body, which must not pass for a formula.
         latex = latex if is_decided else rf"\if {latex}"
-        name, file = placeholder(len(self.found)), self._folder / opener.file
+        name, file = f"\0{len(self.found)}\0", self._folder / opener.file
         self.found[name] = Display(latex, os.path.relpath(file, self._folder), opener.line)
         return name

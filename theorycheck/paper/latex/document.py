@@ -17,8 +17,8 @@ from theorycheck.paper.latex.macros import Expander
 from theorycheck.paper.latex.sources import included
 from theorycheck.paper.latex.styles import predefined
 from theorycheck.paper.latex.tokens import TexStream, Token, spelt, tokenised
+from theorycheck.paper.model import EndOfProof, Outline, Part, SectionStart, StartOfProof, Stated
 from theorycheck.paper.names import LABEL, MENTION, NUMBER, WORD, kind_of, labelled
-from theorycheck.paper.parts import EndOfProof, Outline, Part, SectionStart, StartOfProof, Stated
 
 _PROOF = re.compile(r"(?i).*proof.*|pf")
 _OWNS_LABELS = re.compile(
@@ -64,15 +64,14 @@ class _Document:
         self._counters = Counters(self._tex)
         self.displays = Displays(self._tex, path)
         declaring = (r"\newtheorem", r"\spnewtheorem", r"\newmdtheoremenv", r"\newtheoremrep")
+        loading = (r"\documentclass", r"\LoadClass", r"\usepackage", r"\RequirePackage")
         self._tex.commands |= {
             **{f"\\{name}": self._section for name in SECTIONS},
             **{f"\\{name}": self._reference for name in (*_REFERENCES, "crefrange", "Crefrange")},
             **{f"\\{name}": self._citation for name in _CITATIONS},
             **dict.fromkeys(declaring, self._newtheorem),
             **dict.fromkeys((r"\input", r"\include", r"\subfile", r"\import", r"\subimport"), self._input),
-            **dict.fromkeys(
-                (r"\documentclass", r"\LoadClass", r"\usepackage", r"\RequirePackage"), self._style
-            ),
+            **dict.fromkeys(loading, self._style),
             **dict.fromkeys((r"\title", r"\icmltitle", r"\aistatstitle"), self._title),
             **dict.fromkeys((r"\appendix", r"\appendices"), self._appendix),
             **dict.fromkeys((r"\thanks", r"\todo"), self._ignore),
@@ -130,7 +129,7 @@ class _Document:
 
     def _style(self, stream: TexStream, token: Token) -> None:
         options, suffix = spelt(stream.option()), ".cls" if "class" in token.text.lower() else ".sty"
-        for name in sorted(set(names := spelt(stream.argument()).replace(",", " ").split()), key=names.index):
+        for name in spelt(stream.argument()).replace(",", " ").split():
             if name + suffix not in self._loaded:
                 self._loaded.add(name + suffix)
                 known = predefined(name.rpartition("/")[2], options)
@@ -138,18 +137,18 @@ class _Document:
                 # A style is run apart, so that what is not understood in it cannot swallow the paper.
                 branches, self._tex.branches = self._tex.branches, []
                 with suppress(InputError):
-                    self._tex.text(found or tokenised(known or ""))
+                    self._tex.text(found or tokenised(known))
                 self._tex.branches = branches
 
     def _section(self, stream: TexStream, token: Token) -> None:
         name, starred = token.text[1:], stream.take("*")
         stream.option()
-        if not starred and SECTIONS.index(name) <= self._counters.value("secnumdepth"):
+        if not starred and SECTIONS.index(name) <= self._counters.values["secnumdepth"]:
             self._counters.step(name)
         self._add(SectionStart(self._text(stream.argument()), SECTIONS.index(name) + 1))
 
     def _appendix(self, *_: object) -> None:
-        self._counters.restart("chapter" if self._counters.value("chapter") else "section", "Alph")
+        self._counters.restart("chapter" if self._counters.values["chapter"] else "section", "Alph")
 
     def _reference(self, stream: TexStream, token: Token) -> str:
         stream.take("*")
@@ -258,9 +257,8 @@ class _Document:
             self._tex.branches.clear()
         elif _PROOF.fullmatch(name):
             macro = self._tex.macros.get(command.text)
-            given = stream.option() or (
-                stream.argument() if macro and macro.arguments and macro.default is None else []
-            )
+            needs_argument = macro and macro.arguments and macro.default is None
+            given = stream.option() or (stream.argument() if needs_argument else [])
             self._enter(name, StartOfProof(self._text(given)))
         elif name.startswith("rep") and f"\\{name[3:]}" in self._tex.commands:
             self._enter(name, Stated("", labelled(spelt(stream.argument()))))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 
 from theorycheck.errors import InputError
 from theorycheck.paper.latex.tokens import TexStream, Token, spelt, tokenised
@@ -162,11 +161,8 @@ class Expander:
     def _newif(self, stream: TexStream, _: Token) -> None:
         name = spelt(stream.argument())
         self._flags[name] = False
-        for value in (True, False):
-            self._primitives[f"\\{name[3:]}{str(value).lower()}"] = partial(self._set, name, value)
-
-    def _set(self, name: str, value: bool, *_: object) -> None:
-        self._flags[name] = value
+        self._primitives[f"\\{name[3:]}true"] = lambda *_: self._flags.update({name: True})
+        self._primitives[f"\\{name[3:]}false"] = lambda *_: self._flags.update({name: False})
 
     def _toggle(self, stream: TexStream, token: Token) -> None:
         name = f"toggle {spelt(stream.argument())}"
