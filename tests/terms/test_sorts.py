@@ -3,7 +3,7 @@ import sympy
 from toys import i, n, v, x
 
 from theorycheck import InputError, O, Observable, Parameter, define, first, for_all, indicator, max_over, t
-from theorycheck.terms.reading.read import read_problem, read_statement
+from theorycheck.terms.reading.read import read_problem
 from theorycheck.terms.sorts import sort_of
 
 
@@ -22,7 +22,7 @@ from theorycheck.terms.sorts import sort_of
         (v.at(first(x > n)), "real", [i]),
         (for_all(v <= 1, during=(0, n)), "truth", [i]),
         (O(n).contains(x), "truth", [t]),
-        (read_statement("0 < a < 1"), "truth", []),
+        (read_problem("0 < a < 1").goal, "truth", []),
     ],
     ids=str,
 )
@@ -40,4 +40,4 @@ def test_a_quantifier_a_range_and_an_order_are_read_as_a_claim_writes_them():
     a, b = sympy.symbols("a b")
     problem = read_problem(r"\forall a \in (0, \infty): a \le b")
     assert (problem.goal, problem.given) == (a <= b, {"H1": sympy.Lt(0, a)})
-    assert read_statement(r"a = \tilde{O}(b)") == O(b, tilde=True).contains(a)
+    assert read_problem(r"a = \tilde{O}(b)").goal == O(b, tilde=True).contains(a)

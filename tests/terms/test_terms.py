@@ -9,7 +9,8 @@ from toys import i, n, v, x
 
 from theorycheck import InputError, Probe, define, exact, first, for_all, max_over, t
 from theorycheck.terms.operators import closed
-from theorycheck.terms.printing.plain import definitions, text
+from theorycheck.terms.printing.phrase import definitions
+from theorycheck.terms.printing.plain import text
 from theorycheck.terms.symbols import Parameter, read_number, write_number
 from theorycheck.terms.values import holds, value
 

@@ -206,8 +206,8 @@ def _bind(
 ) -> Formula:
     body = term(body)
     sort = sort_of(body)
-    if not (sort.is_relation if kind.domain == "truth" else sort.is_quantity):
-        wanted = "relation" if kind.domain == "truth" else "quantity"
+    wanted, domains = ("relation", {"truth"}) if kind.domain == "truth" else ("quantity", {"real", "whole"})
+    if sort.domain not in domains:
         raise InputError(f"'{kind.word}' takes a {wanted}, not {body}")
     if t in axes or not (axes or during):
         raise InputError(f"'{kind.word}' needs axes, or a window of time as during=(start, end)")

@@ -1,12 +1,82 @@
-"""Expectations over finite random variables."""
+"""Tail probabilities, which stay unevaluated, and expectations over finite random variables."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 import sympy
+from sympy.printing.printer import Printer
 
 from theorycheck.errors import InputError
 from theorycheck.terms.exact import exact_formula, undecimal
 from theorycheck.terms.formula import Amount, Quantity
+from theorycheck.terms.vocabulary import SIGNS
+
+
+class Tail(sympy.Function):
+    """The probability that a random variable lies at or beyond the last argument."""
+
+    is_real = True
+    upper: ClassVar[bool] = True
+    law: ClassVar[str]
+    latex_law: ClassVar[str]
+
+    @property
+    def side(self) -> str:
+        return ">=" if self.upper else "<="
+
+    def _sympystr(self, printer: Printer) -> str:
+        *parameters, threshold = map(printer._print, self.args)
+        return f"P({self.law % tuple(parameters)} {self.side} {threshold})"
+
+    def _latex(self, printer: Printer, exp: str | None = None) -> str:
+        *parameters, threshold = map(printer._print, self.args)
+        law = self.latex_law % tuple(parameters)
+        text = rf"\mathbb{{P}}\left({law} {SIGNS[self.side]} {threshold}\right)"
+        return text if exp is None else f"{text}^{{{exp}}}"
+
+
+class BinomialTail(Tail):
+    """`BinomialTail(n, p, k)` is P(X >= k) for X ~ Binomial(n, p) and any real k."""
+
+    nargs = 3
+    law, latex_law = "Binomial(%s, %s)", r"\mathrm{Binomial}(%s, %s)"
+
+
+class BinomialLowerTail(Tail):
+    """`BinomialLowerTail(n, p, k)` is P(X <= k) for X ~ Binomial(n, p) and any real k."""
+
+    nargs = 3
+    upper = False
+    law, latex_law = BinomialTail.law, BinomialTail.latex_law
+
+
+class GaussianTail(Tail):
+    """`GaussianTail(z)` is P(Z >= z) for a standard normal Z."""
+
+    nargs = 1
+    law, latex_law = "Normal(0, 1)", r"\mathcal{N}(0, 1)"
+
+
+class ChiSquareTail(Tail):
+    """`ChiSquareTail(k, x)` is P(X >= x) for a chi-square X with k degrees of freedom."""
+
+    nargs = 2
+    law, latex_law = "ChiSquare(%s)", r"\chi^{2}_{%s}"
+
+
+class ChiSquareLowerTail(Tail):
+    """`ChiSquareLowerTail(k, x)` is P(X <= x) for a chi-square X with k degrees of freedom."""
+
+    nargs = 2
+    upper = False
+    law, latex_law = ChiSquareTail.law, ChiSquareTail.latex_law
+
+
+def union_bound(count: Amount, probability: Amount) -> Quantity:
+    """An upper bound on the chance that any of `count` events happens, if each has this `probability`."""
+    factors = [sympy.sympify(factor, strict=True) for factor in (count, probability)]
+    # Unevaluated, or sympy would multiply a numeric count into each term of a sum.
+    return factors[1] if factors[0] == 1 else sympy.Mul(*factors, evaluate=False)
 
 
 def expectation(

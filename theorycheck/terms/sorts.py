@@ -18,14 +18,6 @@ class Sort(NamedTuple):
     axes: frozenset["Axis"] = frozenset()
     """Those, time among them, that no operator binds."""
 
-    @property
-    def is_quantity(self) -> bool:
-        return self.domain in ("real", "whole")
-
-    @property
-    def is_relation(self) -> bool:
-        return self.domain == "truth"
-
 
 class Sorted:
     """A term that states its own sort. Any other has the axes of its arguments."""

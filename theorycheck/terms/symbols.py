@@ -70,7 +70,7 @@ class Parameter(Leaf):
     def read(self, value: Number) -> Fraction:
         """The exact value, or an `InputError` if this parameter cannot take it."""
         number = read_number(self.name, value)
-        if self.sort.domain == "whole" and number.denominator != 1:
+        if self.whole and number.denominator != 1:
             raise InputError(f"{self.name}={value} must be a whole number")
         if self.between is None:
             if number <= 0:
@@ -135,8 +135,5 @@ class Constant(Leaf):
     ) -> None:
         if (value is None) == (calibrate is None):
             raise InputError(f"constant {name} needs one of value= and calibrate=")
-        self._set(
-            about=about,
-            value=None if value is None else sympy.sympify(value, strict=True),
-            calibrate=calibrate,
-        )
+        given = None if value is None else sympy.sympify(value, strict=True)
+        self._set(about=about, value=given, calibrate=calibrate)

@@ -1,12 +1,19 @@
 """Build sympy objects that stay as typed: x/x is not 1, and 9^9 is not computed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from math import gcd
 
 import sympy
 from sympy import S
 
 from theorycheck.terms.formula import Formula, Quantity
+
+PRIMITIVES = {
+    each.lower(): getattr(sympy, each)
+    for each in ("exp", "log", "erf", "erfc", "tanh", "sinh", "cosh", "Abs", "Max", "Min")
+}
+"""The functions that are a node of a formula."""
 
 
 def add(*terms: Quantity) -> Quantity:
@@ -60,3 +67,29 @@ def negate(*factors: Quantity) -> Quantity:
     if first.is_Rational and first.p > 0:
         return multiply(-first, *rest)
     return multiply(S.NegativeOne, *factors)
+
+
+def _log(x: Quantity, base: Quantity | None = None) -> Quantity:
+    return apply(sympy.log, x) if base is None or base is S.Exp1 else divide(_log(x), _log(base))
+
+
+def _root(x: Quantity, index: Quantity) -> Quantity:
+    return power(x, divide(S.One, index))
+
+
+MEANINGS: dict[str, Callable[..., Quantity]] = {
+    **{name: partial(apply, function) for name, function in PRIMITIVES.items()},
+    **dict.fromkeys(("log", "ln"), _log),
+    **dict.fromkeys(("logistic", "sigmoid"), lambda x: divide(S.One, add(S.One, power(S.Exp1, negate(x))))),
+    "expm1": lambda x: add(power(S.Exp1, x), S.NegativeOne),
+    "log2": partial(_log, base=S(2)),
+    "log10": partial(_log, base=S(10)),
+    "log1p": lambda x: _log(add(S.One, x)),
+    "sqrt": partial(_root, index=S(2)),
+    "cbrt": partial(_root, index=S(3)),
+    "root": _root,
+    "erfc": lambda x: add(S.One, negate(apply(sympy.erf, x))),
+    "relu": lambda x: apply(sympy.Max, x, S.Zero),
+    "softplus": lambda x: _log(add(S.One, power(S.Exp1, x))),
+}
+"""What the name of each function is read as."""

@@ -10,7 +10,7 @@ import re
 from theorycheck.errors import InputError
 from theorycheck.terms.printing.typed import write
 from theorycheck.terms.reading import spellings
-from theorycheck.terms.reading.read import read_problem, read_statement
+from theorycheck.terms.reading.read import read_problem
 
 SEEDS = [
     "1 + x >= exp(x/2)",
@@ -111,7 +111,7 @@ def is_read(text):
         return False
     assert all(symbol.name.isascii() for symbol in statement.free_symbols)
     try:
-        assert read_statement(write(statement)) == statement
+        assert read_problem(write(statement)).goal == statement
     except InputError as refusal:
         assert re.search(REFUSED_AS_WRITTEN, str(refusal))
     return True

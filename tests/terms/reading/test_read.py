@@ -6,7 +6,7 @@ from sympy import Abs, Eq, Ge, Gt, Le, Lt, Max, Min, Ne, Rational, Symbol, exp, 
 
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import Decimal
-from theorycheck.terms.reading.read import read_problem, read_statement
+from theorycheck.terms.reading.read import read_problem
 
 a, b, c, d, m, n, p, x, y = sympy.symbols("a b c d m n p x y")
 s0, sp, mu, eta, delta = sympy.symbols("sigma_0 sigma_p mu eta delta")
@@ -111,7 +111,7 @@ EXPRESSIONS = [
 
 @pytest.mark.parametrize(("text", "expected"), EXPRESSIONS)
 def test_an_expression_has_its_usual_meaning(text, expected):
-    assert evaluated(read_statement(f"{text} > 0").lhs) == expected
+    assert evaluated(read_problem(f"{text} > 0").goal.lhs) == expected
 
 
 @pytest.mark.parametrize(
@@ -133,11 +133,11 @@ def test_an_expression_has_its_usual_meaning(text, expected):
     ],
 )
 def test_every_spelling_of_a_name_is_one_plain_symbol(name, spellings):
-    assert {read_statement(f"{text} > 0").lhs for text in [name, *spellings]} == {Symbol(name)}
+    assert {read_problem(f"{text} > 0").goal.lhs for text in [name, *spellings]} == {Symbol(name)}
 
 
 def parts(text):
-    statement = read_statement(text)
+    statement = read_problem(text).goal
     relations = statement.args if isinstance(statement, sympy.And) else [statement]
     return {evaluated(r) if r.is_Relational else r for r in relations}
 
@@ -182,7 +182,7 @@ def test_chains_lists_and_intervals_are_conjunctions(text, expected):
     ],
 )
 def test_order_statements_keep_their_sides_kind_and_tilde(kind, tilde, texts):
-    assert {read_statement(text) for text in texts} == {OrderRelation(x, y, kind, tilde)}
+    assert {read_problem(text).goal for text in texts} == {OrderRelation(x, y, kind, tilde)}
 
 
 def test_a_chain_of_orders_bounds_its_middle():
@@ -201,9 +201,9 @@ def test_nothing_is_folded_away():
             "x + 0 = x^1": Eq(sympy.Add(x, 0), sympy.Pow(x, 1)),
             "exp(log(x)) = x": Eq(exp(log(x)), x),
         }
-    assert {text: read_statement(text) for text in expected} == expected
-    assert len(read_statement("x < 0 and x >= 0").args) == 2
-    assert read_statement("max(1, 2) = 2").lhs.args == (1, 2)
+    assert {text: read_problem(text).goal for text in expected} == expected
+    assert len(read_problem("x < 0 and x >= 0").goal.args) == 2
+    assert read_problem("max(1, 2) = 2").goal.lhs.args == (1, 2)
 
 
 def test_hypotheses_are_numbered_in_order_and_split_at_semicolons():

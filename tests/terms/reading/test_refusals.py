@@ -4,7 +4,7 @@ import pytest
 
 from theorycheck.errors import InputError
 from theorycheck.terms.reading import limits
-from theorycheck.terms.reading.read import read_problem, read_statement
+from theorycheck.terms.reading.read import read_problem
 
 # ▸ marks where the caret must point.
 REFUSED = [
@@ -178,7 +178,7 @@ def test_a_refusal_names_the_hypothesis():
 
 def test_the_caret_counts_columns_and_survives_a_long_line():
     with pytest.raises(InputError) as refusal:
-        read_statement("a + " * 200 + "x\u0303 ？ 1")
+        read_problem("a + " * 200 + "x\u0303 ？ 1")
     _, shown, caret = str(refusal.value).split("\n")
     assert len(shown) < 120
     assert len(caret) - 1 == shown.index("？") - 1
@@ -186,7 +186,7 @@ def test_the_caret_counts_columns_and_survives_a_long_line():
 
 def test_control_characters_are_not_echoed():
     with pytest.raises(InputError, match="U\\+001B") as refusal:
-        read_statement("x > \x1b[2J")
+        read_problem("x > \x1b[2J")
     assert "\x1b" not in str(refusal.value)
 
 
@@ -203,20 +203,20 @@ def test_control_characters_are_not_echoed():
     ],
 )
 def test_nesting_is_read_up_to_its_limit_and_refused_beyond(nest):
-    assert len(read_statement(nest(limits.NESTING) + " > 0").free_symbols) == 1
+    assert len(read_problem(nest(limits.NESTING) + " > 0").goal.free_symbols) == 1
     for depth in (limits.NESTING + 1, 390):
         with pytest.raises(InputError, match="nested more than"):
-            read_statement(nest(depth) + " > 0")
+            read_problem(nest(depth) + " > 0")
 
 
 def test_a_doubt_inside_deep_nesting_is_refused_like_any_other():
     with pytest.raises(InputError, match="nested more than"):
-        read_statement("log " * 600 + "x y > 0")
+        read_problem("log " * 600 + "x y > 0")
 
 
 def test_length_and_counts_are_read_up_to_their_limits_and_refused_beyond():
     longest = "x+" * (limits.LENGTH // 2 - 2) + "x>10"
-    assert len(read_statement(longest).lhs.args) == limits.LENGTH // 2 - 1
+    assert len(read_problem(longest).goal.lhs.args) == limits.LENGTH // 2 - 1
     assert len(read_problem("x > 0", ["x > 1"] * limits.HYPOTHESES).given) == limits.HYPOTHESES
     for goal, given, cause in [
         (longest + "0", [], "longer than 4,000"),
@@ -233,4 +233,4 @@ def test_length_and_counts_are_read_up_to_their_limits_and_refused_beyond():
     "side", ["1e-300", "2^10000", "(1 - 1/2000)^5990", "(1 - p)^5990", "exp(-1e24)", "2^2^n"]
 )
 def test_large_numbers_in_real_use_are_read(side):
-    assert read_statement(f"{side} > 0").rhs == 0
+    assert read_problem(f"{side} > 0").goal.rhs == 0

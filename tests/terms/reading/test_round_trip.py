@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import Decimal
 from theorycheck.terms.printing.typed import write
-from theorycheck.terms.reading.read import read_all, read_statement
+from theorycheck.terms.reading.read import read_all, read_problem
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 
@@ -93,7 +93,7 @@ def test_a_formula_keeps_its_value_and_is_written_back_identically(formula):
     # The first reading follows precedence; \ln(x)^2 has a second.
     statement = read_all(f"{text} <= 1")[0].goal
     assert value_of(statement.lhs) == pytest.approx(value, rel=1e-6, abs=1e-6)
-    assert read_statement(write(statement)) == statement
+    assert read_problem(write(statement)).goal == statement
 
 
 x, y = sympy.symbols("x y")
@@ -115,7 +115,7 @@ ordinary = st.recursive(
 @given(ordinary)
 def test_what_sympy_evaluated_is_written_with_the_same_value(expression):
     expected = float(expression.subs({x: POINT["x"], y: POINT["y"]}))
-    assert value_of(read_statement(f"{write(expression)} > 0").lhs) == pytest.approx(expected)
+    assert value_of(read_problem(f"{write(expression)} > 0").goal.lhs) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -134,9 +134,9 @@ def test_what_sympy_evaluated_is_written_with_the_same_value(expression):
     ],
 )
 def test_plain_text_is_written_as_it_was_typed(text):
-    assert write(read_statement(text)) == text
+    assert write(read_problem(text).goal) == text
 
 
 def test_an_order_statement_built_in_python_reads_back():
     statement = OrderRelation(x, sympy.log(y), "Omega", True)
-    assert read_statement(write(statement)) == statement
+    assert read_problem(write(statement)).goal == statement

@@ -10,13 +10,13 @@ from sympy.printing.latex import LatexPrinter
 from theorycheck.terms import operators as op
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import Decimal
-from theorycheck.terms.formula import Formula, Quantity, Relation
-from theorycheck.terms.functions import PRIMITIVES
+from theorycheck.terms.formula import Formula, Quantity
 from theorycheck.terms.printing import notation
 from theorycheck.terms.printing.breaking import BREAK, PIECE_WIDTH, fenced, glued, width
+from theorycheck.terms.probability import Tail
 from theorycheck.terms.sorts import t
 from theorycheck.terms.symbols import Observable
-from theorycheck.terms.tails import Tail
+from theorycheck.terms.unevaluated import PRIMITIVES
 from theorycheck.terms.vocabulary import SIGNS, sign_of
 
 COMMA = rf",\,{BREAK}"
@@ -40,14 +40,19 @@ class _LatexPrinter(LatexPrinter):
         self.time = time
 
     def _print(self, part: object, **options: object) -> str:
-        return (
-            latex(part, self.time) if isinstance(part, sympy.Basic) else str(super()._print(part, **options))
-        )
+        if isinstance(part, sympy.Basic):
+            return latex(part, self.time)
+        return str(super()._print(part, **options))
 
     def node(self, part: Formula) -> str:
+        kind = type(part).__name__
         match part:
-            case Observable() | op.Definition():
-                return self._varying(part)
+            case Observable():
+                axes = [axis.name for axis in part.axes]
+                return notation.name(part.name, axes, self.time * (t in op.free_axes(part)))
+            case op.Definition(args=(name, _)):
+                free = op.free_axes(part)
+                return notation.name(name.name, sorted(x.name for x in free - {t}), self.time * (t in free))
             case sympy.Symbol():
                 return notation.name(part.name)
             case Decimal() | sympy.Rational():
@@ -58,30 +63,60 @@ class _LatexPrinter(LatexPrinter):
                 return self._product(part.args)
             case sympy.Pow():
                 return self._power(part)
-            case op.Binder() | op.At() | op.First() | op.Where():
-                return self._operator(part)
-            case Relational() | OrderRelation() | sympy.And() | sympy.Or() | sympy.Not():
-                return self._relation(part)
-        return self._function(part)
+            case op.At(args=(body, moment)):
+                time = glued(self._print(moment))
+                if isinstance(body, Observable | op.Definition) and width(time) <= _LONGEST_TIME:
+                    return latex(body, time)
+                return f"{fenced(latex(body), '[', ']')}_{{t = {time}}}"
+            case op.First(args=(relation,)):
+                return r"\min" + fenced(f"t :{BREAK}{latex(relation)}", r"\{", r"\}")
+            case op.Where(args=(relation, 1, 0)):
+                return r"\mathbf{1}" + fenced(self._print(relation))
+            case op.Where():
+                relation, then, otherwise = map(self._print, part.args)
+                return fenced(rf"{then}{BREAK}\text{{ if }} {relation}{BREAK}\text{{ else }} {otherwise}")
+            case op.Quantifier(body=body):
+                word = r"\forall" if isinstance(part, op.ForAll) else r"\exists"
+                shown = self._operand(body, is_bare=not isinstance(body, sympy.And | sympy.Or))
+                return rf"{word} {self._range(part)} :\;{BREAK}{shown}"
+            case op.Binder(body=body):
+                shown = self._operand(body, is_bare=isinstance(body, op.Reduction) or _is_closed(body))
+                return f"{_command(part.word)}_{{{glued(self._range(part))}}} {shown}"
+            case Relational():
+                return f"{self._print(part.lhs)}{BREAK}{SIGNS[sign_of(part)]} {self._print(part.rhs)}"
+            case OrderRelation():
+                order = rf"\tilde{{{notation.name(part.kind)}}}" if part.tilde else notation.name(part.kind)
+                return f"{self._print(part.lhs)}{BREAK}= {order}{fenced(self._print(part.rhs))}"
+            case sympy.Not(args=(relation,)):
+                return r"\neg " + fenced(self._print(relation))
+            case sympy.And() | sympy.Or():
+                texts = (
+                    self._operand(x, is_bare=isinstance(x, Relational | OrderRelation)) for x in part.args
+                )
+                return rf"{BREAK}\;\text{{ {kind.lower()} }}\;{BREAK}".join(sorted(texts))
+            case Tail():
+                *parameters, threshold = map(self._print, part.args)
+                law = part.latex_law % tuple(map(glued, parameters))
+                return r"\mathbb{P}" + fenced(f"{law}{BREAK}{SIGNS[part.side]} {threshold}")
+        if kind in _FENCES:
+            inside = self._print(part.args[0])
+            # Bars within bars would pair up wrongly to the eye.
+            if r"\lvert" in inside and width(inside) <= PIECE_WIDTH:
+                return rf"\left{_FENCES[kind][0]} {glued(inside)} \right{_FENCES[kind][1]}"
+            return fenced(inside, *_FENCES[kind])
+        if kind in _CALLED:
+            return _command(kind.lower()) + fenced(COMMA.join(sorted(map(self._print, part.args))))
+        return r"\exp(1)" if part is sympy.E else glued(super()._print(part))
 
-    def _varying(self, part: Observable | op.Definition) -> str:
-        free = op.free_axes(part)
-        if isinstance(part, Observable):
-            written, axes = part.name, [axis.name for axis in part.axes]
-        else:
-            written, axes = part.args[0].name, sorted(axis.name for axis in free - {t})
-        return notation.name(written, axes, self.time if t in free else "")
+    def _operand(self, part: Formula, *, is_bare: bool) -> str:
+        return self._print(part) if is_bare else fenced(self._print(part))
 
     def _sum(self, part: sympy.Add) -> str:
         """What is added comes before what is taken away, as in 1 - p."""
-        terms = [
-            (each, fenced(self._print(each)) if each.is_Add else self._print(each)) for each in part.args
-        ]
+        terms = [(each, self._operand(each, is_bare=not each.is_Add)) for each in part.args]
         terms.sort(key=lambda pair: (pair[1].startswith("-"), _is_number(pair[0])))
         head, *rest = (text for _, text in terms)
-        return head + "".join(
-            f"{BREAK}- {each[1:]}" if each[0] == "-" else f"{BREAK}+ {each}" for each in rest
-        )
+        return BREAK.join([head, *(f"- {each[1:]}" if each[0] == "-" else f"+ {each}" for each in rest)])
 
     def _product(self, factors: tuple[Quantity, ...]) -> str:
         sign, above, below = "", [], []
@@ -91,14 +126,13 @@ class _LatexPrinter(LatexPrinter):
                 above += [sympy.Integer(top)] * (top != 1)
                 below += [sympy.Integer(factor.q)] * (factor.q != 1)
             elif factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
-                below.append(factor.base if factor.exp == -1 else _power(factor.base, -factor.exp))
+                inverse = sympy.Pow(factor.base, -factor.exp, evaluate=False)
+                below.append(factor.base if factor.exp == -1 else inverse)
             else:
                 above.append(factor)
         if not below:
             return sign + self._factors(above)
-        over, under = (
-            self._print(*each) if len(each) == 1 else self._factors(each) for each in (above, below)
-        )
+        over, under = (self._print(*x) if len(x) == 1 else self._factors(x) for x in (above, below))
         if width(over) > PIECE_WIDTH:
             return rf"{sign}\frac{{1}}{{{glued(under)}}}{BREAK}\cdot {self._factors(above)}"
         return rf"{sign}\frac{{{glued(over)}}}{{{glued(under)}}}"
@@ -145,67 +179,9 @@ class _LatexPrinter(LatexPrinter):
             return rf"t \in \operatorname{{snapshots}}{fenced(ends)}"
         return rf"t \in {fenced(ends, '[', ']')}"
 
-    def _operator(self, part: Formula) -> str:
-        if isinstance(part, op.At):
-            body, time = part.args[0], glued(self._print(part.args[1]))
-            if isinstance(body, Observable | op.Definition) and width(time) <= _LONGEST_TIME:
-                return latex(body, time)
-            return f"{fenced(latex(body), '[', ']')}_{{t = {time}}}"
-        if isinstance(part, op.First):
-            return r"\min" + fenced(f"t :{BREAK}{latex(part.args[0])}", r"\{", r"\}")
-        if isinstance(part, op.Where):
-            relation, then, otherwise = map(self._print, part.args)
-            if part.args[1:] == (1, 0):
-                return r"\mathbf{1}" + fenced(relation)
-            return fenced(rf"{then}{BREAK}\text{{ if }} {relation}{BREAK}\text{{ else }} {otherwise}")
-        body = self._print(part.body)
-        if isinstance(part, op.Quantifier):
-            word = r"\forall" if isinstance(part, op.ForAll) else r"\exists"
-            body = fenced(body) if isinstance(part.body, sympy.And | sympy.Or) else body
-            return rf"{word} {self._range(part)} :\;{BREAK}{body}"
-        bare = isinstance(part.body, op.Reduction) or _is_closed(part.body)
-        return f"{_command(part.word)}_{{{glued(self._range(part))}}} {body if bare else fenced(body)}"
-
-    def _relation(self, part: Relation) -> str:
-        if isinstance(part, Relational):
-            return f"{self._print(part.lhs)}{BREAK}{SIGNS[sign_of(part)]} {self._print(part.rhs)}"
-        if isinstance(part, OrderRelation):
-            order = rf"\tilde{{{notation.name(part.kind)}}}" if part.tilde else notation.name(part.kind)
-            return f"{self._print(part.lhs)}{BREAK}= {order}{fenced(self._print(part.rhs))}"
-        if isinstance(part, sympy.Not):
-            return r"\neg " + fenced(self._print(part.args[0]))
-        texts = (
-            self._print(each) if isinstance(each, Relational | OrderRelation) else fenced(self._print(each))
-            for each in part.args
-        )
-        word = "and" if isinstance(part, sympy.And) else "or"
-        return rf"{BREAK}\;\text{{ {word} }}\;{BREAK}".join(sorted(texts))
-
-    def _function(self, part: Formula) -> str:
-        kind = type(part).__name__
-        if part is sympy.E:
-            return r"\exp(1)"
-        if isinstance(part, Tail):
-            *parameters, threshold = map(self._print, part.args)
-            law, sign = part.latex_law % tuple(map(glued, parameters)), SIGNS[part.side]
-            return r"\mathbb{P}" + fenced(f"{law}{BREAK}{sign} {threshold}")
-        if kind in _FENCES:
-            inside = self._print(part.args[0])
-            # Bars within bars would pair up wrongly to the eye.
-            if r"\lvert" in inside and width(inside) <= PIECE_WIDTH:
-                return rf"\left{_FENCES[kind][0]} {glued(inside)} \right{_FENCES[kind][1]}"
-            return fenced(inside, *_FENCES[kind])
-        if kind in _CALLED:
-            return _command(kind.lower()) + fenced(COMMA.join(sorted(map(self._print, part.args))))
-        return glued(super()._print(part))
-
 
 def _command(word: str) -> str:
     return rf"\{word}" if word in ("log", "exp", "max", "min", "sum") else rf"\operatorname{{{word}}}"
-
-
-def _power(base: Quantity, exponent: Quantity) -> Quantity:
-    return sympy.Pow(base, exponent, evaluate=False)
 
 
 def _is_number(part: Formula) -> bool:

@@ -12,7 +12,7 @@ from theorycheck.terms.operators import Definition
 from theorycheck.terms.printing import notation
 from theorycheck.terms.printing.breaking import BREAK, pieces
 from theorycheck.terms.printing.latex import COMMA, latex
-from theorycheck.terms.printing.plain import defined_in, text
+from theorycheck.terms.printing.plain import text
 from theorycheck.terms.symbols import Number
 from theorycheck.terms.vocabulary import SIGNS
 
@@ -79,7 +79,12 @@ def clause(opening: str, phrases: Iterable[Phrase]) -> Phrase:
 
 def where(*formulas: Formula) -> Phrase:
     """The clause that explains the names in `formulas`."""
-    return clause("where", ([name, sign("="), name.args[1]] for name in defined_in(*formulas)))
+    names = sympy.Tuple(*formulas).atoms(Definition)
+    return clause("where", sorted(([name, sign("="), name.args[1]] for name in names), key=plain))
+
+
+def definitions(*formulas: Formula) -> str:
+    return plain(where(*formulas))
 
 
 def _plain(part: PhrasePart) -> str:

@@ -1,16 +1,16 @@
 """Tokens, and the parse trees that are made of them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+
+from theorycheck.terms.reading.source import Place, SourceText
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
+@dataclass(frozen=True)
+class Node(Place):
     """A token has a `kind` in capitals and a `text`. A tree has a rule of the grammar, and `children`."""
 
     kind: str
     text: str = ""
-    at: int = field(default=0, compare=False)
-    """Where it starts in the source. The same text in two places is equal, and so is read alike."""
     children: tuple["Node", ...] = ()
 
     @property
@@ -43,13 +43,17 @@ class Node:
         return self.inside if self.opening == "{" else self
 
 
-NOTHING = Node("")
+NOTHING = Node(SourceText(), 0, "")
 ENDS_A_TERM = ("NUMBER", "NAME", "CLOSE", "CLOSE_BAR")
 STARTS_A_TERM = ("NUMBER", "NAME", "OPEN", "FUNCTION", "FRACTION", "ROOT", "INDEXED_ROOT")
 
 
+def token_at(place: Place, kind: str, text: str = "") -> Node:
+    return Node(place.source, place.at, kind, text)
+
+
 def tree(rule: str, *children: Node) -> Node:
-    return Node(rule, "", children[0].at, children)
+    return Node(children[0].source, children[0].at, rule, "", children)
 
 
 def deepening(token: Node) -> int:

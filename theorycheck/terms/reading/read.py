@@ -1,8 +1,9 @@
 """Read a goal and its hypotheses from text. The text is never evaluated, as Python or as arithmetic."""
 
+import itertools
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 import sympy
@@ -14,13 +15,12 @@ from theorycheck.terms.reading import limits
 from theorycheck.terms.reading.building.grammar import parse
 from theorycheck.terms.reading.building.relations import build_statement
 from theorycheck.terms.reading.context.factors import settle_operators
-from theorycheck.terms.reading.context.positivity import check_orders
 from theorycheck.terms.reading.context.spots import Scanned
-from theorycheck.terms.reading.context.usage import review
+from theorycheck.terms.reading.context.usage import check_orders, review
 from theorycheck.terms.reading.context.words import settle_names
 from theorycheck.terms.reading.scanning.quantifiers import unquantify
 from theorycheck.terms.reading.scanning.tokens import Use, scan
-from theorycheck.terms.reading.source import Doubt, ReadingPass, SourceText
+from theorycheck.terms.reading.source import Doubt, Place, SourceText
 
 
 @dataclass(frozen=True)
@@ -53,66 +53,62 @@ def read_all(goal: str, given: Sequence[str] = ()) -> list[ProblemAsRead]:
     texts = [part.strip() for part in parts if part.strip(" \t\r\n$")]
     if len(texts) > limits.HYPOTHESES:
         raise InputError(f"more than {limits.HYPOTHESES} hypotheses")
-    return _readings({"goal": goal, **{f"H{i}": text for i, text in enumerate(texts, 1)}})
-
-
-def read_problem(goal: str, given: Sequence[str] = ()) -> ProblemAsRead:
-    """The reading of a text that has only one."""
-    return _only(read_all(goal, given))
-
-
-def read_statement(text: str) -> Relation:
-    """One relation or order statement, or the `And` of a chain."""
-    return _only(_readings({"statement": text})).goal
-
-
-def _only(problems: Sequence[ProblemAsRead]) -> ProblemAsRead:
-    if len(problems) > 1:
-        raise problems[0].parting(problems[1]).error()
-    return problems[0]
-
-
-def _readings(texts: Mapping[str, str]) -> list[ProblemAsRead]:
+    labelled = {"goal": goal, **{f"H{i}": text for i, text in enumerate(texts, 1)}}
+    whole = " ; ".join(labelled.values())
     problems: list[ProblemAsRead] = []
-    plan: list[int] | None = []
-    passes = 0
-    while plan is not None:
-        reading = ReadingPass(list(texts.values()), plan)
+    plan: list[int] = []
+    for passes in itertools.count(1):
+        doubts: dict[Hashable, Doubt] = {}
         try:
-            problem = _read([SourceText(text, label, reading) for label, text in texts.items()], reading)
+            problem = _read(
+                [SourceText(text, label, whole, plan, doubts) for label, text in labelled.items()]
+            )
         except InputError:
             if not plan:
                 raise
             # The reading that cannot be decided may be the one that was meant.
-            raise list(reading.doubts.values())[len(plan) - 1].error() from None
+            raise list(doubts.values())[len(plan) - 1].error() from None
         problems += [problem] * (problem not in problems)
-        passes += 1
         if max(passes, math.prod(doubt.ways for doubt in problem.doubts)) > limits.READINGS:
             raise problem.doubts[0].error(f"  the problem has more than {limits.READINGS} readings")
-        plan = reading.next_plan()
+        if not (plan := _next_plan(list(problem.doubts))):
+            break
     return problems
 
 
-def _read(sources: Sequence[SourceText], reading: ReadingPass) -> ProblemAsRead:
+def read_problem(goal: str, given: Sequence[str] = ()) -> ProblemAsRead:
+    """The reading of a text that has only one."""
+    first, *others = read_all(goal, given)
+    if others:
+        raise first.parting(others[0]).error()
+    return first
+
+
+def _next_plan(doubts: list[Doubt]) -> list[int]:
+    """The ways to take after these, as on an odometer. There are none after the last."""
+    while doubts and doubts[-1].taken == doubts[-1].ways - 1:
+        doubts.pop()
+    return [*(doubt.taken for doubt in doubts[:-1]), doubts[-1].taken + 1] if doubts else []
+
+
+def _read(sources: Sequence[SourceText]) -> ProblemAsRead:
     """The first source is the goal."""
     statements: list[Scanned] = []
     conditions: list[Scanned] = []
     uses: list[Use] = []
     for source in sources:
         if len(source.text) > limits.LENGTH:
-            raise source.error(limits.LENGTH, f"longer than {limits.LENGTH:,} characters")
+            raise Place(source, limits.LENGTH).error(f"longer than {limits.LENGTH:,} characters")
         tokens, found = scan(source)
-        tokens, ranges = unquantify(source, tokens)
+        tokens, ranges = unquantify(tokens)
         statements.append(Scanned(source, tokens, is_given=bool(statements)))
         conditions += [Scanned(source, each, is_given=True) for each in ranges]
         uses += found
     statements += conditions
-    notes = review(uses)
-    notes += settle_names(statements, uses)
-    notes += settle_operators(statements, uses)
-    goal, *hypotheses = (build_statement(each.source, parse(each.source, each.tokens)) for each in statements)
+    notes = [*review(uses), *settle_names(statements, uses), *settle_operators(statements, uses)]
+    goal, *hypotheses = (build_statement(parse(each.source, each.tokens)) for each in statements)
     if goal is sympy.true:
-        raise sources[0].error(0, "every variable is real already, so there is nothing to prove")
+        raise Place(sources[0], 0).error("every variable is real already, so there is nothing to prove")
     notes += check_orders(statements)
     given = {f"H{i}": each for i, each in enumerate(hypotheses, 1) if each is not sympy.true}
-    return ProblemAsRead(goal, given, tuple(dict.fromkeys(notes)), tuple(reading.doubts.values()))
+    return ProblemAsRead(goal, given, tuple(dict.fromkeys(notes)), tuple(sources[0].doubts.values()))

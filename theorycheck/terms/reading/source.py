@@ -16,66 +16,68 @@ class Doubt:
 
     taken: int
     ways: int
-    source: "SourceText"
-    at: int
     advice: str
-    """What is in doubt, and how to write each reading."""
+    """What is in doubt and where, and how to write each reading."""
 
     def error(self, *more: str) -> InputError:
-        return InputError("\n".join([str(self.source.error(self.at, self.advice)), *more]))
+        return InputError("\n".join([self.advice, *more]))
 
 
-class ReadingPass:
-    """One pass over a whole problem. It follows `plan` at the first doubts, and takes the first way after."""
-
-    def __init__(self, texts: Sequence[str], plan: Sequence[int] = ()) -> None:
-        self.text = " ; ".join(texts)
-        self.plan = plan
-        self.doubts: dict[Hashable, Doubt] = {}
-
-    def next_plan(self) -> list[int] | None:
-        """The plan that comes after this one, as on an odometer."""
-        doubts = list(self.doubts.values())
-        while doubts and doubts[-1].taken == doubts[-1].ways - 1:
-            doubts.pop()
-        return [*(doubt.taken for doubt in doubts[:-1]), doubts[-1].taken + 1] if doubts else None
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SourceText:
-    text: str
-    label: str
+    """In one pass over a whole problem, which follows `plan` at the first doubts, and then the first way."""
+
+    text: str = ""
+    label: str = ""
     """What a message calls it: `goal`, `H1`."""
-    reading: ReadingPass = field(compare=False)
+    problem: str = ""
+    """The text of all statements. They share this, the plan and the doubts."""
+    plan: Sequence[int] = ()
+    doubts: dict[Hashable, Doubt] = field(default_factory=dict)
 
     @property
     def is_latex(self) -> bool:
         return "\\" in self.text or "$" in self.text
 
-    def before(self, at: int) -> str:
-        """Enough of the text before `at` to see how it is spaced."""
-        return self.text[max(0, at - 80) : at]
+    def cut_short(self) -> InputError:
+        return Place(self, len(self.text)).error("the statement stops too early")
 
-    def choose(self, key: Hashable, at: int, advice: str, ways: int = 2) -> int:
+
+@dataclass(frozen=True)
+class Place:
+    """Where something starts. The same thing in two places is equal, and so is read alike."""
+
+    source: SourceText = field(compare=False)
+    at: int = field(compare=False)
+
+    @property
+    def before(self) -> str:
+        """Enough of the text before it to see how it is spaced."""
+        return self.source.text[max(0, self.at - 80) : self.at]
+
+    @property
+    def onward(self) -> str:
+        return self.source.text[self.at :]
+
+    def choose(self, key: Hashable, advice: str, ways: int = 2) -> int:
         """Which of `ways` likely readings this pass takes. Places with one key are read alike."""
-        plan, doubts = self.reading.plan, self.reading.doubts
+        plan, doubts = self.source.plan, self.source.doubts
         if ways == 1:
             return 0
         if (key, ways) not in doubts:
             taken = plan[len(doubts)] if len(doubts) < len(plan) else 0
-            doubts[key, ways] = Doubt(taken, ways, self, at, advice)
+            doubts[key, ways] = Doubt(taken, ways, str(self.error(advice)))
         return doubts[key, ways].taken
 
-    def error(self, at: int, message: str) -> InputError:
-        """The message, then the text with a caret under the character at index `at`."""
-        start, stop = max(0, at - _CONTEXT), at + _CONTEXT
-        before = "..." * (start > 0) + _printable(self.text[start:at])
-        after = _printable(self.text[at:stop]) + "..." * (stop < len(self.text))
-        return InputError(f"{self.label}: {message}\n    {before}{after}\n    {' ' * _width(before)}^")
+    def error(self, message: str) -> InputError:
+        """The message, then the text with a caret under this place."""
+        before = "..." * (self.at > _CONTEXT) + _printable(self.before[-_CONTEXT:])
+        after = _printable(self.onward[:_CONTEXT]) + "..." * (len(self.onward) > _CONTEXT)
+        return InputError(f"{self.source.label}: {message}\n    {before}{after}\n    {' ' * _width(before)}^")
 
-    def check_depth(self, depth: int, at: int) -> None:
+    def check_depth(self, depth: int) -> None:
         if depth > limits.NESTING:
-            raise self.error(at, f"nested more than {limits.NESTING} deep")
+            raise self.error(f"nested more than {limits.NESTING} deep")
 
 
 def _printable(text: str) -> str:

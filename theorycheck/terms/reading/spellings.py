@@ -5,7 +5,7 @@ from typing import get_args
 
 from theorycheck.terms import vocabulary
 from theorycheck.terms.asymptotic import Kind
-from theorycheck.terms.functions import MEANINGS
+from theorycheck.terms.unevaluated import MEANINGS
 
 
 def _words(text: str) -> frozenset[str]:
@@ -24,7 +24,6 @@ LETTERS = vocabulary.GREEK | {f"var{x}" for x in SHAPES} | {"ell", "eps"}
 
 FUNCTIONS = frozenset(MEANINGS)
 LOGARITHMS = _words("log ln log2 log10")
-
 
 CONSTANTS = {"e": "e is Euler's number", "pi": "pi is 3.14159..."}
 """Each with the note that says how it was read."""

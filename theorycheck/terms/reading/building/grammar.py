@@ -6,7 +6,7 @@ from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedToken
 
 from theorycheck.terms.reading.nodes import Node, tree
-from theorycheck.terms.reading.source import SourceText
+from theorycheck.terms.reading.source import Place, SourceText
 
 _GRAMMAR = """
 start: clause ((COMMA | AND) clause)*
@@ -45,28 +45,27 @@ def _parser() -> Lark:
 
 def parse(source: SourceText, tokens: list[Node]) -> Node:
     if not tokens:
-        raise source.error(0, "the statement is empty")
+        raise Place(source, 0).error("the statement is empty")
     parser = _parser().parse_interactive("")
     try:
-        for token in tokens:
-            parser.feed_token(Token(token.kind, token.text, token.at))
+        for index, token in enumerate(tokens):
+            parser.feed_token(Token(token.kind, token.text, index))
     except UnexpectedToken as error:
-        raise source.error(token.at, _complaint(token.kind, error.expected)) from None
+        raise token.error(_complaint(token.kind, error.expected)) from None
     try:
-        return _converted(source, parser.feed_eof(), 0)
+        return _converted(tokens, parser.feed_eof(), 0)
     except UnexpectedToken:
-        raise source.error(len(source.text), "the statement stops too early") from None
+        raise source.cut_short() from None
 
 
-def _converted(source: SourceText, parsed: Tree[Token] | Token, depth: int) -> Node:
+def _converted(tokens: list[Node], parsed: Tree[Token] | Token, depth: int) -> Node:
     """The depth is checked on the way down, so that this and all that follows may recurse."""
     if isinstance(parsed, Token):
-        return Node(parsed.type, str(parsed), parsed.start_pos or 0)
+        return tokens[parsed.start_pos or 0]
     if parsed.data in ("sum", "exponent", "bare"):
-        first = next(parsed.scan_values(bool))
-        source.check_depth(depth, first.start_pos or 0)
+        tokens[next(parsed.scan_values(bool)).start_pos or 0].check_depth(depth)
         depth += 1
-    children = [_converted(source, child, depth) for child in reversed(parsed.children)]
+    children = [_converted(tokens, child, depth) for child in reversed(parsed.children)]
     return tree(str(parsed.data), *reversed(children))
 
 

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import sympy
 
 from theorycheck.terms.asymptotic import Kind, Order, OrderRelation
 from theorycheck.terms.formula import Quantity, Relation
 from theorycheck.terms.reading import limits
-from theorycheck.terms.reading.building.expressions import Builder
+from theorycheck.terms.reading.building.expressions import build
 from theorycheck.terms.reading.building.juxtaposition import check_middle
 from theorycheck.terms.reading.nodes import NOTHING, Node
-from theorycheck.terms.reading.source import SourceText
 from theorycheck.terms.reading.spellings import ORDER_SIGNS, ORDERS
 from theorycheck.terms.unevaluated import in_order
 
@@ -27,40 +27,38 @@ _BOUNDS: dict[tuple[int, Kind], Kind] = {
 """What x <= K(y) (direction 1) and x >= K(y) (direction -1) say."""
 
 
-def build_statement(source: SourceText, parsed: Node) -> Relation:
+def build_statement(parsed: Node) -> Relation:
     """True for a statement that only says that its variables are real."""
-    builder = Builder(source)
     parts = (NOTHING, NOTHING, *parsed.children, NOTHING, NOTHING)
     relations: list[Relation] = []
     shared: list[Relation] = []
     subjects: list[Node] = []
     for start in range(0, len(parsed.children), 2):
         before, joiner, clause, separator, following = parts[start : start + 5]
-        if separator.kind and source.text.startswith((",", "∧", r"\wedge"), separator.at):
-            shared += _shared_bounds(builder, clause, separator, following)
+        if separator.onward.startswith((",", "∧", r"\wedge")):
+            shared += _shared_bounds(clause, separator, following)
         first, *rest = clause.children
         if not rest:
             # A lone name could belong to the relation before it, as b does in 0 < a, b, c < 1.
             may_continue = joiner.text == "," and len(before.children) > 1 and _is_name(before.children[-1])
             if separator.text != "," or not _is_name(first) or (relations and may_continue):
-                raise builder.refuse(first, "this is not a statement: it needs a relation such as <=, = or >")
+                raise first.error("this is not a statement: it needs a relation such as <=, = or >")
             subjects.append(first)
             continue
         if subjects and (len(rest) > 2 or not _is_name(first)):
-            raise builder.refuse(first, "a list of names takes one relation, as in a, b > 0")
+            raise first.error("a list of names takes one relation, as in a, b > 0")
         for subject in [*subjects, first]:
-            relations += _chain(builder, [subject, *rest])
+            relations += _chain([subject, *rest])
             if len(relations) > limits.RELATIONS:
-                raise builder.refuse(subject, f"more than {limits.RELATIONS} relations in one statement")
+                raise subject.error(f"more than {limits.RELATIONS} relations in one statement")
         subjects = []
     return in_order(sympy.And, list(dict.fromkeys(relations + shared))) if relations else sympy.true
 
 
-def _shared_bounds(builder: Builder, clause: Node, comma: Node, following: Node) -> list[Relation]:
+def _shared_bounds(clause: Node, comma: Node, following: Node) -> list[Relation]:
     """What 0 < a, b < 1 adds if it is a list. A comma may also group digits, and a wedge be a minimum."""
-    source, at = builder.source, comma.at
-    if re.match("[0-9],[0-9]", source.text[at - 1 :]):
-        raise builder.refuse(comma, "write numbers without commas, as in 1000 or 0.5")
+    if re.match("[0-9],[0-9]", comma.before[-1:] + comma.onward):
+        raise comma.error("write numbers without commas, as in 1000 or 0.5")
     if len(clause.children) == 1 or len(following.children) == 1:
         return []
     last, first = clause.children[-1], following.children[0]
@@ -68,16 +66,26 @@ def _shared_bounds(builder: Builder, clause: Node, comma: Node, following: Node)
     kinds = {_magnitude(side).kind for side in (last, first)}
     is_list = kinds == {"NAME"} or (kinds == {"power"} and clause.children[-3].sole.kind == "NUMBER")
     is_repeated = first in clause.children or last in following.children
-    is_apart = re.match(r",\s*\\q?quad", source.text[at:])
+    is_apart = re.match(r",\s*\\q?quad", comma.onward)
     if not same_way or not is_list or is_apart or last == first or (is_repeated and comma.text == ","):
         return []
     advice = "this has two readings; write 'and', or a list as in a, b in (0, 1)"
     if comma.text != ",":
-        raise builder.refuse(comma, "this has two readings; write 'and', or min(a, b)")
-    if not source.choose((clause, following), at, advice):
+        raise comma.error("this has two readings; write 'and', or min(a, b)")
+    if not comma.choose((clause, following), advice):
         return []
     lower, upper = [*clause.children[-3:-1], first], [last, *following.children[1:3]]
-    return _chain(builder, lower) + _chain(builder, upper)
+    return _chain(lower) + _chain(upper)
+
+
+def _built(side: Node) -> Quantity:
+    """A list of names shares one side, which may be long. Its place counts, since its spacing does."""
+    return _built_at(side, side.source, side.at)
+
+
+@lru_cache(maxsize=8)
+def _built_at(side: Node, *_place: object) -> Quantity:
+    return build(side)
 
 
 def _magnitude(side: Node) -> Node:
@@ -97,41 +105,39 @@ def _compare(left: Quantity, sign: str, right: Quantity) -> Relation:
     return sympy.Rel(left, right, "==" if sign == "=" else sign, evaluate=False)
 
 
-def _chain(builder: Builder, parts: Sequence[Node]) -> list[Relation]:
+def _chain(parts: Sequence[Node]) -> list[Relation]:
     signs = parts[1::2]
     direction = 0
     for sign in signs:
         if len(signs) > 1 and (sign.text in ("!=", "∈") or _direction(sign) * direction < 0):
-            raise builder.refuse(
-                sign, "a chain must run one way, as in a < b <= c; join the parts with 'and'"
-            )
+            raise sign.error("a chain must run one way, as in a < b <= c; join the parts with 'and'")
         direction = _direction(sign) or direction
     if signs[0].kind == "IN" and parts[2].sole.kind != "order":
-        return _interval(builder, builder.build(parts[0]), parts[2].sole)
+        return _interval(_built(parts[0]), parts[2].sole)
     for middle in parts[2:-1:2]:
-        check_middle(builder.source, middle)
-    sides = [_side(builder, part) for part in parts[::2]]
-    return [_relate(builder, *triple) for triple in zip(sides, signs, sides[1:], strict=False)]
+        check_middle(middle)
+    sides = [_side(part) for part in parts[::2]]
+    return [_relate(*triple) for triple in zip(sides, signs, sides[1:], strict=False)]
 
 
-def _side(builder: Builder, node: Node) -> Quantity | Order:
+def _side(node: Node) -> Quantity | Order:
     if node.sole.kind != "order":
-        return builder.build(node)
+        return _built(node)
     name, group = node.sole.children
-    return Order(ORDERS[name.text.rstrip("~")], builder.build(group), name.text.endswith("~"))
+    return Order(ORDERS[name.text.rstrip("~")], _built(group), name.text.endswith("~"))
 
 
-def _relate(builder: Builder, left: Quantity | Order, sign: Node, right: Quantity | Order) -> Relation:
+def _relate(left: Quantity | Order, sign: Node, right: Quantity | Order) -> Relation:
     direction = _direction(sign)
     if isinstance(left, Order):
         if isinstance(right, Order):
             # O(f) = O(g) says that whatever is O(f) is O(g), which is to say f = O(g).
             is_alike = left.kind == right.kind and left.tilde <= right.tilde
             if sign.text != "=" or not is_alike or left.kind in ("o", "omega"):
-                raise builder.refuse(sign, "compare a quantity with an order, as in f = O(g)")
+                raise sign.error("compare a quantity with an order, as in f = O(g)")
             return right.contains(left.of)
         if not direction:
-            raise builder.refuse(sign, "put the order on the right, as in x = O(y)")
+            raise sign.error("put the order on the right, as in x = O(y)")
         left, right, direction = right, left, -direction
     if not isinstance(right, Order):
         if sign.text in ORDER_SIGNS:
@@ -140,23 +146,23 @@ def _relate(builder: Builder, left: Quantity | Order, sign: Node, right: Quantit
     if sign.text in ("=", "∈"):
         return right.contains(left)
     if not direction:
-        raise builder.refuse(sign, "an order takes =, <=, >= or 'in'")
+        raise sign.error("an order takes =, <=, >= or 'in'")
     if (direction, right.kind) not in _BOUNDS:
         meant, side = ("O", "above") if direction > 0 else ("Omega", "below")
         advice = f"write x = {meant}{'~' * right.tilde}(y) if that is meant"
-        raise builder.refuse(sign, f"{right.kind}(y) is no bound from {side}; {advice}")
+        raise sign.error(f"{right.kind}(y) is no bound from {side}; {advice}")
     return OrderRelation(left, right.of, _BOUNDS[direction, right.kind], right.tilde)
 
 
-def _interval(builder: Builder, member: Quantity, group: Node) -> list[Relation]:
+def _interval(member: Quantity, group: Node) -> list[Relation]:
     if group.opening not in ("(", "[") or len(group.children) != 5:
-        raise builder.refuse(group, "expected an interval such as (0, 1], or an order such as O(n)")
+        raise group.error("expected an interval such as (0, 1], or an order such as O(n)")
     opening, low, _, high, closing = group.children
     relations = []
     if _leaves(low) != ["-", "∞"]:
-        relations.append(_compare(builder.build(low), "<" if opening.text == "(" else "<=", member))
+        relations.append(_compare(_built(low), "<" if opening.text == "(" else "<=", member))
     if _leaves(high) not in (["∞"], ["+", "∞"]):
-        relations.append(_compare(member, "<" if closing.text == ")" else "<=", builder.build(high)))
+        relations.append(_compare(member, "<" if closing.text == ")" else "<=", _built(high)))
     return relations
 
 

@@ -2,10 +2,12 @@
 
 import math
 from functools import lru_cache, reduce
+from operator import add, mul
 
 import sympy
 from flint import arb, ctx
 
+from theorycheck.errors import InputError
 from theorycheck.terms.exact import Decimal
 from theorycheck.terms.formula import Quantity
 from theorycheck.terms.reading import limits
@@ -14,18 +16,14 @@ from theorycheck.terms.reading import limits
 _remembered = lru_cache(maxsize=2 * limits.LENGTH)
 
 
-class TooLargeError(Exception):
-    """Its message says which limit was passed."""
-
-
 @_remembered
 def weigh(expression: Quantity) -> tuple[float, float]:
-    """Its digits and its degree."""
+    """Its digits and its degree, or an error that says which limit was passed."""
     digits, degree = _estimate(expression)
     if digits > limits.DIGITS:
-        raise TooLargeError(f"this number would have more than {limits.DIGITS:,} digits")
+        raise InputError(f"this number would have more than {limits.DIGITS:,} digits")
     if degree > limits.DEGREE:
-        raise TooLargeError(f"this has a degree above {limits.DEGREE:,}")
+        raise InputError(f"this has a degree above {limits.DEGREE:,}")
     return digits, degree
 
 
@@ -44,7 +42,7 @@ def _estimate(expression: Quantity) -> tuple[float, float]:
     if isinstance(expression, sympy.exp | sympy.sinh | sympy.cosh):
         argument = _magnitude(expression.args[0])
         if argument > limits.EXP_ARGUMENT:
-            raise TooLargeError(f"this exponential has an argument above {limits.EXP_ARGUMENT:g}")
+            raise InputError(f"this exponential has an argument above {limits.EXP_ARGUMENT:g}")
         if expression.has(sympy.log):  # exp(k log 2) is the integer 2^k, and sympy would compute it.
             total = max(total, argument / math.log(10))
     return total, sum(degrees) if expression.is_Mul else max(degrees)
@@ -60,16 +58,10 @@ def _magnitude(exponent: Quantity) -> float:
         return min(float(ball.abs_upper()), 1e300)
     if exponent.free_symbols:
         return 1
-    raise TooLargeError("this exponent is undefined, or too large to bound")
+    raise InputError("this exponent is undefined, or too large to bound")
 
 
-_COMBINED = {
-    sympy.Add: arb.__add__,
-    sympy.Mul: arb.__mul__,
-    sympy.Pow: pow,
-    sympy.Max: arb.max,
-    sympy.Min: arb.min,
-}
+_COMBINED = {sympy.Add: add, sympy.Mul: mul, sympy.Pow: pow, sympy.Max: arb.max, sympy.Min: arb.min}
 
 
 @_remembered

@@ -155,7 +155,7 @@ def _is_function(calls: Sequence[Spot], upright: Collection[str]) -> bool:
     if name == "e" or any(spot.text(spot.past(1)) == "(" for spot in calls):
         return False
     advice = f"{name} may be a function; write {name}*(...) for a product, or give its value a name"
-    return first.choose((name, "("), advice)
+    return bool(first.choose((name, "("), advice))
 
 
 def _takes_random_variables(call: Spot) -> bool:

@@ -1,11 +1,10 @@
 """The tokens of one statement, and each among its neighbours."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from theorycheck.errors import InputError
-from theorycheck.terms.reading.nodes import NOTHING, STARTS_A_TERM, Node, deepening
-from theorycheck.terms.reading.source import SourceText
+from theorycheck.terms.reading.nodes import NOTHING, STARTS_A_TERM, Node, deepening, token_at
+from theorycheck.terms.reading.source import Place, SourceText
 from theorycheck.terms.reading.spellings import ORDER_SIGNS
 
 _BESIDE_A_SIDE = ("", "RELATION", "IN", "COMMA", "AND")
@@ -19,37 +18,23 @@ class Scanned:
 
 
 @dataclass(frozen=True)
-class Spot:
+class Spot(Place):
     """Offsets count tokens from here. Beyond either end, the kind and the text are empty."""
 
-    statement: Scanned
+    name: str
+    tokens: list[Node]
     index: int
+    is_given: bool
 
     def near(self, offset: int) -> Node:
-        tokens, index = self.statement.tokens, self.index + offset
-        return tokens[index] if 0 <= index < len(tokens) else NOTHING
+        index = self.index + offset
+        return self.tokens[index] if 0 <= index < len(self.tokens) else NOTHING
 
     def kind(self, offset: int) -> str:
         return self.near(offset).kind
 
     def text(self, offset: int) -> str:
         return self.near(offset).text
-
-    @property
-    def name(self) -> str:
-        return self.text(0)
-
-    @property
-    def at(self) -> int:
-        return self.near(0).at
-
-    @property
-    def source(self) -> SourceText:
-        return self.statement.source
-
-    @property
-    def is_given(self) -> bool:
-        return self.statement.is_given
 
     @property
     def is_before_factor(self) -> bool:
@@ -71,23 +56,18 @@ class Spot:
     def spelled(self, start: int, stop: int) -> str:
         return "".join(map(self.text, range(start, stop)))
 
-    def replace(self, count: int, *tokens: Node) -> None:
-        """Replace `count` tokens from here. This moves those after it, so go through spots backwards."""
-        self.statement.tokens[self.index : self.index + count] = tokens
-
     def merge(self, count: int, name: str) -> None:
-        self.replace(count, Node("NAME", name, self.at))
-
-    def error(self, message: str) -> InputError:
-        return self.source.error(self.at, message)
-
-    def choose(self, key: Hashable, advice: str) -> bool:
-        return bool(self.source.choose(key, self.at, advice))
+        """Make one name of `count` tokens. This moves those after it, so go through spots backwards."""
+        self.tokens[self.index : self.index + count] = [token_at(self, "NAME", name)]
 
 
-def spots(problem: Sequence[Scanned], kind: str = "NAME") -> Iterator[Spot]:
-    for each in problem:
-        yield from (Spot(each, index) for index, token in enumerate(each.tokens) if token.kind == kind)
+def spots(problem: Sequence[Scanned], kind: str = "NAME") -> list[Spot]:
+    return [
+        Spot(each.source, token.at, token.text, each.tokens, index, each.is_given)
+        for each in problem
+        for index, token in enumerate(each.tokens)
+        if token.kind == kind
+    ]
 
 
 def by_name(problem: Sequence[Scanned]) -> dict[str, list[Spot]]:
@@ -99,4 +79,4 @@ def by_name(problem: Sequence[Scanned]) -> dict[str, list[Spot]]:
 
 def first_order(problem: Sequence[Scanned]) -> Spot | None:
     signs = (spot for spot in spots(problem, "RELATION") if spot.name in ORDER_SIGNS)
-    return next(spots(problem, "ORDER"), None) or next(signs, None)
+    return next(iter([*spots(problem, "ORDER"), *signs]), None)

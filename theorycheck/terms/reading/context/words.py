@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from theorycheck.terms.reading.context.spots import Scanned, Spot, by_name, spots
-from theorycheck.terms.reading.context.usage import outside
+from theorycheck.terms.reading.context.usage import name_or_product, outside
 from theorycheck.terms.reading.nodes import Node
 from theorycheck.terms.reading.scanning.tokens import Use
 from theorycheck.terms.reading.spellings import CONSTANTS, FUNCTIONS, LETTERS, stem_of
@@ -40,8 +40,7 @@ def _join_letters(problem: Sequence[Scanned], uses: Sequence[Use]) -> list[str]:
         is_raised = any(spot.kind(len(word)) == "POWER" for spot in found)
         is_bounded = any(spot.is_given and spot.kind(len(word)) != "POWER" for spot in found)
         is_doubtful = is_raised and (is_bounded or word == "lr") and set(word).isdisjoint(outside(word, uses))
-        advice = f"{word} is ambiguous; write \\mathrm{{{word}}} for a name, or {'*'.join(word)}"
-        if is_doubtful and first.source.choose(word, first.at, advice):
+        if is_doubtful and first.choose(word, name_or_product(word)):
             for spot in reversed(found):
                 spot.merge(len(word), word)
             names = by_name(problem)
@@ -61,20 +60,17 @@ def _split_words(problem: Sequence[Scanned], fixed: Collection[str], joined: Col
         if not parts:
             continue
         # A statement in LaTeX may have no backslash, as ab > 0 has none.
-        if has_latex and name not in LETTERS and parts == tuple(name) and set(name) <= names.keys():
-            respelled[name] = parts
-            continue
+        is_product = has_latex and name not in LETTERS and parts == tuple(name) and set(name) <= names.keys()
         kind, written = ("power", "".join(parts)) if "^" in parts else ("product", "*".join(parts))
-        advice = f"{name} is ambiguous; write {written}, or use another name"
-        if found[0].choose(kind, advice):
+        if is_product or found[0].choose(kind, f"{name} is ambiguous; write {written}, or use another name"):
             respelled[name] = parts
     for spot in reversed([spot for spot in spots(problem) if spot.name in respelled]):
         tokens, at = [], spot.at
         for part in respelled[spot.name]:
             kind = "POWER" if part == "^" else "NUMBER" if part.isdigit() else "NAME"
-            tokens.append(Node(kind, part, min(at, len(spot.source.text) - 1)))
+            tokens.append(Node(spot.source, min(at, len(spot.source.text) - 1), kind, part))
             at += len(part) * (part != "^")
-        spot.replace(1, *tokens)
+        spot.tokens[spot.index : spot.index + 1] = tokens
 
 
 def _is_bounded(found: Sequence[Spot]) -> bool:
@@ -102,7 +98,7 @@ def _factors(name: str, names: dict[str, list[Spot]]) -> tuple[str, ...]:
     if len(name) == 1:
         return ()
     if name in LETTERS:
-        is_typed_out = any(s.source.is_latex and s.source.text.startswith(name, s.at) for s in names[name])
+        is_typed_out = any(s.source.is_latex and s.onward.startswith(name) for s in names[name])
         return tuple(name) if is_typed_out and set(name) <= names.keys() else ()
     parts = _split(name, (names.keys() - {name}) | FUNCTIONS | CONSTANTS.keys())
     if any(part in FUNCTIONS for part in parts) or re.fullmatch("(log|ln|sqrt|exp)[0-9]+[A-Za-z]?", name):
@@ -136,13 +132,12 @@ def _split(name: str, known: Collection[str]) -> tuple[str, ...]:
 def _restore_subscripts(problem: Sequence[Scanned]) -> None:
     """Text copied from a PDF has σp for σ_p."""
     names = by_name(problem)
-    for spot in reversed(list(spots(problem))):
+    for spot in reversed(spots(problem)):
         index = spot.text(1)
         name = f"{spot.name}_{index}"
-        if spot.kind(1) == "NAME" and spot.near(1).at == spot.at + 1 and name in names:
-            advice = f"this is ambiguous; write {name} or {spot.name}*{index}"
-            if spot.choose(name, advice):
-                spot.merge(2, name)
+        is_doubtful = spot.kind(1) == "NAME" and spot.near(1).at == spot.at + 1 and name in names
+        if is_doubtful and spot.choose(name, f"this is ambiguous; write {name} or {spot.name}*{index}"):
+            spot.merge(2, name)
 
 
 def _join_iterates(problem: Sequence[Scanned]) -> None:
@@ -176,7 +171,7 @@ def _free_constants(problem: Sequence[Scanned]) -> None:
 
 def _is_constrained(spot: Spot) -> bool:
     is_defined = spot.is_side() and (spot.text(1) == "=" or spot.kind(1) in ("IN", "COMMA"))
-    is_only_name = all(token.kind != "NAME" or token.text == spot.name for token in spot.statement.tokens)
+    is_only_name = all(token.kind != "NAME" or token.text == spot.name for token in spot.tokens)
     is_magnitude = (spot.kind(-1), spot.kind(1)) == ("OPEN_BAR", "CLOSE_BAR")
     has_sign = spot.is_side() and "0" in (spot.text(-2), spot.text(2))
     return (is_defined and spot.kind(-1) != "RELATION") or is_only_name or is_magnitude or has_sign

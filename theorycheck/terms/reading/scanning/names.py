@@ -3,9 +3,10 @@
 import re
 from collections import deque
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from theorycheck.errors import InputError
-from theorycheck.terms.reading.scanning.lexemes import Lexeme
+from theorycheck.terms.reading.scanning.lexemes import Lexeme, spelled
 from theorycheck.terms.reading.source import SourceText
 from theorycheck.terms.reading.spellings import ACCENTS, FONTS, FUNCTIONS, LABELS, LETTERS, is_function
 
@@ -27,6 +28,11 @@ class Stem:
         script = ["cal"] * (r"\mathcal" in self.fonts)
         return "_".join((self.word, *script, *self.accents)) + self.inner_scripts
 
+    @property
+    def is_word(self) -> bool:
+        """Whether it has several letters, and no font to show that they are one name."""
+        return len(self.word) > 1 and self.word not in LETTERS and not self.fonts
+
 
 class Cursor:
     """The lexemes that are still to be read."""
@@ -36,18 +42,15 @@ class Cursor:
         self.rest = deque(lexemes)
 
     def peek(self, ahead: int = 0) -> Lexeme:
-        return self.rest[ahead] if ahead < len(self.rest) else Lexeme("", len(self.source.text))
+        return self.rest[ahead] if ahead < len(self.rest) else Lexeme(self.source, len(self.source.text), "")
 
     def take(self) -> Lexeme:
         if not self.rest:
-            raise self.source.error(len(self.source.text), "the statement stops too early")
+            raise self.source.cut_short()
         return self.rest.popleft()
 
     def skip(self, text: str) -> bool:
-        found = self.peek().text == text
-        if found:
-            self.take()
-        return found
+        return self.peek().text == text and bool(self.take())
 
     def put_back(self, lexemes: list[Lexeme]) -> None:
         self.rest.extendleft(reversed(lexemes))
@@ -55,9 +58,9 @@ class Cursor:
     def take_start(self, length: int) -> Lexeme:
         """The first characters of the next lexeme."""
         lexeme = self.take()
-        rest = Lexeme(lexeme.text[length:], lexeme.at + length)
+        rest = Lexeme(self.source, lexeme.at + length, lexeme.text[length:])
         if rest.text and not (rest.is_word or rest.is_number):
-            raise self.source.error(lexeme.at, "where this ends is ambiguous; put it in braces")
+            raise lexeme.error("where this ends is ambiguous; put it in braces")
         self.put_back([rest] if rest.text else [])
         return replace(lexeme, text=lexeme.text[:length])
 
@@ -67,7 +70,7 @@ class Cursor:
         depth = int(taken[0].text == "{")
         while depth:
             if not self.rest:
-                raise self.source.error(taken[0].at, "this { is never closed")
+                raise taken[0].error("this { is never closed")
             taken.append(self.take())
             depth += {"{": 1, "}": -1}.get(taken[-1].text, 0)
         return taken
@@ -75,23 +78,23 @@ class Cursor:
 
 def read_stem(cursor: Cursor, depth: int = 0) -> Stem:
     lexeme = cursor.take()
-    cursor.source.check_depth(depth, lexeme.at)
+    lexeme.check_depth(depth)
     if lexeme.text in ACCENTS or lexeme.text in FONTS:
         inner = read_stem(cursor, depth + 1)
         if lexeme.text in FONTS:
             return replace(inner, fonts=(*inner.fonts, lexeme.text))
-        if len(inner.word) > 1 and inner.word not in LETTERS and not inner.fonts:
-            raise cursor.source.error(lexeme.at, "an accent goes on one letter, as in \\hat{x} y")
+        if inner.is_word:
+            raise lexeme.error("an accent goes on one letter, as in \\hat{x} y")
         return replace(inner, accents=(*inner.accents, ACCENTS[lexeme.text]))
     if lexeme.text == "{":
         inner = read_stem(cursor, depth + 1)
         if cursor.peek().text == "_":
             inner = replace(inner, inner_scripts=inner.inner_scripts + read_scripts(cursor))
         if not cursor.skip("}"):
-            raise cursor.source.error(cursor.peek().at, "expected }: a font or an accent takes one name")
+            raise cursor.peek().error("expected }: a font or an accent takes one name")
         return inner
     if not (lexeme.is_name or is_function(lexeme.word)):
-        raise cursor.source.error(lexeme.at, "expected a letter here")
+        raise lexeme.error("expected a letter here")
     return Stem(lexeme.word)
 
 
@@ -102,7 +105,7 @@ def is_one_name(source: SourceText, lexemes: list[Lexeme]) -> bool:
         read_scripts(cursor)
     except InputError:
         return False
-    return not cursor.rest and (len(stem.word) == 1 or stem.word in LETTERS or bool(stem.fonts))
+    return not cursor.rest and not stem.is_word
 
 
 def read_scripts(cursor: Cursor, *, indexed: bool = True) -> str:
@@ -117,20 +120,18 @@ def read_scripts(cursor: Cursor, *, indexed: bool = True) -> str:
         elif cursor.peek().text == "^" and not power and cursor.peek(1).text:
             raised = [cursor.take(), *cursor.take_argument()]
             raised += cursor.take_argument() if raised[1].text in FONTS else []
-            inner = [lexeme for lexeme in raised[1:] if lexeme.text not in ("{", "}")]
-            primes, inner = _leading_primes(inner)
-            text = "".join(lexeme.text for lexeme in inner)
+            primes, inner = _leading_primes([each for each in raised[1:] if each.text not in ("{", "}")])
+            text = spelled(inner)
             if text == "*" or (primes and not text):
                 marks += primes + text
             elif indexed and re.fullmatch(r"[*'][0-9]", primes + text):
                 marks += (primes + text)[0]
                 power = [raised[0], raised[1], inner[-1], raised[-1]]
-            elif indexed and cursor.peek().text != "(" and (word := _label(cursor.source, inner)):
+            elif indexed and cursor.peek().text != "(" and (word := _label(inner)):
                 tag += f"_{word}"
-            elif indexed and not label and len(raised) > 2 and _is_iterate(cursor.source, inner):
-                start = raised.index(inner[0])
+            elif indexed and not label and len(raised) > 2 and _is_iterate(inner):
                 marks += primes
-                label = "^{" + _spell(cursor.source, raised[start:-1]) + "}"
+                label = "^{" + _index(raised[raised.index(inner[0]) : -1]) + "}"
             elif len(raised) > 2 or raised[1].is_number or (indexed and cursor.source.is_latex):
                 power = raised
             else:
@@ -144,12 +145,12 @@ def read_scripts(cursor: Cursor, *, indexed: bool = True) -> str:
 
 def _leading_primes(lexemes: list[Lexeme]) -> tuple[str, list[Lexeme]]:
     """Split the primes off a superscript. Converted papers spell one as {}^{\\prime}."""
-    count = next((i for i, lexeme in enumerate(lexemes) if lexeme.text not in ("^", "'")), len(lexemes))
-    primes = "".join(lexeme.text for lexeme in lexemes[:count] if lexeme.text == "'")
-    return primes, lexemes[count:] if primes else lexemes
+    marks = list(takewhile(lambda lexeme: lexeme.text in ("^", "'"), lexemes))
+    primes = spelled(marks).replace("^", "")
+    return primes, lexemes[len(marks) :] if primes else lexemes
 
 
-def _label(source: SourceText, lexemes: list[Lexeme]) -> str:
+def _label(lexemes: list[Lexeme]) -> str:
     """The word of w^{\\text{new}} or x^{\\max}, which is part of the name."""
     texts = [lexeme.text for lexeme in lexemes]
     if len(lexemes) == 1 and lexemes[0].word in LABELS:
@@ -157,11 +158,11 @@ def _label(source: SourceText, lexemes: list[Lexeme]) -> str:
     if len(texts) != 2 or texts[0] != r"\mathrm" or not lexemes[1].is_word:
         return ""
     if texts[1] in ("T", "H"):
-        raise source.error(lexemes[0].at, "variables are real numbers, with no transpose")
+        raise lexemes[0].error("variables are real numbers, with no transpose")
     return texts[1]
 
 
-def _is_iterate(source: SourceText, lexemes: list[Lexeme]) -> bool:
+def _is_iterate(lexemes: list[Lexeme]) -> bool:
     """Whether a superscript is like (0) or (t + 1), which number iterates, and not (1/2) or (1 - p)."""
     lexemes = [lexeme for lexeme in lexemes if lexeme.text not in FONTS]
     texts = [lexeme.text for lexeme in lexemes]
@@ -169,7 +170,7 @@ def _is_iterate(source: SourceText, lexemes: list[Lexeme]) -> bool:
         return False
     if len(texts) == 5 and texts[2] in ("+", "-") and lexemes[1].word and lexemes[3].word:
         advice = "this may be an iterate or a power; write x_t or x^t"
-        return not source.choose(tuple(texts), lexemes[0].at, advice)
+        return not lexemes[0].choose(tuple(texts), advice)
     return bool(lexemes[1].word) or (len(texts) == 3 and texts[1].isdigit())
 
 
@@ -177,9 +178,9 @@ def _subscript(cursor: Cursor) -> str:
     first = cursor.peek()
     if first.text == "{" or first.text in FONTS:
         lexemes = [cursor.take()] if first.text in FONTS else []
-        text = _spell(cursor.source, lexemes + cursor.take_argument())
+        text = _index(lexemes + cursor.take_argument())
         if not text:
-            raise cursor.source.error(first.at, "this subscript is empty")
+            raise first.error("this subscript is empty")
         is_simple = text.isdigit() or (text.isascii() and text.isalnum() and text[0].isalpha())
         return text if is_simple else "{" + text + "}"
     if first.is_number and first.text[0] != ".":
@@ -189,11 +190,11 @@ def _subscript(cursor: Cursor) -> str:
     if first.text == "*" or (first.text in ("+", "-") and cursor.source.is_latex):
         return "{" + cursor.take().text + "}"
     if not (first.is_name or first.word in FUNCTIONS):
-        raise cursor.source.error(first.at, "expected a subscript: a letter, a number or {...}")
+        raise first.error("expected a subscript: a letter, a number or {...}")
     return cursor.take().word
 
 
-def _spell(source: SourceText, lexemes: list[Lexeme]) -> str:
+def _index(lexemes: list[Lexeme]) -> str:
     """An index as plain text. Inner braces stay, so that x_{a_{bc}} and x_{a_b c} differ."""
     parts: list[str] = []
     kept: list[bool] = []
@@ -204,14 +205,12 @@ def _spell(source: SourceText, lexemes: list[Lexeme]) -> str:
             parts += ["{"] * kept[-1]
         elif lexeme.text == "}" and kept:
             parts += ["}"] * kept.pop()
-        elif lexeme.text in FONTS:
-            continue
         elif lexeme.word:
-            parts.append(lexeme.word)
+            parts += [lexeme.word] * (lexeme.text not in FONTS)
         elif lexeme.is_number or lexeme.text in _IN_SUBSCRIPT:
             parts.append(lexeme.text)
         elif lexeme.text == "∞":
             parts.append("inf")
         else:
-            raise source.error(lexeme.at, "this is not read inside an index; use a shorter name")
+            raise lexeme.error("this is not read inside an index; use a shorter name")
     return "".join(parts)

@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from theorycheck.terms.reading.nodes import ENDS_A_TERM, Node, deepening
-from theorycheck.terms.reading.source import SourceText
+from theorycheck.terms.reading.nodes import ENDS_A_TERM, Node, deepening, token_at
 from theorycheck.terms.reading.spellings import CONSTANTS
 
 _SEPARATORS = ("COMMA", "AND", "COLON", "FORALL")
@@ -37,16 +36,18 @@ class _Clause:
         return "NAME" in re.split(" (?:RELATION|IN) ", kinds)
 
 
-def unquantify(source: SourceText, tokens: list[Node]) -> tuple[list[Node], list[list[Node]]]:
+def unquantify(tokens: list[Node]) -> tuple[list[Node], list[list[Node]]]:
     """The tokens of the statement, and those of the conditions of each quantifier."""
     quantifier = next((token for token in tokens if token.kind == "FORALL"), None)
     if quantifier is None:
         return tokens, []
-    if source.label != "goal":
-        raise source.error(quantifier.at, "'for all' is read only in the goal; give the cases you need")
-    clauses = _clauses(source, tokens)
+    if quantifier.source.label != "goal":
+        raise quantifier.error("'for all' is read only in the goal; give the cases you need")
+    clauses = _split(tokens, _WIDE)
+    if len(clauses) <= 1:  # With no comma or colon, any space command can end the quantifier.
+        clauses = _split(tokens, _NARROW)
     if tokens[0] is quantifier:
-        count = _prefix(source, clauses)
+        count = _prefix(clauses)
         conditions, body = clauses[:count], clauses[count:]
     else:
         count = next((i for i, clause in enumerate(clauses) if clause.follows("FORALL")), len(clauses))
@@ -58,7 +59,7 @@ def unquantify(source: SourceText, tokens: list[Node]) -> tuple[list[Node], list
     bound = [name for group in groups for name in group[0].names if len(group[0].names) == 1]
     is_nested = any(clause.follows("FORALL") for clause in body) or len(set(bound)) < len(bound)
     if not (body and conditions) or is_nested or not all(clause.is_range for clause in conditions):
-        raise source.error(quantifier.at, "write 'for all x > 0: ...', or put conditions after --given")
+        raise quantifier.error("write 'for all x > 0: ...', or put conditions after --given")
     for group in groups:
         while group and group[-1].is_name:
             group.pop()
@@ -69,13 +70,7 @@ def _joined(clauses: list[_Clause]) -> list[Node]:
     return [*clauses[0].tokens, *(token for each in clauses[1:] for token in (*each.before, *each.tokens))]
 
 
-def _clauses(source: SourceText, tokens: list[Node]) -> list[_Clause]:
-    """In a statement with no comma or colon, any space command can end the quantifier."""
-    clauses = _split(source, tokens, _WIDE)
-    return clauses if len(clauses) > 1 else _split(source, tokens, _NARROW)
-
-
-def _split(source: SourceText, tokens: list[Node], gap: re.Pattern[str]) -> list[_Clause]:
+def _split(tokens: list[Node], gap: re.Pattern[str]) -> list[_Clause]:
     clauses: list[_Clause] = []
     before: list[Node] = []
     depth, previous = 0, ""
@@ -84,8 +79,8 @@ def _split(source: SourceText, tokens: list[Node], gap: re.Pattern[str]) -> list
             before.append(token)
         else:
             may_start = not depth and previous in ENDS_A_TERM and token.kind not in ("RELATION", "IN", "SIGN")
-            if may_start and gap.search(source.before(token.at)):
-                before.append(Node("COMMA", ",", token.at))
+            if may_start and gap.search(token.before):
+                before.append(token_at(token, "COMMA", ","))
             if before or not clauses:
                 clauses.append(_Clause(tuple(before), []))
                 before = []
@@ -93,17 +88,15 @@ def _split(source: SourceText, tokens: list[Node], gap: re.Pattern[str]) -> list
         depth += deepening(token)
         previous = token.kind
     if before:
-        raise source.error(len(source.text), "the statement stops too early")
+        raise before[0].source.cut_short()
     return clauses
 
 
-def _prefix(source: SourceText, clauses: list[_Clause]) -> int:
+def _prefix(clauses: list[_Clause]) -> int:
     """How many clauses belong to the quantifiers at the start."""
-    colons = [
-        i for i, clause in enumerate(clauses) if clause.follows("COLON") and not clause.follows("FORALL")
-    ]
-    if colons:
-        return colons[0]
+    for count, clause in enumerate(clauses):
+        if clause.follows("COLON") and not clause.follows("FORALL"):
+            return count
     count, bound = 1, set(clauses[0].names)
     for previous, clause in pairwise(clauses[:-1]):
         is_new = len(clause.names) == 1 and not clause.names & bound
@@ -113,6 +106,5 @@ def _prefix(source: SourceText, clauses: list[_Clause]) -> int:
             break
         count, bound = count + 1, bound | clause.names
     doubtful = list(takewhile(lambda clause: clause.is_range, clauses[count:-1]))
-    at = doubtful[0].tokens[0].at if doubtful else 0
     advice = "this may be a condition or a claim; put a colon after the last condition"
-    return count + source.choose("for all", at, advice, len(doubtful) + 1)
+    return count + (doubtful[0].tokens[0].choose("for all", advice, len(doubtful) + 1) if doubtful else 0)
