@@ -50,17 +50,17 @@ from theorycheck.terms.operators import (
     snapshots,
     sum_over,
 )
-from theorycheck.terms.probability import expectation
-from theorycheck.terms.sorts import Axis, t
-from theorycheck.terms.symbols import Constant, Observable, Parameter
-from theorycheck.terms.tails import (
+from theorycheck.terms.probability import (
     BinomialLowerTail,
     BinomialTail,
     ChiSquareLowerTail,
     ChiSquareTail,
     GaussianTail,
+    expectation,
     union_bound,
 )
+from theorycheck.terms.sorts import Axis, t
+from theorycheck.terms.symbols import Constant, Observable, Parameter
 
 __all__ = [
     "Assumption",

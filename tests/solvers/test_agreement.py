@@ -9,7 +9,7 @@ from theorycheck.solvers.agreement import decide_all
 from theorycheck.solvers.decide import decide
 from theorycheck.terms.printing.typed import write
 from theorycheck.terms.reading import limits
-from theorycheck.terms.reading.read import read_all, read_statement
+from theorycheck.terms.reading.read import read_all, read_problem
 
 LINES = Path(__file__).with_name("pasted.txt").read_text("utf-8").splitlines()
 
@@ -52,7 +52,7 @@ def test_each_likely_reading_is_found_once(text, sides):
 @pytest.mark.parametrize("text", ["log 2n/d > 1", r"\log(a/b)^d > 1", "$2^31 > x^1/2$", r"\Delta x > 0"])
 def test_a_reading_as_written_has_no_other(text):
     for problem in read_all(text):
-        assert read_statement(write(problem.goal)) == problem.goal
+        assert read_problem(write(problem.goal)).goal == problem.goal
 
 
 def test_a_goal_and_its_hypotheses_read_the_same_text_alike():

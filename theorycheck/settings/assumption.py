@@ -15,7 +15,8 @@ from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import rational
 from theorycheck.terms.formula import Quantity, Relation
 from theorycheck.terms.operators import expanded, term
-from theorycheck.terms.printing.plain import definitions, text
+from theorycheck.terms.printing.phrase import definitions
+from theorycheck.terms.printing.plain import text
 from theorycheck.terms.symbols import Number, Observable, Parameter
 from theorycheck.terms.values import Point, holds, value
 

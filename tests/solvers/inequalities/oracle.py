@@ -10,7 +10,7 @@ import sympy
 from mpmath.ctx_iv import MPIntervalContext
 
 from theorycheck.terms.exact import Decimal
-from theorycheck.terms.reading.read import read_statement
+from theorycheck.terms.reading.read import read_problem
 
 iv = MPIntervalContext()
 iv.prec = 700
@@ -135,7 +135,7 @@ def truth(relation, point):
 
 
 def expression(text):
-    return read_statement(f"{text} >= 0").lhs
+    return read_problem(f"{text} >= 0").goal.lhs
 
 
 def random_number(random, near=()):

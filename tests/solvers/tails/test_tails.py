@@ -14,7 +14,7 @@ from theorycheck.errors import InputError
 from theorycheck.solvers.tails import distributions
 from theorycheck.solvers.tails.decide import decide_tail, log_probability
 from theorycheck.terms.exact import exact
-from theorycheck.terms.tails import (
+from theorycheck.terms.probability import (
     BinomialLowerTail,
     BinomialTail,
     ChiSquareLowerTail,

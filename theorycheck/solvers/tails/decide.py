@@ -10,7 +10,7 @@ from theorycheck.solvers.decision import Decision
 from theorycheck.solvers.tails.evaluation import TailEvaluation
 from theorycheck.terms.exact import exact_formula
 from theorycheck.terms.formula import Amount, Formula, Relation
-from theorycheck.terms.tails import Tail
+from theorycheck.terms.probability import Tail
 from theorycheck.terms.truth import ONE, TRUE_SIGNS, NoValue, Real, Unsettled, Values, decimal_text, minus
 
 _PRECISIONS = (256, 2048)

@@ -6,7 +6,7 @@ from flint import fmpq
 from theorycheck.errors import InputError
 from theorycheck.solvers.tails.distributions import binomial_tail, chi_square_tail, gaussian_tail
 from theorycheck.terms.formula import Quantity
-from theorycheck.terms.tails import BinomialLowerTail, BinomialTail, GaussianTail, Tail
+from theorycheck.terms.probability import BinomialLowerTail, BinomialTail, GaussianTail, Tail
 from theorycheck.terms.truth import ONE, Evaluation, NoValue, Real, Unsettled, minus, sign_at
 
 _ROUNDED_SIZE = 2**4096
