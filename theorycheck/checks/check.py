@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer
 
 from theorycheck.account.account import Account
+from theorycheck.checks.rules.ruling import Ruling
 from theorycheck.profiles import Profile
 from theorycheck.runs.machine.machine import Machine
 from theorycheck.runs.request import Measured, Request
@@ -34,6 +35,9 @@ class Context:
     assumption: Assumption | None = None
     constants: Mapping[str, Fraction] = field(default_factory=dict)
     machine: Machine = field(default_factory=Machine)
+
+    def needs_depths(self, regime: Regime | None) -> bool:
+        return regime == "inside" and self.assumption is not None and self.assumption.hides_constants
 
 
 class Datum(BaseModel):
@@ -100,6 +104,12 @@ class Judgement:
     stalled: bool = False
     """Whether a solver was stopped, so that another try might end differently."""
     evidence: Evidence = field(default_factory=Evidence)
+
+    @classmethod
+    def of(cls, ruling: Ruling, *clauses: str, **details: Any) -> Self:
+        """The `clauses` make its summary."""
+        summary = sentence(*clauses)
+        return cls(ruling.verdict, summary, leans=ruling.leans, settled_by=ruling.settled_by, **details)
 
     def account(self) -> Account:
         told = self.evidence.account(self)

@@ -149,3 +149,23 @@ class AtPlaces(Evidence):
         if self.assumption.definitions:
             blocks.append(say("Here ", Math(self.assumption.definitions), "."))
         return Section(f"Hypotheses{which}: {place.title}", blocks)
+
+
+class OurValue(Datum):
+    value: float
+    why: str
+    needed: Sequence[float] = ()
+    """By each case of a sweep, on other seeds."""
+    upwards: bool = True
+    """Whether a larger value claims less."""
+
+
+class WithConstants(AtPlaces):
+    constants: Mapping[str, OurValue] = {}
+
+    @property
+    def our_values(self) -> list[Sentence]:
+        return [
+            say("Our constant ", values({name: str(each.value)}), f": {each.why}.")
+            for name, each in self.constants.items()
+        ]

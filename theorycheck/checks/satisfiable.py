@@ -28,16 +28,14 @@ class Points(Evidence):
 class Satisfiable(Phrased):
     """Has the assumption of the family `on` a point at every depth of the profile?"""
 
+    trains = False
+
     _: KW_ONLY
     on: Family
 
     def phrase(self) -> Phrase:
         relations = [item.relation for item in self.on.inside.on_parameters if item.applies(self.on.point)]
         return ["there is a point with ", *joined("; ", ([each] for each in relations)), *where(*relations)]
-
-    @property
-    def trains(self) -> bool:
-        return False
 
     def judge(self, context: Context) -> Asking[Judgement]:
         yield []

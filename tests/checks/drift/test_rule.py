@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from theorycheck.checks.drift.rule import judge_drift
+from theorycheck.checks.drift.check import judge_drift
 
 
 def binned_increments(rng, drift, seeds, steps):

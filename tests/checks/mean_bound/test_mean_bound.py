@@ -19,7 +19,7 @@ from theorycheck import (
     run_selftest,
     t,
 )
-from theorycheck.checks.rules.betting import mean_exceeds
+from theorycheck.checks.rules.means import mean_exceeds
 
 
 def squares(n, seed):

@@ -19,14 +19,13 @@ from theorycheck import (
     max_over,
 )
 from theorycheck.auditing.selftest.planting import Subject, plant
-from theorycheck.checks.planting import in_formulas
-from theorycheck.checks.planting.in_bounds import Clearance, Room, past_the_truth
+from theorycheck.checks.planting import restating
 from theorycheck.checks.planting.plantable import Ground
-from theorycheck.checks.planting.restating import restated
+from theorycheck.checks.planting.restating import Clearance, Room, past_the_truth, restated
 from theorycheck.checks.planting.sites import comparisons
+from theorycheck.checks.scaling.check import past_the_exponent
 from theorycheck.checks.scaling.evidence import Fitted, Rung
-from theorycheck.checks.scaling.planting import past_the_exponent
-from theorycheck.checks.step.planting import without_a_hypothesis
+from theorycheck.checks.step.deduction import without_a_hypothesis
 from theorycheck.terms.printing.plain import text
 
 a, b, c = symbols("a b c")
@@ -54,14 +53,14 @@ def surveyed(goal):
     ],
 )
 def test_a_constant_moves_the_way_that_claims_more(goal, expected):
-    assert formulas(in_formulas.constants(*comparisons(goal))) == expected
+    assert formulas(restating.constants(*comparisons(goal))) == expected
 
 
 def test_a_power_moves_by_whether_its_parameter_is_large():
     goal = O(n**2 * a).contains(log(b))
 
     def made(typical, operator):
-        return formulas(in_formulas.powers(*comparisons(goal), type(n), typical), operator)
+        return formulas(restating.powers(*comparisons(goal), type(n), typical), operator)
 
     assert made({"n": 9}, "exponent") == {"log(b) = O(n*a)"}
     assert made({"n": 9}, "factor") == {"log(b) = O(a)"}
@@ -71,12 +70,12 @@ def test_a_power_moves_by_whether_its_parameter_is_large():
 
 def test_a_changed_definition_loses_its_name():
     goal = a <= define("B", 4 * b)
-    assert formulas(in_formulas.constants(*comparisons(goal))) == {"a <= 2*b"}
+    assert formulas(restating.constants(*comparisons(goal))) == {"a <= 2*b"}
 
 
 def test_only_a_max_that_the_bound_leans_on_becomes_a_for_all():
     def made(relation, of_terms=False):
-        return formulas(in_formulas.for_alls(relation, of_terms=of_terms))
+        return formulas(restating.for_alls(relation, of_terms=of_terms))
 
     assert made(max_over(v.at(0), i) >= 1) == {"min_{i}((v[i] at t = 0)) >= 1"}
     assert made(max_over(v.at(0), i) <= 1) == set()

@@ -1,7 +1,7 @@
 import pytest
 from sympy import Rational, exp, log, symbols
 
-from theorycheck.checks.step.sides import sides_at
+from theorycheck.checks.step.evidence import sides_at
 
 a, b = symbols("a b")
 

@@ -2,29 +2,36 @@
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
 import sympy
 
-from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
+from theorycheck.checks.check import Asking, Context, Judgement, together
 from theorycheck.checks.drift.evidence import Bin, DriftByBin, Drifts, Sign
-from theorycheck.checks.drift.rule import judge_drift
 from theorycheck.checks.phrased import Phrased
 from theorycheck.checks.places import items_of, place_of
 from theorycheck.checks.probe.outcomes import Outcomes, rule_on
+from theorycheck.checks.rules.depth import Sighting, across_depths
 from theorycheck.checks.rules.means import Mean
-from theorycheck.checks.rules.ruling import LONGER_RUNS, PASS_LEVEL, Ruling, unsettled
+from theorycheck.checks.rules.ruling import (
+    FAIL_LEVEL,
+    LONGER_RUNS,
+    MORE_RUNS,
+    PASS_LEVEL,
+    SOUND_RUNS,
+    Ruling,
+    unsettled,
+)
+from theorycheck.checks.sampling.placing import regime_of
 from theorycheck.checks.sampling.samples import (
     Sample,
     Undecidable,
     calibration_round,
     doubts_of,
     measure,
-    needs_depths,
-    regime_of,
     samples,
     steps,
 )
@@ -44,6 +51,32 @@ _BOUNDS = (-math.inf, *map(float, _EDGES), math.inf)
 _UNBOUNDED = sympy.Integer(10) ** 100
 
 
+def judge_drift(
+    sums: Mapping[int, Array], *, needs_depths: bool, gaps: Mapping[int, float] | None = None
+) -> Ruling:
+    """`sums[depth]` is seeds by bins. The first depth picks the bins, and the others must bear them out.
+
+    The bin is known before the increment is made, so under a supermartingale no sum has a positive mean.
+    """
+    first = next(iter(sums.values()))
+    if not all(np.all(np.isfinite(each)) for each in sums.values()):
+        return unsettled("a run gave no finite value", by=SOUND_RUNS)
+    means = {index: Mean.of(column) for index, column in enumerate(first.T) if np.any(column)}
+    rising = [index for index, mean in means.items() if mean.above(0, FAIL_LEVEL / first.shape[1])]
+    if not rising:
+        deeper_rise = any(Mean.of(column).above(0, PASS_LEVEL) for each in sums.values() for column in each.T)
+        if means and not deeper_rise and all(mean.at_most(0, PASS_LEVEL) for mean in means.values()):
+            return Ruling("pass", "at 95% the average is at most 0 in every bin that was visited")
+        return unsettled("the sign of the average is not resolved in every bin", by=MORE_RUNS)
+    failure = Ruling("fail", f"the average over seeds is positive at level {FAIL_LEVEL:.2g}")
+    sightings = []
+    for depth, each in sums.items():
+        pooled, gap = each[:, rising].sum(axis=1), (gaps or {}).get(depth, math.nan)
+        violated = Mean.of(pooled).above(0, PASS_LEVEL)
+        sightings.append(Sighting(depth, violated, int(np.sum(pooled > 0)), len(pooled), gap))
+    return across_depths(sightings, failure) if needs_depths else failure
+
+
 @dataclass(frozen=True, eq=False)
 class _Drift(Phrased):
     """Both kinds bin the drift by the state's distance from `rest`. `ExpectedDrift` describes the options."""
@@ -61,9 +94,6 @@ class _Drift(Phrased):
         end = min(math.floor(value(self.during[1], setting.point)), steps(self.horizon, setting))
         return self.during[0], sympy.Integer(end)
 
-    def _covers(self, setting: Setting) -> bool:
-        return math.floor(value(self.during[1], setting.point)) <= steps(self.horizon, setting)
-
     def _increment(self, change: Quantity, centre: Amount) -> Quantity:
         """Of (state - centre)^2, without subtracting two squares."""
         return change * (2 * (self.state - centre) + change)
@@ -77,33 +107,26 @@ class _Drift(Phrased):
             raise Undecidable(doubts)
         return np.array([result.value for result in results])
 
-    def _gaps(self, planned: Sequence[Sample], gathered: Sequence[Array]) -> dict[int, float]:
-        """By depth, the upward drift over the downward one beside it, or with none, over `unit` squared."""
+    def _gaps(self, planned: Sequence[Sample], gathered: Sequence[Array]) -> list[float]:
+        """At each depth, the upward drift over the downward one beside it, or else over `unit` squared."""
         drifts = [bins[:, 1].sum(axis=0) / np.maximum(bins[:, 0].sum(axis=0), 1) for bins in gathered]
         scales = [-each[1:-1].min() for each in drifts]
         if min(scales) <= 0:
             scales = [value(self.unit, sample.setting.point) ** 2 for sample in planned]
-        return {
-            x.depth: float(each.max() / scale) for x, each, scale in zip(planned, drifts, scales, strict=True)
-        }
+        return [float(each.max() / scale) for each, scale in zip(drifts, scales, strict=True)]
 
     def _binned(self, bins: Array, sample: Sample, context: Context) -> DriftByBin:
         rows, point = [], sample.setting.point
-        for (low, high), counts, sums in zip(
-            itertools.pairwise(_BOUNDS), bins[:, 0].T, bins[:, 1].T, strict=True
-        ):
+        for (low, high), (counts, sums) in zip(itertools.pairwise(_BOUNDS), bins.T, strict=True):
             mean, visits = Mean.of(sums), float(counts.mean()) or math.nan
             sign: Sign = "positive" if mean.above(0, PASS_LEVEL) else "unresolved"
             sign = "negative" if counts.any() and mean.at_most(0, PASS_LEVEL) else sign
             drift, reach = mean.value / visits, mean.reach(PASS_LEVEL) / visits
             rows.append(Bin(start=low, end=high, visits=counts.sum(), drift=drift, reach=reach, sign=sign))
         start, end = (math.ceil(value(each, point)) for each in self._window(sample.setting))
+        place = place_of(sample.setting, context)
         return DriftByBin(
-            **place_of(sample.setting, context),
-            runs=len(bins),
-            window=(start, end),
-            unit=value(self.unit, point),
-            bins=rows,
+            **place, runs=len(bins), window=(start, end), unit=value(self.unit, point), bins=rows
         )
 
     def _evidence(
@@ -117,24 +140,20 @@ class _Drift(Phrased):
             assumption=items_of(context),
         )
 
-    def _limited(self, ruling: Ruling, planned: list[Sample]) -> Ruling:
-        if ruling.verdict == "pass" and not self._covers(planned[0].setting):
+    def _limited(self, ruling: Ruling, first: Setting) -> Ruling:
+        end = math.floor(value(self.during[1], first.point))
+        if ruling.verdict == "pass" and end > steps(self.horizon, first):
             return unsettled("the runs ended before the window did", by=LONGER_RUNS, leans="pass")
         return ruling
 
     def _claimed(self, expected: Mark, centre: Amount, law: Phrase) -> Phrase:
         start, end = self.during
         change, less_centre = sympy.Symbol("change"), [sign("-"), *operand(centre), Mark(")^2", ")^{2}")]
-        window = [
-            Mark("for all t in [", r"\forall t \in ["),
-            start,
-            Mark(", ", ", "),
-            end,
-            Mark("]: ", "] : "),
-        ]
+        window = [Mark("for all t in [", r"\forall t \in ["), start, Mark(", ", ", "), end]
         after = [expected, Mark("((", r"\bigl[ ("), self.state, sign("+"), change, *less_centre]
         before = [Mark(")", r" \bigr]"), sign("<="), Mark("(", "("), self.state, *less_centre]
-        return [*window, *after, *before, NewLine(", "), "with ", change, sign("="), *law]
+        with_change = [NewLine(", "), "with ", change, sign("="), *law]
+        return [*window, Mark("]: ", "] : "), *after, *before, *with_change]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -189,32 +208,29 @@ class ExpectedDrift(_Drift):
     def judge(self, context: Context) -> Asking[Judgement]:
         yield from calibration_round()
         planned = samples(self.on, context)
-        gathered = yield from together([self._sample(sample) for sample in planned])
-        gaps = self._gaps(planned, [bins for _, bins in gathered])
-        batches = [replace(batch, gap=gaps[batch.sample.depth]) for batch, _ in gathered]
+        found = yield from together([self._sample(sample) for sample in planned])
+        gathered = [bins for _, bins in found]
+        gaps = self._gaps(planned, gathered)
+        batches = [replace(batch, gap=gap) for (batch, _), gap in zip(found, gaps, strict=True)]
         regime = regime_of([sample.setting for sample in planned], context)
-        ruling = self._limited(rule_on(batches, context, needs_depths=needs_depths(regime, context)), planned)
-        evidence = self._evidence(planned, [bins for _, bins in gathered], self.rest, context)
-        runs, violations = (
-            sum(getattr(batch.tally, name) for batch in batches) for name in ("runs", "violations")
-        )
-        count = (
-            f"no centre works in {violations} of {runs} runs"
-            if violations
-            else f"a centre works in all {runs} runs"
-        )
-        if doubts := doubts_of([result for batch in batches for result in batch.results]):
-            count = f"no centre works in {violations} of {runs} runs; {doubts}"
-        reached = f"followed over {evidence.drift[0].times} at the first depth"
+        ruling = rule_on(batches, context, needs_depths=context.needs_depths(regime))
+        ruling = self._limited(ruling, planned[0].setting)
+        evidence = self._evidence(planned, gathered, self.rest, context)
+        results = [result for batch in batches for result in batch.results]
+        violations, doubts = sum(batch.tally.violations for batch in batches), doubts_of(results)
+        count = f"a centre works in all {len(results)} runs"
+        if violations or doubts:
+            count = f"no centre works in {violations} of {len(results)} runs" + f"; {doubts}" * bool(doubts)
         signs, _ = evidence.signs()
-        return Judgement(
-            ruling.verdict,
-            sentence(f"{count}, {reached}", f"take the centre at {text(self.rest)}", signs, ruling.reason),
+        return Judgement.of(
+            ruling,
+            f"{count}, followed over {evidence.drift[0].times} at the first depth",
+            f"take the centre at {text(self.rest)}",
+            signs,
+            ruling.reason,
             basis="runs",
             measured=f"{count}; {signs}",
             regime=regime,
-            leans=ruling.leans,
-            settled_by=ruling.settled_by,
             evidence=evidence.but(runs=[batch.evidence(context) for batch in batches]),
         )
 
@@ -240,20 +256,19 @@ class ObservedDrift(_Drift):
         gathered = yield from together([self._bins(increment, sample) for sample in planned])
         regime = regime_of([sample.setting for sample in planned], context)
         sums = {sample.depth: bins[:, 1] for sample, bins in zip(planned, gathered, strict=True)}
-        gaps = self._gaps(planned, gathered)
-        ruling = self._limited(
-            judge_drift(sums, needs_depths=needs_depths(regime, context), gaps=gaps), planned
-        )
+        gaps = dict(zip(sums, self._gaps(planned, gathered), strict=True))
+        ruling = judge_drift(sums, needs_depths=context.needs_depths(regime), gaps=gaps)
+        ruling = self._limited(ruling, planned[0].setting)
         evidence = self._evidence(planned, gathered, self.centre, context)
         reached = f"{evidence.drift[0].runs} runs over {evidence.drift[0].times} at the first depth"
         signs, _ = evidence.signs()
-        return Judgement(
-            ruling.verdict,
-            sentence(reached, signs, ruling.reason),
+        return Judgement.of(
+            ruling,
+            reached,
+            signs,
+            ruling.reason,
             basis="runs",
             measured=signs,
             regime=regime,
-            leans=ruling.leans,
-            settled_by=ruling.settled_by,
             evidence=evidence,
         )

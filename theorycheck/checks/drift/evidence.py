@@ -1,14 +1,15 @@
 """The drift of a squared distance against the state, with the band where it is positive shaded."""
 
-import itertools
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
 from typing import Literal
 
 from pydantic import Field
 
 from theorycheck.account.account import Account, Adverse, Section, Table
-from theorycheck.account.picture import Chart, Form, Marks, Picture, in_rows
+from theorycheck.account.picture import Chart, Form, Marks, Picture, band, in_rows
 from theorycheck.account.words import label
 from theorycheck.checks.check import Datum, Judgement
 from theorycheck.checks.places import AtPlaces, Place, runs_by_depth
@@ -54,9 +55,7 @@ class DriftByBin(Place):
         return f"above {start}" if math.isinf(high) else f"from {start} to {end}"
 
     def where_it_is(self, sign: Sign) -> str:
-        spans = [
-            list(bins) for found, bins in itertools.groupby(self.bins, lambda x: x.sign) if found == sign
-        ]
+        spans = [list(bins) for found, bins in groupby(self.bins, lambda x: x.sign) if found == sign]
         return " and ".join(self._between(bins[0].start, bins[-1].end) for bins in spans)
 
     def _drawn(self, each: Bin) -> tuple[float, float]:
@@ -69,8 +68,7 @@ class DriftByBin(Place):
         for sign, (name, form) in _LOOKS.items():
             if bins := [each for each in visited if each.sign == sign]:
                 xs, ys = [sum(self._drawn(each)) / 2 for each in bins], [each.drift for each in bins]
-                low, high = ([each.drift + side * each.reach for each in bins] for side in (-1, 1))
-                series.append(Marks(name, xs, ys, low=low, high=high, form=form))
+                series.append(replace(band(name, xs, ys, [each.reach for each in bins]), form=form))
         if xs := [x for each in visited if each.sign == "positive" for x in (*self._drawn(each), math.nan)]:
             low, high = [-math.inf] * len(xs), [math.inf] * len(xs)
             series.append(Marks("band of positive drift", xs, (), low=low, high=high, form="shade"))
@@ -119,12 +117,8 @@ class Drifts(AtPlaces):
         return opening + ("; ".join(found) or "unresolved"), opening + next(iter(found), "unresolved")
 
     def _picture(self) -> Picture:
-        state, rest, centre = (
-            label(self.state, "state"),
-            label(self.rest, "rest"),
-            label(self.centre, "centre"),
-        )
-        x = f"{state} − {rest}"
+        state, centre = label(self.state, "state"), label(self.centre, "centre")
+        x = f"{state} − {label(self.rest, 'rest')}"
         y = f"{'expected' if self.runs else 'average'} step of ({state}\xa0−\xa0{centre})^2"
         counts = [f"no centre works in {each.violations} of {each.runs} runs" for each in self.runs]
         counts = counts or [f"{each.runs} runs" for each in self.drift]
@@ -139,9 +133,8 @@ class Drifts(AtPlaces):
             else "A failure takes stronger evidence than 95%, at every depth.",
         ]
         charts = [each.chart(count, x, y) for each, count in zip(self.drift, counts, strict=True)]
-        return Picture(
-            f"The {y} against {x}, shaded where it is positive.", caption, in_rows(charts), telling=True
-        )
+        about = f"The {y} against {x}, shaded where it is positive."
+        return Picture(about, caption, in_rows(charts), telling=True)
 
     def account(self, judgement: Judgement) -> Account:
         first, count = violations(self.runs) or (None, "")

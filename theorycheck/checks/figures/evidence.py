@@ -1,6 +1,7 @@
 """What the evidence of every check of a figure has, and how that is told."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 from theorycheck.account.account import Adverse, Cell, Section, Table
 from theorycheck.account.words import Math, Sentence, assignments, cell, counted, say
@@ -10,6 +11,7 @@ from theorycheck.checks.intervals import ONE_SIDED
 from theorycheck.checks.places import values
 from theorycheck.checks.rules.means import Mean
 from theorycheck.checks.rules.ruling import PASS_LEVEL
+from theorycheck.settings.setting import Setting
 
 
 class CaseMean(Datum):
@@ -29,6 +31,10 @@ class OnSeeds(Evidence):
     parameters: Mapping[str, str]
     """Before any is varied."""
     seeds: Sequence[int]
+
+    @classmethod
+    def at(cls, setting: Setting, seeds: range, **fields: Any) -> Self:
+        return cls(setting=setting.name, parameters=setting.written(), seeds=list(seeds), **fields)
 
     def start(self) -> Sentence:
         return say("Start from ", values(self.parameters), ".")

@@ -7,22 +7,24 @@ from dataclasses import KW_ONLY, dataclass
 import sympy
 
 from theorycheck.account.account import Account
-from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
-from theorycheck.checks.figures.cases import (
+from theorycheck.checks.check import Asking, Context, Judgement, together
+from theorycheck.checks.figures.check import (
     Case,
+    GridCheck,
     each_figure,
     one_choice_of,
     outcome_among,
     passing,
+    require_quantity,
     span,
     written,
 )
-from theorycheck.checks.figures.check import GridCheck, require_quantity
 from theorycheck.checks.figures.evidence import CaseMean, OnSeeds
 from theorycheck.checks.figures.rule import PerSeed, judge_mean, judge_over_choices
 from theorycheck.checks.rules.means import Mean
 from theorycheck.checks.rules.ruling import PASS_LEVEL, SOUND_RUNS, unsettled
-from theorycheck.checks.sampling.samples import doubts_of, measure, regime_of, seeds
+from theorycheck.checks.sampling.placing import regime_of
+from theorycheck.checks.sampling.samples import doubts_of, measure, seeds
 from theorycheck.checks.sampling.sweep import cases_of
 from theorycheck.errors import InputError
 from theorycheck.runs.request import Measured
@@ -123,15 +125,13 @@ class Level(GridCheck):
         measured = f"mean = {means} over {self.seeds} seeds; {plain(self._band())} {passing(cases)}"
         figures = each_figure(f"a mean over {self.seeds} seeds", cases, _worded)
         levels = [case.evidence([x.value for x in each]) for case, each in zip(cases, answers, strict=True)]
-        return Judgement(
-            ruling.verdict,
-            sentence(ruling.reason, *figures, one_choice_of(self.untried)),
+        return Judgement.of(
+            ruling,
+            ruling.reason,
+            *figures,
+            one_choice_of(self.untried),
             basis="runs",
             measured=measured if means else "nothing usable",
             regime=regime,
-            leans=ruling.leans,
-            settled_by=ruling.settled_by,
-            evidence=Levels(
-                setting=setting.name, parameters=setting.written(), seeds=[*run_seeds], levels=levels
-            ),
+            evidence=Levels.at(setting, run_seeds, levels=levels),
         )

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import sympy
 
-from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
-from theorycheck.checks.constants import choosing as constants
-from theorycheck.checks.constants.runaway import Runaway
+from theorycheck.checks.check import Asking, Context, Judgement, together
+from theorycheck.checks.constants import Constants
 from theorycheck.checks.mean_bound.evidence import BothSides, Means
 from theorycheck.checks.mean_bound.rule import Comparison, Side, Weighed, judge_bound, judge_equation
 from theorycheck.checks.places import items_of, runs_of
@@ -21,15 +20,7 @@ from theorycheck.checks.rules.means import Mean
 from theorycheck.checks.rules.ruling import FAIL_LEVEL, PASS_LEVEL, SOUND_RUNS, unsettled
 from theorycheck.checks.sampling import budget
 from theorycheck.checks.sampling.placing import placed, regime_of_samples
-from theorycheck.checks.sampling.samples import (
-    NO_CAP,
-    Sample,
-    Undecidable,
-    doubts_of,
-    measure,
-    needs_depths,
-    seeds,
-)
+from theorycheck.checks.sampling.samples import NO_CAP, Sample, Undecidable, doubts_of, measure, seeds, steps
 from theorycheck.checks.sampling.sweep import over_cases
 from theorycheck.errors import InputError
 from theorycheck.runs.length import most_steps
@@ -101,8 +92,7 @@ class MeanBound(Probe):
     def _measured(self, setting: Setting) -> Formula:
         if self._comparison is self.relation:
             return self.relation
-        cap = self._cap(setting)
-        times = most_steps(op.expanded(self.relation), cap, setting.point)
+        times = most_steps(op.expanded(self.relation), steps(self.horizon, setting), setting.point)
         if _MOST_TIMES < times < NO_CAP and not self.relation.snapshots_only:
             most = f"a mean is followed over at most {_MOST_TIMES:,} steps"
             raise Undecidable(most, by="a shorter window, or during=snapshots(start, end)")
@@ -173,19 +163,18 @@ class MeanBound(Probe):
         )
 
     def judge(self, context: Context) -> Asking[Judgement]:
-        planned = [each[0].setting for each in self._planned(context)]
-        chosen = yield from constants.choose(self.relation, planned, self.horizon, context)
-        cases = yield from together(
-            [
-                self._case(x, constants.in_case(chosen, k), context, len(planned))
-                for k, x in enumerate(planned)
-            ]
+        feet = [each[0].setting for each in self._planned(context)]
+        constants = Constants(
+            self.relation, self.on, self.sweep, feet, self.horizon, context, in_expectation=True
         )
+        points = yield from constants.choose()
+        askers = [self._case(foot, points[k], context, len(feet)) for k, foot in enumerate(feet)]
+        cases = yield from together(askers)
         regime = regime_of_samples([each.sample for each in cases], context)
         swept = over_cases(self.sweep, [each.weighed.ruling for each in cases])
         quoted, single = cases[swept.quoted], self._comparison is self.relation
         ruling = self._if_the_sweep_matters(swept.ruling, [repr(each.row.tolist()) for each in cases])
-        if ruling.verdict == "fail" and needs_depths(regime, context):
+        if ruling.verdict == "fail" and context.needs_depths(regime):
             hidden = f"{ruling.reason}, but the assumption may hide larger constants"
             ruling = unsettled(hidden, by="the values of the assumption's hidden constants", leans="fail")
         (time, *_), lhs, rhs, _ = quoted.row
@@ -193,14 +182,14 @@ class MeanBound(Probe):
         if quoted.table is not None:
             when = f" at t = {time:,.0f}" * (not single)
             measured = f"mean {_mean(lhs)} against {_mean(rhs)}{when} over {len(lhs):,} runs"
-        judgement = Judgement(
-            ruling.verdict,
-            sentence(swept.opening, f"{measured} ({quoted.sample.setting.name})", ruling.reason),
+        judgement = Judgement.of(
+            ruling,
+            swept.opening,
+            f"{measured} ({quoted.sample.setting.name})",
+            ruling.reason,
             basis="runs",
             measured=measured + swept.ending,
             regime=regime,
-            leans=ruling.leans,
-            settled_by=ruling.settled_by,
             reach=quoted.weighed.within or f"over {len(lhs):,} runs" * (quoted.weighed.share is None),
             resolution=quoted.weighed.share,
             evidence=Means(
@@ -210,5 +199,4 @@ class MeanBound(Probe):
                 assumption=items_of(context),
             ),
         )
-        runaway = Runaway(chosen, self.on, planned[0], self.sweep, self.horizon, single, in_expectation=True)
-        return (yield from runaway.judged(judgement, swept.quoted, context))
+        return (yield from constants.judged(judgement, swept.quoted, refutable=single))

@@ -8,9 +8,8 @@ from theorycheck.account.account import Account, Section, Table
 from theorycheck.account.picture import ACROSS, Chart, Marks, Picture, in_rows
 from theorycheck.account.words import counted
 from theorycheck.checks.check import Judgement, Maybe
-from theorycheck.checks.constants.evidence import WithConstants
 from theorycheck.checks.intervals import INTERVAL, ONE_SIDED, averaged, mean_and_reach
-from theorycheck.checks.places import Runs, what_differs
+from theorycheck.checks.places import Runs, WithConstants, what_differs
 from theorycheck.checks.probe.batch import Sides
 from theorycheck.checks.sampling.sweep import ALIKE
 
@@ -40,13 +39,9 @@ class Means(WithConstants):
                 series.append(Marks(name, seeds, values, form="dots" if values is varying[0] else "rings"))
                 series.append(averaged(f"mean of {name}", ends, [values] * 2))
             elif varying and self.sides.sign:
-                beyond = [self.sides.sign * outwards] * 2
-                series += [
-                    Marks(
-                        "a mean here breaks the bound", ACROSS, (), low=values[:2], high=beyond, form="shade"
-                    ),
-                    Marks(f"bound: {name}", ACROSS, values[:2], form="rule"),
-                ]
+                beyond, breaks = [self.sides.sign * outwards] * 2, "a mean here breaks the bound"
+                series.append(Marks(breaks, ACROSS, (), low=values[:2], high=beyond, form="shade"))
+                series.append(Marks(f"bound: {name}", ACROSS, values[:2], form="rule"))
             else:
                 series.append(Marks(name, ends, [fmean(values)] * 2))
         when = "" if case.time is None else f"t = {case.time:,.0f}, the time of least room"
@@ -73,16 +68,12 @@ class Means(WithConstants):
             (apart, each.span, mean_and_reach(each.lhs), self.sides.relation, mean_and_reach(each.rhs))
             for each, apart in zip(self.means, what_differs(self.means), strict=True)
         ]
+        table = Table(["at", "seeds", "left side", "claimed", "right side"], rows)
+        setting = self.setting(self.means[0], " in the first case" * (len(self.means) > 1))
         return Account(
             brief=judgement.measured.removesuffix(ALIKE),
             remarks=self.our_values,
             place=self.take(self.means[0], without=self.swept),
-            sections=[
-                self.setting(self.means[0], " in the first case" * (len(self.means) > 1)),
-                Section(
-                    f"Means, {ONE_SIDED}",
-                    [Table(["at", "seeds", "left side", "claimed", "right side"], rows)],
-                ),
-            ],
+            sections=[setting, Section(f"Means, {ONE_SIDED}", [table])],
             pictures=self._pictures(),
         )

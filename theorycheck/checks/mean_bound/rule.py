@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from theorycheck.checks.rules.betting import carried_by_few, mean_exceeds
+from theorycheck.checks.rules.means import carried_by_few, mean_exceeds
 from theorycheck.checks.rules.ruling import MORE_RUNS, Ruling, unsettled
 from theorycheck.runs.trainer import ROUNDING, Array
 from theorycheck.terms.printing.plain import figure

@@ -1,5 +1,6 @@
 """A relation that should hold on a run, surely or with a stated probability."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
@@ -7,47 +8,68 @@ from typing import Any, Self
 
 import sympy
 
-from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
-from theorycheck.checks.constants import choosing as constants
-from theorycheck.checks.constants.runaway import Runaway
+from theorycheck.checks.check import Asking, Context, Judgement, together
+from theorycheck.checks.constants import Constants
 from theorycheck.checks.places import items_of
 from theorycheck.checks.planting import cost
-from theorycheck.checks.planting.in_bounds import Room, one_bound
 from theorycheck.checks.planting.plantable import Ground, LeftOut, Mutant, Plantable
-from theorycheck.checks.planting.restating import restated
+from theorycheck.checks.planting.restating import Clearance, Room, one_bound, restated
+from theorycheck.checks.planting.sites import Site
 from theorycheck.checks.probe.batch import sides_of
 from theorycheck.checks.probe.deepening import Deepener
 from theorycheck.checks.probe.evidence import Probed
-from theorycheck.checks.probe.outcomes import Outcomes, resolution_of, rule_on
-from theorycheck.checks.probe.planting import clearance
-from theorycheck.checks.probe.vacuity import is_vacuous
+from theorycheck.checks.probe.outcomes import Outcomes, described, rule_on
+from theorycheck.checks.probe.ranges import is_vacuous
 from theorycheck.checks.rules.depth import CONSTANTS
 from theorycheck.checks.rules.ruling import FAIL_LEVEL, Ruling, unsettled
-from theorycheck.checks.sampling.mistakes import require_given, require_used
+from theorycheck.checks.sampling.mistakes import require_given, require_known, require_used
 from theorycheck.checks.sampling.placing import placed, regime_of_samples
 from theorycheck.checks.sampling.samples import (
     Sample,
     Undecidable,
+    calibration_round,
     every_sample,
     measure,
-    needs_depths,
-    require_known,
     samples,
-    steps,
 )
 from theorycheck.checks.sampling.scope import from_depth, judged
 from theorycheck.checks.sampling.sweep import Sweep, cases_of, over_cases, require_values
 from theorycheck.errors import InputError
-from theorycheck.runs.length import most_steps
 from theorycheck.runs.request import Crashed
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.deadlines import at_the_step_before, with_whole_deadlines
 from theorycheck.terms.formula import Amount, Formula, Quantity, Relation
-from theorycheck.terms.operators import closed, term
+from theorycheck.terms.operators import Where, closed, term
 from theorycheck.terms.printing.phrase import Mark, NewLine, Phrase, where
 from theorycheck.terms.printing.plain import text
 from theorycheck.terms.symbols import Constant
 from theorycheck.terms.values import Point, pinned, value
+
+
+def _clearance(
+    bound: Site, sample: Sample, horizon: Amount | None, lasting: Amount | None
+) -> Asking[Clearance | None]:
+    """How much room a bound leaves on runs, so that an error can be planted just past it.
+
+    The ratio is followed by itself, since the bound's own deciding point may be a tie of 0 with 0.
+    """
+    yield from calibration_round()
+    small, large = bound.part.lts, bound.part.gts
+    gauges = [bound.part]
+    if large.is_Number:  # Sympy would decide the condition on its sign as soon as it is rebuilt.
+        gauges += [sympy.Le(small / large, 1, evaluate=False)] if large > 0 else []
+    else:
+        ratio = Where(sympy.Gt(large, 0, evaluate=False), small / large, sympy.S.Zero)
+        gauges.append(sympy.Le(ratio, 1, evaluate=False))
+    as_stated, *ratios = yield from together(
+        [measure(bound.alone(each), sample.setting, sample.seeds, horizon, lasting) for each in gauges]
+    )
+    by_ratio = ratios[0] if ratios else []
+    margins = [each.margin for each in as_stated if math.isfinite(each.margin)]
+    if not margins:
+        return None
+    least = min((each.lhs for each in by_ratio if math.isfinite(each.lhs)), default=0)
+    return Clearance(sample.setting.point, -math.log(least) if least > 0 else math.inf, max(margins))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,9 +101,8 @@ class Probe(Plantable):
             closed(quantity, name)
         if term(self.probability).is_Number and not 0 < self.probability <= 1:
             raise InputError(f"the probability of probe {self.id} must be above 0 and at most 1")
-        require_known(
-            [self.relation, self.probability, self.horizon, *self.shows.values()], self.on, self.sweep
-        )
+        formulas = [self.relation, self.probability, self.horizon, *self.shows.values()]
+        require_known(formulas, self.on, self.sweep)
 
     def phrase(self) -> Phrase:
         within = [] if self.tolerance is None else [", to within ", self.tolerance]
@@ -95,9 +116,6 @@ class Probe(Plantable):
         return self.relation.replace(
             sympy.Eq, lambda lhs, rhs: sympy.Abs(lhs - rhs, evaluate=False) <= self.tolerance
         )
-
-    def _cap(self, setting: Setting) -> int:
-        return steps(self.horizon, setting)
 
     @property
     def _formulas(self) -> list[Formula]:
@@ -122,12 +140,12 @@ class Probe(Plantable):
         sample = yield from placed(sample, horizon, context, averaged=delta > 0, optional=optional)
         formulas = [with_whole_deadlines(self._evaluated()), *self.shows.values()]
         asked = partial(measure, lasting=self.lasting, optional=optional, metered=isinstance(self.on, Family))
-        found = yield from together(
-            [asked(pinned(x, chosen), setting, sample.seeds, horizon) for x in formulas]
-        )
+        askers = [asked(pinned(each, chosen), setting, sample.seeds, horizon) for each in formulas]
+        found = yield from together(askers)
         if any(isinstance(each, Crashed) for results in found for each in results):
             raise Undecidable("a run crashed")
-        shown = dict(zip(self.shows, found[1:], strict=True))
+        usable = ([each.value for each in results if each.doubt is None] for results in found[1:])
+        shown = dict(zip(self.shows, usable, strict=True))
         equation = (sides := sides_of(self._evaluated())) is not None and sides.relation == "=="
         return Outcomes(sample, max(delta, 0.0), found[0], shown, equation)
 
@@ -137,7 +155,7 @@ class Probe(Plantable):
         earlier = at_the_step_before(formula, setting.point)
         if earlier == formula:
             return False
-        broken = [seed for seed, x in zip(batch.sample.seeds, batch.results, strict=True) if x.holds is False]
+        broken = [seed for seed, each in batch.by_seed.items() if each.holds is False]
         results = yield from measure(pinned(earlier, chosen), setting, broken[:3], self.horizon, self.lasting)
         return all(each.holds for each in results)
 
@@ -145,10 +163,8 @@ class Probe(Plantable):
         self, on: Setting | Family, batches: list[Outcomes], chosen: Point, context: Context, *, deep: bool
     ) -> Asking[tuple[list[Outcomes], Ruling]]:
         """One case, with the deeper points that it gains."""
-        rule = partial(
-            rule_on, context=context, needs_depths=deep, level=FAIL_LEVEL / len(cases_of(self.sweep))
-        )
-        ruling = rule(batches)
+        level = FAIL_LEVEL / len(cases_of(self.sweep))
+        ruling = rule_on(batches, context, needs_depths=deep, level=level)
         if ruling.verdict == "fail" and (yield from self._holds_a_step_earlier(batches[0], chosen)):
             earlier = (
                 "a time in it is not whole, and it holds at the step before, though not at the step after"
@@ -158,65 +174,53 @@ class Probe(Plantable):
         if not (deep and isinstance(on, Family) and (passes or any(x.tally.violations for x in batches))):
             return batches, ruling
         relation = pinned(with_whole_deadlines(self.relation), chosen)
-        deepener = Deepener(
-            on,
-            context,
-            partial(self._batch, chosen, context),
-            lambda x: most_steps(relation, self._cap(x), x.point),
-        )
+        deepener = Deepener(on, context, relation, self.horizon, partial(self._batch, chosen, context))
         batches = yield from deepener.onwards(batches, passes=passes)
-        ruling = rule(batches)
-        if (
-            ruling.settled_by == CONSTANTS
-            and not chosen
-            and (found := (yield from deepener.from_its_depth(batches, relation)))
-        ):
-            full, ruling = found
-            return [full, *(each for each in batches if each.sample.depth > full.sample.depth)], ruling
+        ruling = rule_on(batches, context, needs_depths=deep, level=level)
+        if ruling.settled_by == CONSTANTS and not chosen:
+            return (yield from deepener.from_its_depth(batches)) or (batches, ruling)
         return batches, ruling
 
     def judge(self, context: Context) -> Asking[Judgement]:
         planned = self._planned(context)
         feet = [each[0].setting for each in planned]
-        chosen = yield from constants.choose(self.relation, feet, self.horizon, context)
-        points = [constants.in_case(chosen, index) for index in range(len(planned))]
-        shallow = yield from together(
-            [
-                together([self._batch(point, context, sample) for sample in of_case])
-                for of_case, point in zip(planned, points, strict=True)
-            ]
-        )
+        constants = Constants(self.relation, self.on, self.sweep, feet, self.horizon, context)
+        points = yield from constants.choose()
+        askers = [
+            together([self._batch(point, context, sample) for sample in of_case])
+            for of_case, point in zip(planned, points, strict=True)
+        ]
+        shallow = yield from together(askers)
         regime = regime_of_samples([batch.sample for of_case in shallow for batch in of_case], context)
         ruled = yield from together(
             [
-                self._ruled(self.on.but(case), batches, point, context, deep=needs_depths(regime, context))
+                self._ruled(self.on.but(case), batches, point, context, deep=context.needs_depths(regime))
                 for case, batches, point in zip(cases_of(self.sweep), shallow, points, strict=True)
             ]
         )
         swept = over_cases(self.sweep, [ruling for _, ruling in ruled])
-        deciding = ruled[swept.quoted][0]
+        measured, clauses = described(ruled[swept.quoted][0])
         ruling = self._if_the_sweep_matters(swept.ruling, [repr(each[0].results) for each in shallow])
         vacuous = self.tolerance is None and all(
             is_vacuous(pinned(self.relation, point), batch)
             for of_case, point in zip(shallow, points, strict=True)
             for batch in of_case
         )
-        judgement = Judgement(
-            ruling.verdict,
-            sentence(
-                swept.opening,
-                *Outcomes.account(deciding),
-                ruling.reason,
-                "the bound is too loose to have failed here" if vacuous else "",
-            ),
+        firsts = [batches[0] for batches, _ in ruled]
+        # A pass may rule out only a higher rate of violations than the claim allows.
+        coarse = any(not each.tally.certain and each.tally.rate_bound > each.delta for each in firsts)
+        judgement = Judgement.of(
+            ruling,
+            swept.opening,
+            *clauses,
+            ruling.reason,
+            "the bound is too loose to have failed here" if vacuous else "",
             basis="runs",
-            measured=Outcomes.headline(deciding) + swept.ending,
+            measured=measured + swept.ending,
             regime=regime,
             vacuous=vacuous,
-            leans=ruling.leans,
-            settled_by=ruling.settled_by,
-            reach=from_depth(batches[0].sample for batches, _ in ruled),
-            resolution=resolution_of([batches[0] for batches, _ in ruled], context),
+            reach=from_depth(each.sample for each in firsts),
+            resolution=context.profile.resolution if coarse else None,
             evidence=Probed(
                 sides=sides_of(self._evaluated()),
                 swept=[each.name for each in self.sweep],
@@ -226,8 +230,7 @@ class Probe(Plantable):
             ),
         )
         typical = all(each[0].delta < 0.5 for each in shallow)
-        runaway = Runaway(chosen, self.on, feet[0], self.sweep, self.horizon, refutable=typical)
-        return (yield from runaway.judged(judgement, swept.quoted, context))
+        return (yield from constants.judged(judgement, swept.quoted, refutable=typical))
 
     def _if_the_sweep_matters(self, ruling: Ruling, outcomes: Sequence[str]) -> Ruling:
         """A trainer can take a parameter, as by **options, and still ignore it."""
@@ -257,7 +260,7 @@ class Probe(Plantable):
         if not (yield from cost.within(self.relation, self.horizon, [costliest], ground.max_work)):
             raise LeftOut(cost.TOO_COSTLY)
         bound = one_bound(self.relation, context.seed)
-        gauges = [clearance(bound, each, self.horizon, self.lasting) for each in planned] if bound else []
+        gauges = [_clearance(bound, each, self.horizon, self.lasting) for each in planned] if bound else []
         # What is only shown has no part in a verdict, and would cost time.
         askers: list[Asking[Any]] = [judged(replace(self, shows={}), context), *gauges]
         judgement, *clearances = yield from together(askers)

@@ -8,25 +8,25 @@ from dataclasses import dataclass
 from theorycheck.checks.check import Asking, Context
 from theorycheck.checks.probe.outcomes import Outcomes
 from theorycheck.checks.probe.rule import judge_frequency
-from theorycheck.checks.rules.depth import DEEPER, holds_from
+from theorycheck.checks.rules.depth import DEEPER, holds_from, with_that_constant
 from theorycheck.checks.rules.ruling import Ruling
 from theorycheck.checks.sampling import budget
-from theorycheck.checks.sampling.depths import FAR, moved_far, with_that_constant
-from theorycheck.checks.sampling.samples import Sample, Undecidable, seeds
+from theorycheck.checks.sampling.samples import FAR, Sample, Undecidable, moved_far, seeds, steps
 from theorycheck.errors import InputError
+from theorycheck.runs.length import most_steps
 from theorycheck.runs.trainer import is_seeded
-from theorycheck.settings.setting import Family, Setting
-from theorycheck.terms.formula import Relation
+from theorycheck.settings.setting import Family
+from theorycheck.terms.formula import Amount, Relation
 
 
 @dataclass
 class Deepener:
     family: Family
     context: Context
+    relation: Relation
+    horizon: Amount | None
     batch: Callable[[Sample, int], Asking[Outcomes]]
     """Makes the runs of a sample, each for at most so many steps."""
-    longest: Callable[[Setting], float]
-    """The most steps that a run can need."""
     left: float = 0
 
     def _count(self, wanted: int) -> int:
@@ -38,7 +38,7 @@ class Deepener:
         """With the first of `counts` that is affordable. None if there is no sound answer to be had."""
         with suppress(InputError, Undecidable):
             setting = family.with_constants(self.context.constants).at(depth)
-            most = self.longest(setting)
+            most = most_steps(self.relation, steps(self.horizon, setting), setting.point)
             for count in map(self._count, counts):
                 for length in most, min(most, budget.SPARE_STEPS * expected):
                     if (cost := count * budget.work(setting, length)) <= self.left:
@@ -72,9 +72,7 @@ class Deepener:
             batches.append(found)
         return batches
 
-    def from_its_depth(
-        self, batches: Sequence[Outcomes], relation: Relation
-    ) -> Asking[tuple[Outcomes, Ruling] | None]:
+    def from_its_depth(self, batches: Sequence[Outcomes]) -> Asking[tuple[list[Outcomes], Ruling] | None]:
         """A pass from some depth on counts if that depth is a constant, and not a power of a held value."""
         profile = self.context.profile
         clean = holds_from([each.tally.sighting for each in batches]) or math.inf
@@ -85,9 +83,9 @@ class Deepener:
                 return None
             if (ruling := judge_frequency(full.tally, profile.resolution)).verdict != "pass":
                 continue
-            for family in moved_far(self.family, relation):
+            for family in moved_far(self.family, self.relation):
                 far = yield from self._at(family, 4 * depth, [profile.runs], FAR * expected)
                 if not far or judge_frequency(far.tally, profile.resolution).verdict != "pass":
                     return None
-            return full, with_that_constant(depth, ruling)
+            return [full, *(x for x in batches if x.sample.depth > depth)], with_that_constant(depth, ruling)
         return None

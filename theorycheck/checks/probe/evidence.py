@@ -6,11 +6,9 @@ from collections.abc import Iterator, Sequence
 from theorycheck.account.account import Account, Section, Table
 from theorycheck.account.words import cell, counted, told_apart
 from theorycheck.checks.check import Judgement
-from theorycheck.checks.constants.evidence import WithConstants
-from theorycheck.checks.places import AtPlaces, both_sides, what_differs
+from theorycheck.checks.places import AtPlaces, WithConstants, both_sides, what_differs
 from theorycheck.checks.probe.batch import Batch, Closest, Sides
-from theorycheck.checks.probe.picture import Scatter
-from theorycheck.checks.probe.traces import over_time
+from theorycheck.checks.probe.picture import Scatter, over_time
 from theorycheck.checks.sampling.sweep import ALIKE
 
 

@@ -1,10 +1,10 @@
 """A relation's outcomes on runs at one setting: counted for the verdict rules, and described as evidence."""
 
 import math
-import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from statistics import fmean
 
 from theorycheck.account.words import counted
 from theorycheck.checks.check import Context
@@ -13,6 +13,7 @@ from theorycheck.checks.probe.batch import Batch, Closest, EachRun, Spread, rela
 from theorycheck.checks.probe.rule import Tally, judge_frequency, judge_under_assumption
 from theorycheck.checks.rules.depth import gap_between
 from theorycheck.checks.rules.ruling import FAIL_LEVEL, LONGER_RUNS, Ruling, unsettled
+from theorycheck.checks.sampling import budget
 from theorycheck.checks.sampling.samples import Sample, doubts_of
 from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import is_seeded
@@ -31,8 +32,9 @@ def _span(values: Sequence[float]) -> str:
     return low if low == high else f"{low} to {high}"
 
 
-def _relative_margin(result: Measured) -> float:
-    return relative_margin(result.margin, result.lhs, result.rhs)
+def _closeness(result: Measured) -> tuple[bool, float]:
+    """Least for the worst violation, or else for the smallest margin."""
+    return result.holds is not False, relative_margin(result.margin, result.lhs, result.rhs)
 
 
 def _column(numbers: Sequence[float]) -> list[float]:
@@ -47,7 +49,7 @@ class Outcomes:
     sample: Sample
     delta: float
     results: Sequence[Measured]
-    shown: Mapping[str, Sequence[Measured]] = field(default_factory=dict)
+    shown: Mapping[str, Sequence[float]] = field(default_factory=dict)
     equation: bool = False
     gap: float | None = None
     """The size of a violation, where the sides of a run do not give it."""
@@ -79,95 +81,69 @@ class Outcomes:
         """Whether some run has no answer for want of digits, or holds only as a tie."""
         return bool(self.tally.spoilt) or any(each.holds and each.margin < 0 for each in self.results)
 
+    @property
+    def by_seed(self) -> dict[int, Measured]:
+        return dict(zip(self.sample.seeds, self.results, strict=True))
+
     def closest(self) -> tuple[int, Measured] | None:
-        """The seed with the worst violation, or else the smallest margin."""
-        pairs = [
-            pair
-            for pair in zip(self.sample.seeds, self.results, strict=True)
-            if math.isfinite(pair[1].margin)
-        ]
-        return min(
-            pairs, key=lambda pair: (pair[1].holds is not False, _relative_margin(pair[1])), default=None
-        )
-
-    def _shown_values(self, name: str) -> list[float]:
-        return [each.value for each in self.shown[name] if each.doubt is None]
-
-    def _each_run(self) -> EachRun:
-        pairs = list(zip(self.sample.seeds, self.results, strict=True))
-        return EachRun(
-            lhs=_column([each.lhs for each in self.results]),
-            rhs=_column([each.rhs for each in self.results]),
-            margin=[float(f"{each.margin:.4g}") for each in self.results],
-            violated_seeds=[seed for seed, each in pairs if each.holds is False],
-            undecided_seeds=[seed for seed, each in pairs if each.holds is None],
-        )
+        valued = [(seed, each) for seed, each in self.by_seed.items() if math.isfinite(each.margin)]
+        return min(valued, key=lambda pair: _closeness(pair[1]), default=None)
 
     def evidence(self, context: Context) -> Batch:
         tally, closest = self.tally, self.closest()
-        shown = {name: values for name in self.shown if (values := self._shown_values(name))}
+        each_run = EachRun(
+            lhs=_column([each.lhs for each in self.results]),
+            rhs=_column([each.rhs for each in self.results]),
+            margin=[float(f"{each.margin:.4g}") for each in self.results],
+            violated_seeds=[seed for seed, each in self.by_seed.items() if each.holds is False],
+            undecided_seeds=[seed for seed, each in self.by_seed.items() if each.holds is None],
+        )
         return Batch(
             **runs_of(self.sample, context),
             runs=tally.runs,
             violations=tally.violations,
             undecided=tally.cut_short + tally.spoilt,
             delta=self.delta,
-            steps=max(each.steps for each in self.results),
+            steps=budget.longest(self.results),
             closest=Closest(seed=closest[0], **vars(closest[1])) if closest else None,
-            each_run=self._each_run() if closest else None,
+            each_run=each_run if closest else None,
             shows={
-                name: Spread(mean=statistics.fmean(x), min=min(x), max=max(x)) for name, x in shown.items()
+                name: Spread(mean=fmean(x), min=min(x), max=max(x)) for name, x in self.shown.items() if x
             },
         )
 
-    @staticmethod
-    def _count(batches: Sequence["Outcomes"]) -> str:
-        results = [result for batch in batches for result in batch.results]
-        violations = sum(result.holds is False for result in results)
-        runs = counted(len(results), "run")
-        if not any(math.isfinite(result.margin) for result in results):
-            return f"not reached in {runs}"
-        if unfinished := sum(result.doubt is not None for result in results):
-            runs += f", {'all' if unfinished == len(results) else unfinished} of them unfinished"
-        return f"violated in {violations} of {runs}" if violations else f"0 violations in {runs}"
 
-    @staticmethod
-    def _shows(batches: Sequence["Outcomes"]) -> list[str]:
-        pooled = {
-            name: [v for batch in batches for v in batch._shown_values(name)] for name in batches[0].shown
-        }
-        return [f"{name} {_span(values)}" for name, values in pooled.items() if values]
+def _count(results: Sequence[Measured]) -> str:
+    violations, runs = sum(each.holds is False for each in results), counted(len(results), "run")
+    if not any(math.isfinite(each.margin) for each in results):
+        return f"not reached in {runs}"
+    if unfinished := sum(each.doubt is not None for each in results):
+        runs += f", {'all' if unfinished == len(results) else unfinished} of them unfinished"
+    return f"violated in {violations} of {runs}" if violations else f"0 violations in {runs}"
 
-    @staticmethod
-    def headline(batches: Sequence["Outcomes"]) -> str:
-        return "; ".join([*Outcomes._shows(batches), Outcomes._count(batches)])
 
-    @staticmethod
-    def account(batches: Sequence["Outcomes"]) -> list[str]:
-        """What was run, for how long, and how close it came."""
-        results = [result for batch in batches for result in batch.results]
-        depths = ", ".join(str(batch.sample.depth) for batch in batches)
-        place = batches[0].sample.setting.name + (f", depths {depths}" if len(batches) > 1 else "")
-        steps = _span([each.steps for each in results])
-        clauses = [f"{Outcomes._count(batches)} ({place}; {steps} step{'s' * (steps != '1')})"]
-        if found := [pair[1] for batch in batches if (pair := batch.closest())]:
-            worst = min(found, key=lambda each: (each.holds is not False, _relative_margin(each)))
-            when = f" at t = {worst.time:,.0f}" if math.isfinite(worst.time) else ""
-            label = "worst margin" if worst.holds is False else "smallest margin"
-            clauses.append(
-                f"{label} {figure(worst.margin + 0.0)}{when} "
-                f"({figure(worst.lhs)} against {figure(worst.rhs)})"
-            )
-        lasting = [each for each in results if each.first_violation is not None and each.violated_for > 1]
-        if lasting:
-            clauses.append(
-                f"when {len(lasting)} of the runs stopped, the violation had lasted "
-                f"{_span([each.violated_for for each in lasting])} steps without a break"
-            )
-        if doubts := doubts_of(results):
-            ends = [each.window[1] for each in results if each.doubt == "uncovered" and each.window]
-            clauses.append(doubts + (f" (it ends at t = {_span(ends)})" if ends else ""))
-        return [*clauses, "; ".join(Outcomes._shows(batches))]
+def described(batches: Sequence[Outcomes]) -> tuple[str, list[str]]:
+    """What was run, for how long, and how close it came: for a table's cell, and as a summary's clauses."""
+    results = [result for batch in batches for result in batch.results]
+    depths = ", ".join(str(batch.sample.depth) for batch in batches)
+    place = batches[0].sample.setting.name + (f", depths {depths}" if len(batches) > 1 else "")
+    steps = _span([each.steps for each in results])
+    clauses = [f"{_count(results)} ({place}; {steps} step{'s' * (steps != '1')})"]
+    if found := [pair[1] for batch in batches if (pair := batch.closest())]:
+        worst = min(found, key=_closeness)
+        when = f" at t = {worst.time:,.0f}" if math.isfinite(worst.time) else ""
+        label = "worst margin" if worst.holds is False else "smallest margin"
+        sides = f"{figure(worst.lhs)} against {figure(worst.rhs)}"
+        clauses.append(f"{label} {figure(worst.margin + 0.0)}{when} ({sides})")
+    if lasted := [x.violated_for for x in results if x.first_violation is not None and x.violated_for > 1]:
+        stopped = f"when {len(lasted)} of the runs stopped"
+        clauses.append(f"{stopped}, the violation had lasted {_span(lasted)} steps without a break")
+    if doubts := doubts_of(results):
+        ends = [each.window[1] for each in results if each.doubt == "uncovered" and each.window]
+        clauses.append(doubts + (f" (it ends at t = {_span(ends)})" if ends else ""))
+    pooled = {name: [x for batch in batches for x in batch.shown[name]] for name in batches[0].shown}
+    shows = [f"{name} {_span(values)}" for name, values in pooled.items() if values]
+    return "; ".join([*shows, _count(results)]), [*clauses, "; ".join(shows)]
 
 
 def rule_on(
@@ -191,9 +167,3 @@ def rule_on(
         so_far = all(each.margin >= -each.tolerance for each in unfinished)
         return unsettled("", by=LONGER_RUNS, leans="pass" if so_far else None)
     return ruling
-
-
-def resolution_of(batches: Sequence[Outcomes], context: Context) -> float | None:
-    """The rate of violations that a pass rules out, if the claim allows less. A batch for each case."""
-    coarse = any(not x.tally.certain and x.tally.rate_bound > x.delta for x in batches)
-    return context.profile.resolution if coarse else None

@@ -1,18 +1,24 @@
-"""The values that a formula can take at all, from the range that each of its observables declares."""
+"""The values that a formula can take at all, and the bounds that could not have failed."""
 
 import math
 from typing import Any
 
 import sympy
+from sympy.core.relational import Relational
 
+from theorycheck.checks.probe.outcomes import Outcomes
 from theorycheck.terms import operators as op
-from theorycheck.terms.formula import Formula
+from theorycheck.terms.formula import Formula, Relation
+from theorycheck.terms.operators import Quantifier, expanded
 from theorycheck.terms.sorts import Axis
 from theorycheck.terms.symbols import Observable
 from theorycheck.terms.values import Point, value
 
 Range = tuple[float, float]
 _ANY = (-math.inf, math.inf)
+
+LOOSE = 1000
+"""A bound is vacuous if it stays this many times away from what was measured, in every run."""
 
 
 def _product(a: Range, b: Range) -> Range:
@@ -47,3 +53,19 @@ def range_of(formula: Formula, point: Point) -> Range:
         size = _size(range_of(formula.base, point))
         return _product(size, size)
     return (0, math.inf) if isinstance(formula, op.First) else _ANY
+
+
+def _beyond_range(relation: Relation, point: Point) -> bool:
+    if isinstance(relation, Quantifier):
+        return _beyond_range(relation.body, point)
+    if not isinstance(relation, Relational) or relation.rel_op in ("==", "!="):
+        return False
+    return range_of(relation.lts, point)[1] <= range_of(relation.gts, point)[0]
+
+
+def is_vacuous(relation: Relation, batch: Outcomes) -> bool:
+    if batch.tally.violations or batch.tally.spoilt:
+        return False
+    sizes = [sorted((abs(each.lhs), abs(each.rhs))) for each in batch.results]
+    far = all(0 < LOOSE * smaller < larger for smaller, larger in sizes)
+    return far or _beyond_range(expanded(relation), batch.sample.setting.point)

@@ -37,11 +37,8 @@ class Sighting:
 
 def gap_between(lhs: float, rhs: float, margin: float) -> float:
     """The log of the larger side over the smaller, or if their signs differ, the distance between them."""
-    return (
-        math.log1p(abs(margin) / min(abs(lhs), abs(rhs)))
-        if (lhs > 0 < rhs) or (lhs < 0 > rhs)
-        else abs(margin)
-    )
+    same_sign = (lhs > 0 < rhs) or (lhs < 0 > rhs)
+    return math.log1p(abs(margin) / min(abs(lhs), abs(rhs))) if same_sign else abs(margin)
 
 
 def _fades(shallow: Sighting, deep: Sighting) -> bool:
@@ -82,6 +79,11 @@ def holds_from(sightings: Sequence[Sighting]) -> int | None:
     if not violated or sightings[-1].violated or sightings[-1].violations:
         return None
     return next(each.depth for each in sightings if each.depth > violated[-1] and not each.violations)
+
+
+def with_that_constant(depth: int, ruling: Ruling) -> Ruling:
+    needs = f"it is violated at lower depths, so it needs hidden constants of up to {depth}"
+    return Ruling("pass", f"{needs}, which also do far from each value that is held; there {ruling.reason}")
 
 
 def across_depths(sightings: Sequence[Sighting], failure: Ruling) -> Ruling:

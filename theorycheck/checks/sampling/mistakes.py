@@ -1,4 +1,4 @@
-"""A mistake in a suite that would pass for a verdict: a parameter that never reaches the trainer."""
+"""Mistakes in a suite that would pass for a verdict, such as a parameter that never reaches the trainer."""
 
 import math
 import re
@@ -13,7 +13,8 @@ from theorycheck.runs.trainer import Traits
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms import operators as op
 from theorycheck.terms.formula import Amount, Formula
-from theorycheck.terms.symbols import Parameter, write_number
+from theorycheck.terms.sorts import Axis
+from theorycheck.terms.symbols import Constant, Observable, Parameter, write_number
 
 _KNOB = re.compile(
     r"(eta|lr|learning_?rate|step_?size|momentum|batch(_?size)?|weight_?decay)_?\d?|beta_?[12]", re.IGNORECASE
@@ -25,6 +26,19 @@ _PERHAPS_A_KNOB = re.compile(r"(alpha|beta|gamma)_?0?")
 
 def _named(formulas: Iterable[Formula]) -> set[Parameter]:
     return {x for each in formulas if isinstance(each, sympy.Basic) for x in each.atoms(Parameter)}
+
+
+def require_known(formulas: Iterable[Formula], on: object, swept: Iterable[Parameter] = ()) -> None:
+    """Refuse, where it is written, a symbol that `on` gives no value. A family finds its values later."""
+    if not isinstance(on, Setting | Family):
+        raise InputError(f"on= takes a Setting, not {on!r}")
+    if isinstance(on, Family):
+        return
+    known = {*on.point, *(each.name for each in swept)}
+    symbols = {each for formula in formulas for each in getattr(formula, "free_symbols", ())}
+    names = {each.name for each in symbols if not isinstance(each, Observable | Axis | Constant)}
+    if missing := sorted({*names, *on.trainer.parameters} - known):
+        raise InputError(f"setting {on.name} has no value for {', '.join(missing)}")
 
 
 def require_used(

@@ -1,10 +1,10 @@
-"""An assumption on a run's own data, such as eta <= 1/max|x_i|^2. Each run is placed by it."""
+"""Inside the assumption or outside: a setting by its parameters, and a run by its own data too."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from theorycheck.checks.check import Asking, Context, together
-from theorycheck.checks.sampling.samples import Sample, Undecidable, measure, regime_of, steps
+from theorycheck.checks.sampling.samples import Sample, Undecidable, measure, steps
 from theorycheck.runs.request import Crashed, Measured
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.assumption import Item
@@ -46,6 +46,7 @@ def inside_by_data(
     *,
     optional: bool = False,
 ) -> Asking[list[bool]]:
+    """For items such as eta <= 1/max|x_i|^2."""
     relations = [_throughout(x.at_depth(depth), steps(horizon, setting)) for x in _items(setting, context)]
     found = yield from together([measure(x, setting, seeds, horizon, optional=optional) for x in relations])
     return [all(_meets(results[index]) for results in found) for index in range(len(seeds))]
@@ -74,6 +75,21 @@ def placed(
             f"some runs leave the assumption ({path[0]}) as they train, and the rest are biased"
         )
     return replace(sample, seeds=[start + index for index, meets in enumerate(inside) if meets][:wanted])
+
+
+def regime_of(settings: Sequence[Setting], context: Context, *, placed: bool = False) -> Regime | None:
+    """By their parameters. `placed` says that the check also places each run by its data."""
+    if context.assumption is None:
+        return None
+    if not placed and (of_runs := [item.id for item in context.assumption.items if item.on_runs]):
+        raise Undecidable(
+            f"the assumption is about each run ({of_runs[0]}), which this kind of check cannot read",
+            by="an assumption in the parameters alone, as assumes= of this check",
+        )
+    inside = {context.assumption.place(each.point).inside for each in settings}
+    if len(inside) > 1:
+        raise Undecidable("some of its settings are inside the assumption and some outside; make two checks")
+    return "inside" if inside == {True} else "outside"
 
 
 def regime_of_samples(samples: Sequence[Sample], context: Context) -> Regime | None:

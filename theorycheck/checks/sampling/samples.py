@@ -1,10 +1,13 @@
 """Which runs a check gets: settings by depth, seeds, and the constants frozen beforehand."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 
 from theorycheck.checks.check import Asking, Context
+from theorycheck.checks.rules.depth import DEEPER
 from theorycheck.checks.sampling.sweep import Sweep, cases_of
 from theorycheck.errors import InputError
 from theorycheck.runs.request import DOUBTS, Measured, Measurement, Request
@@ -13,13 +16,12 @@ from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.formula import Amount, Formula
 from theorycheck.terms.operators import expanded
 from theorycheck.terms.printing.plain import text
-from theorycheck.terms.sorts import Axis
-from theorycheck.terms.symbols import Constant, Observable, Parameter
 from theorycheck.terms.values import pinned, value
-from theorycheck.verdicts import Regime
 
 _SEEDS_PER_AUDIT = 100_000
 NO_CAP = 10**9
+
+FAR, _LONGER = 1024, 32
 
 
 class Undecidable(Exception):
@@ -43,19 +45,6 @@ class Sample:
     seeds: Sequence[int]
     inside: bool = True
     """False if no run here meets what the assumption asks of its data."""
-
-
-def require_known(formulas: Iterable[Formula], on: object, swept: Iterable[Parameter] = ()) -> None:
-    """Refuse, where it is written, a symbol that `on` gives no value. A family finds its values later."""
-    if not isinstance(on, Setting | Family):
-        raise InputError(f"on= takes a Setting, not {on!r}")
-    if isinstance(on, Family):
-        return
-    known = {*on.point, *(each.name for each in swept)}
-    symbols = {each for formula in formulas for each in getattr(formula, "free_symbols", ())}
-    names = {each.name for each in symbols if not isinstance(each, Observable | Axis | Constant)}
-    if missing := sorted({*names, *on.trainer.parameters} - known):
-        raise InputError(f"setting {on.name} has no value for {', '.join(missing)}")
 
 
 def samples(on: Setting | Family, context: Context) -> list[Sample]:
@@ -121,20 +110,21 @@ def doubts_of(results: Sequence[Measured]) -> str:
     return "; ".join(f"{count} of {len(results)} runs {reason}" for reason, count in counts.items() if count)
 
 
-def regime_of(settings: Sequence[Setting], context: Context, *, placed: bool = False) -> Regime | None:
-    """By their parameters. `placed` says that the check also places each run by its data."""
-    if context.assumption is None:
-        return None
-    if not placed and (of_runs := [item.id for item in context.assumption.items if item.on_runs]):
-        raise Undecidable(
-            f"the assumption is about each run ({of_runs[0]}), which this kind of check cannot read",
-            by="an assumption in the parameters alone, as assumes= of this check",
-        )
-    inside = {context.assumption.place(each.point).inside for each in settings}
-    if len(inside) > 1:
-        raise Undecidable("some of its settings are inside the assumption and some outside; make two checks")
-    return "inside" if inside == {True} else "outside"
+def deeper_points(family: Family, context: Context, depths: Sequence[int] = DEEPER) -> Iterator[Sample]:
+    """For a check that needs no run."""
+    with suppress(InputError):
+        for depth in depths:
+            yield Sample(family.with_constants(context.constants).at(depth), depth, seeds(context, 1))
 
 
-def needs_depths(regime: Regime | None, context: Context) -> bool:
-    return regime == "inside" and context.assumption is not None and context.assumption.hides_constants
+def moved_far(family: Family, formula: Formula) -> Iterator[Family]:
+    """With each held value taken far from 1, one at a time. A hidden constant is one for them all."""
+    for parameter in family.values:
+        number, far = family.point[parameter.name], Fraction(FAR)
+        if parameter.name == family.length_name:
+            factors = [Fraction(_LONGER)] * formula.has(parameter)
+        else:
+            factors = [far] * (number >= 1) + [1 / far] * (number <= 1 and not parameter.whole)
+        for factor in factors:
+            with suppress(InputError):
+                yield family.but({parameter: number * factor})

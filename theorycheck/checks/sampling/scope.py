@@ -33,10 +33,12 @@ def over(points: Iterable[Mapping[str, Fraction]], judgement: Judgement) -> Judg
     return replace(judgement, scope=scope, reach=", ".join(filter(None, parts)).lstrip(", "))
 
 
-def _with_scope(asker: Asking[Judgement]) -> Asking[Judgement]:
+def judged(check: Check, context: Context) -> Asking[Judgement]:
+    """`check.judge`, with its scope. A check that cannot reach its rule is inconclusive."""
     points: dict[int, Mapping[str, Fraction]] = {}
     answers: Any = None
     try:
+        asker = check.judge(context)
         while True:
             requests = asker.send(answers)
             answers = yield requests
@@ -44,12 +46,6 @@ def _with_scope(asker: Asking[Judgement]) -> Asking[Judgement]:
             points |= {id(each.point): each.point for each, answer in pairs if isinstance(answer, Measured)}
     except StopIteration as finished:
         return over(points.values(), finished.value)
-
-
-def judged(check: Check, context: Context) -> Asking[Judgement]:
-    """`check.judge`, with a check that cannot reach its rule reported as inconclusive."""
-    try:
-        return (yield from _with_scope(check.judge(context)))
     except (Undecidable, NoPoint) as reason:
         by = reason.by if isinstance(reason, Undecidable) else "a setting at which it can be run"
         return Judgement("inconclusive", f"No verdict: {reason}.", measured="nothing usable", settled_by=by)

@@ -1,23 +1,25 @@
 """A measured quantity against a printed order of magnitude, on ladders."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import compress
 
 import numpy as np
+import sympy
 
-from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
+from theorycheck.checks.check import Asking, Context, Judgement, together
 from theorycheck.checks.places import items_of
 from theorycheck.checks.planting import cost
 from theorycheck.checks.planting.plantable import Ground, LeftOut, Mutant, Plantable
-from theorycheck.checks.rules.ruling import FAIL_LEVEL, all_of, all_settled_by, unsettled
-from theorycheck.checks.sampling.mistakes import require_given, require_used
-from theorycheck.checks.sampling.samples import calibration_round, regime_of, require_known
+from theorycheck.checks.planting.sites import power_of
+from theorycheck.checks.rules.ruling import FAIL_LEVEL, Ruling, all_of, all_settled_by, unsettled
+from theorycheck.checks.sampling.mistakes import require_given, require_known, require_used
+from theorycheck.checks.sampling.placing import regime_of
+from theorycheck.checks.sampling.samples import calibration_round
 from theorycheck.checks.sampling.scope import judged
 from theorycheck.checks.scaling.climbing import Climbed, Climber
-from theorycheck.checks.scaling.evidence import EXPONENTS, Ladders
-from theorycheck.checks.scaling.ladders import Along, both_ways, others, to_its_limit
-from theorycheck.checks.scaling.planting import climbable, past_the_exponent
+from theorycheck.checks.scaling.evidence import EXPONENTS, Fitted, Ladders
+from theorycheck.checks.scaling.ladders import Along, in_the_others, to_its_limit
 from theorycheck.checks.scaling.rule import SIGNS_AGAINST
 from theorycheck.checks.scaling.rungs import Question
 from theorycheck.errors import InputError
@@ -26,10 +28,11 @@ from theorycheck.settings.ladder import Ladder
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.asymptotic import Order
 from theorycheck.terms.formula import Amount, Quantity
-from theorycheck.terms.operators import closed
+from theorycheck.terms.operators import closed, expanded
 from theorycheck.terms.printing.phrase import Phrase, where
 from theorycheck.terms.printing.plain import figure, text
-from theorycheck.terms.symbols import Observable
+from theorycheck.terms.symbols import Observable, Parameter
+from theorycheck.verdicts import Leaning, Mutation
 
 _VERY_LOOSE = 10
 
@@ -65,9 +68,8 @@ class Scaling(Plantable):
             raise InputError(f"the order of {self.id} must be a formula in the parameters alone")
         if self.order.kind not in SIGNS_AGAINST or not self.ladders:
             raise InputError(f"scaling {self.id} needs O, Omega or Theta, and at least one ladder")
-        require_known(
-            [self.quantity, self.order.of, self.horizon, *(x.varies for x in self.ladders)], self.on
-        )
+        varied = [each.varies for each in self.ladders]
+        require_known([self.quantity, self.order.of, self.horizon, *varied], self.on)
         if self.in_expectation and not is_seeded(self.on.trainer):
             raise InputError(f"{self.id} is in expectation, so it needs a trainer that takes a seed")
 
@@ -104,27 +106,16 @@ class Scaling(Plantable):
     def _other_parameters(self, foot: Setting, context: Context) -> Asking[list[Along]]:
         moved = {each for ladder in self.ladders for each in ladder.moved}
         question = replace(self._question, on=self.on if isinstance(self.on, Family) else foot)
-        parameters = others(question, moved, foot)
-        level = FAIL_LEVEL / max(2 * len(parameters), 1)
-        found = yield from together(
-            [x for each in parameters for x in both_ways(question, each, context, level)]
-        )
+        found = yield from together(list(in_the_others(question, moved, foot, context)))
         return (yield from together([self._in_the_limit_too(each, context) for each in found]))
 
     def judge(self, context: Context) -> Asking[Judgement]:
         for ladder in self.ladders:
-            require_used(
-                ladder.moved,
-                self.on,
-                [self.quantity, self.horizon],
-                f"the ladder in {ladder.name}",
-                each=False,
-            )
-        feet = (
-            [self.on]
-            if isinstance(self.on, Family)
-            else [x for y in self.ladders for x in y.climb(self.on, y.steps)]
-        )
+            what = f"the ladder in {ladder.name}"
+            require_used(ladder.moved, self.on, [self.quantity, self.horizon], what, each=False)
+        feet: list[Setting | Family] = [self.on]
+        if isinstance(self.on, Setting):
+            feet = [rung for ladder in self.ladders for rung in ladder.climb(self.on, ladder.steps)]
         require_given([self.quantity, self.order.of], feet)
         yield from calibration_round()
         level = FAIL_LEVEL / len(self.ladders)
@@ -134,36 +125,33 @@ class Scaling(Plantable):
         if all(each.ruling.verdict == "pass" for each in found) and not self.extrapolates:
             found += yield from self._other_parameters(declared[0].rungs[0], context)
         verdict = all_of(each.ruling.verdict for each in found)
-        leanings = {each.ruling.leans or each.ruling.verdict for each in found}
-        leans = "fail" if "fail" in leanings else "pass" if verdict == "pass" else None
+        against = any((each.ruling.leans or each.ruling.verdict) == "fail" for each in found)
+        leans: Leaning | None = "fail" if against else "pass" if verdict == "pass" else None
+        remedy = all_settled_by(each.ruling.settled_by for each in found)
+        ruling = Ruling(verdict, "", leans if verdict == "inconclusive" else None, remedy)
+        if self.extrapolates:
+            remedy = "a proof, or runs that reach the times extrapolated to"
+            ruling = unsettled(
+                f"an extrapolation, not a verdict: {self.extrapolates}", by=remedy, leans=leans
+            )
         deciding = [each.climbs[0] for each in found if each.climbs and each.ruling.verdict == verdict]
         size = _size(declared) if verdict == "pass" or self.extrapolates else constant_needed(deciding)
         seeds = [each.climb.measured.shape[1] for each in declared]
         counts = " to ".join(map(str, sorted({min(seeds), max(seeds)})))
-        return Judgement(
-            "inconclusive" if self.extrapolates else verdict,
-            sentence(
-                f"an extrapolation, not a verdict: {self.extrapolates}" if self.extrapolates else "",
-                _size(declared),
-                *(each.ruling.reason for each in found),
-                f"{counts} seeds a rung, on {self.on.name}"
-                if is_seeded(self.on.trainer)
-                else f"one run a rung, on {self.on.name}, which has no randomness",
-            ),
+        figures = ["extrapolated" * bool(self.extrapolates), size, _exponents(declared)]
+        ends = dict.fromkeys(f"{x.ladder.name} to {figure(x.climb.parameter[-1])}" for x in declared)
+        return Judgement.of(
+            ruling,
+            ruling.reason,
+            _size(declared),
+            *(each.ruling.reason for each in found),
+            f"{counts} seeds a rung, on {self.on.name}"
+            if is_seeded(self.on.trainer)
+            else f"one run a rung, on {self.on.name}, which has no randomness",
             basis="extrapolation" if self.extrapolates else "scaling",
-            measured="; ".join(
-                filter(None, ["extrapolated" * bool(self.extrapolates), size, _exponents(declared)])
-            ),
+            measured="; ".join(filter(None, figures)),
             regime=regime,
-            leans=leans if self.extrapolates or verdict == "inconclusive" else None,  # type: ignore[arg-type]
-            settled_by="a proof, or runs that reach the times extrapolated to"
-            if self.extrapolates
-            else all_settled_by(each.ruling.settled_by for each in found),
-            reach=", ".join(
-                dict.fromkeys(f"{x.ladder.name} to {figure(x.climb.parameter[-1])}" for x in declared)
-            )
-            * (len(declared) <= 2)
-            + f", over {counts} runs" * self.in_expectation,
+            reach=", ".join(ends) * (len(declared) <= 2) + f", over {counts} runs" * self.in_expectation,
             evidence=Ladders(
                 quantity=text(self.quantity),
                 order=f"{self.order.kind}{'~' * self.order.tilde}({text(self.order.of)})",
@@ -174,25 +162,29 @@ class Scaling(Plantable):
             ),
         )
 
+    def _climbable(self, ladder: Ladder, depth: int, max_work: float) -> Asking[bool]:
+        try:
+            on, factors = self.on, ladder.steps
+            rungs = (
+                ladder.climb(on, factors) if isinstance(on, Setting) else ladder.inside(on, depth, factors)
+            )
+        except InputError:  # That is a weakness of the check, which its mutants are to show.
+            return True
+        return (yield from cost.within(self.quantity, self.horizon, rungs, max_work))
+
     def survey(self, context: Context, ground: Ground) -> Asking[tuple[Judgement, Iterable[Mutant]]]:
         """Errors go only where a failure could be confirmed, at the greatest depth."""
         ends = context.profile.depths[0], context.profile.depths[-1]
-        affordable = yield from together(
-            [
-                climbable(self._question, each, depth, ground.max_work)
-                for each in self.ladders
-                for depth in ends
-            ]
-        )
-        if not (all(affordable[::2]) and any(affordable[1::2])):
+        askers = [self._climbable(each, depth, ground.max_work) for each in self.ladders for depth in ends]
+        climbable = yield from together(askers)
+        if not (all(climbable[::2]) and any(climbable[1::2])):
             raise LeftOut(cost.TOO_COSTLY)
         judgement = yield from judged(self, context)
         climbs = judgement.evidence.ladders if isinstance(judgement.evidence, Ladders) else ()
         firsts = {each.parameter: each for each in reversed(climbs)}
-        ladders = (each for each in compress(self.ladders, affordable[1::2]) if each.name in firsts)
-        return judgement, self.well_formed(
-            *(past_the_exponent(self.order, x, firsts[x.name]) for x in ladders)
-        )
+        ladders = (each for each in compress(self.ladders, climbable[1::2]) if each.name in firsts)
+        operators = (past_the_exponent(self.order, each, firsts[each.name]) for each in ladders)
+        return judgement, self.well_formed(*operators)
 
 
 def _size(climbs: list[Climbed]) -> str:
@@ -221,3 +213,23 @@ def _exponents(climbs: list[Climbed]) -> str:
         if each.climb.fits and not each.climb.log_only
     ]
     return EXPONENTS + ", ".join(powers) if powers else ""
+
+
+def past_the_exponent(order: Order, ladder: Ladder, climb: Fitted) -> Iterator[Mutant]:
+    """`climb` is that ladder of a passing check, towards its limit."""
+    printed = expanded(sympy.sympify(order.of, strict=True))
+    powers = dict(filter(None, (power_of(each, Parameter) for each in sympy.Mul.make_args(printed))))
+
+    def times(factor: Quantity, operator: Mutation, change: str) -> Mutant:
+        return Mutant(operator, change, {"order": replace(order, of=printed * factor)})
+
+    if climb.rule is None:
+        return
+    towards = 1 if climb.rungs[-1].value > climb.rungs[0].value else -1
+    excess = sympy.Rational(round(2 * (climb.measured_exponent - climb.printed_exponent)), 2)
+    for against in SIGNS_AGAINST[order.kind]:
+        own = powers.get(ladder.varies)
+        if own and against * towards * (excess + own) >= sympy.S.Half:
+            yield times(ladder.varies**-own, "factor", f"{text(ladder.varies**own)} is dropped")
+        factor = expanded(ladder.varies) ** (excess - against * towards)
+        yield times(factor, "exponent", f"the order is multiplied by {text(factor)}")

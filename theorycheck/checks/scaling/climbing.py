@@ -12,12 +12,13 @@ from theorycheck.checks.check import Asking, Context, together
 from theorycheck.checks.places import place_of
 from theorycheck.checks.rules.ruling import FAIL_LEVEL, LONGER_RUNS, PASS_LEVEL, SOUND_RUNS, Ruling, unsettled
 from theorycheck.checks.sampling import budget
+from theorycheck.checks.sampling.budget import longest
 from theorycheck.checks.sampling.placing import inside_by_data
 from theorycheck.checks.sampling.samples import Undecidable, doubts_of, measure, seeds, steps
 from theorycheck.checks.scaling.climb import Climb
 from theorycheck.checks.scaling.evidence import Fitted, Rung
 from theorycheck.checks.scaling.rule import Outlook, judge_scaling
-from theorycheck.checks.scaling.rungs import Gauge, Question
+from theorycheck.checks.scaling.rungs import Gauge
 from theorycheck.errors import InputError
 from theorycheck.runs.request import Crashed, Measured
 from theorycheck.runs.trainer import is_seeded
@@ -74,20 +75,14 @@ class Climbed:
         climb = self.climb
         columns = zip(self.rungs, climb.parameter, climb.printed, climb.measured, self.results, strict=True)
         rungs = [
-            Rung(
-                **place_of(rung, context),
-                value=at,
-                printed=printed,
-                measured=[*row],
-                steps=budget.longest(runs),
-            )
+            Rung(**place_of(rung, context), value=at, printed=printed, measured=[*row], steps=longest(runs))
             for rung, at, printed, row, runs in columns
         ]
         fit: dict[str, Any] = {}
         if climb.fits:
             fit["rule"] = "bounded ratio" if climb.log_only else "exponent"
             fit["measured_exponent"], fit["printed_exponent"] = climb.exponents()
-            fit["exponent_reach"] = climb.needed(1).exponent().mean.reach(PASS_LEVEL)
+            fit["exponent_reach"] = climb.needed(1).exponent().reach(PASS_LEVEL)
         return Fitted(
             parameter=self.ladder.name,
             depth=self.depth,
@@ -100,9 +95,7 @@ class Climbed:
 
 
 @dataclass
-class Climber:
-    question: Question
-    ladder: Ladder
+class Climber(Gauge):
     context: Context
     depth: int = 1
     level: float = FAIL_LEVEL
@@ -117,21 +110,14 @@ class Climber:
     _spent: float = 0
 
     @property
-    def _gauge(self) -> Gauge:
-        return Gauge(self.question, self.ladder)
-
-    @property
     def _seeded(self) -> bool:
         return is_seeded(self.question.on.trainer)
 
     @property
     def _first_seeds(self) -> int:
         count = max(3, round(self.context.profile.ladder_seeds * self.question.seeds_factor))
-        return (
-            max(count, max(self.context.profile.runs, _RUNS_FOR_A_MEAN) * self.question.in_expectation)
-            if self._seeded
-            else 1
-        )
+        for_a_mean = max(self.context.profile.runs, _RUNS_FOR_A_MEAN) * self.question.in_expectation
+        return max(count, for_a_mean) if self._seeded else 1
 
     def settings(self, factors: Sequence[Fraction]) -> list[Setting]:
         on = self.question.on
@@ -165,13 +151,12 @@ class Climber:
             if crash := next((each for each in results if isinstance(each, Crashed)), None):
                 raise _Ended("crash", f"a run at {self._place(rung)} crashed: {crash.message}")
             self._runs |= {(_key(rung), seed): each for seed, each in zip(missing, results, strict=True)}
-            self._spent += (
-                sum(self._work(rung, each.steps, (rung, [each])) for each in results if each) * optional
-            )
+            if optional:
+                self._spent += sum(self._work(rung, each.steps, (rung, [each])) for each in results if each)
 
     def _work(self, rung: Setting, length: float, like: tuple[Setting, list[Measured]]) -> float:
         """A long loop may have 1/eta turns."""
-        turns = self._gauge.sizes(rung) if like[1][0].lines is None else []
+        turns = self.sizes(rung) if like[1][0].lines is None else []
         return budget.work(rung, max([length, *turns]), like)
 
     def _place(self, rung: Setting) -> str:
@@ -184,10 +169,10 @@ class Climber:
         if len(columns) < min(3, count):
             raise Undecidable("too few of its runs meet what the assumption asks of their data")
         results = [list(row) for row in zip(*columns, strict=True)]
-        stops = ((k, self._gauge.stopped_by(rungs[: k + 1], results[: k + 1])) for k in range(1, len(rungs)))
+        stops = ((k, self.stopped_by(rungs[: k + 1], results[: k + 1])) for k in range(1, len(rungs)))
         sound, note = next((each for each in stops if each[1]), (None, ""))
         factors, rungs, results = factors[:sound], rungs[:sound], results[:sound]
-        climb, question = self._gauge.numbers(rungs, results), self.question
+        climb, question = self.numbers(rungs, results), self.question
         every = [each for row in results for each in row]
         if doubts := doubts_of(every):
             short = any(each.doubt in ("censored", "uncovered") for each in every)
@@ -196,11 +181,7 @@ class Climber:
             )
         else:
             outlook = judge_scaling(
-                climb,
-                question.order.kind,
-                tolerance=question.tolerance,
-                log_power=question.log_power,
-                level=self.level,
+                climb, question.order.kind, question.tolerance, question.log_power, self.level
             )
         end: End | None = "runs" if note else None
         return Climbed(self.ladder, self.depth, factors, rungs, results, climb, outlook, end, note)
@@ -228,23 +209,21 @@ class Climber:
         return rungs
 
     def _longer(self, so_far: Climbed, count: int, allowed: float, by: int) -> Asking[Climbed]:
-        factors = so_far.factors
+        factors, profile = so_far.factors, self.context.profile
         rising = so_far.rising if self.rising is None else self.rising
         factors = [*factors, factors[-1] * (by if rising else Fraction(1, by))]
         distances = [abs(math.log(each / factors[0])) for each in factors]
         length = budget.next_steps(so_far.results, distances)
-        left = allowed * self.share * self.context.profile.work - self._spent
+        left = allowed * self.share * profile.work - self._spent
         like = so_far.rungs[-1], so_far.results[-1]
         if max(count, 2) * budget.work(so_far.rungs[-1], length, like) > left:
             raise _Ended("budget")
         rungs = self._next_rungs(so_far, factors)
-        lengths = [*map(budget.longest, so_far.results), length]
+        lengths = [*map(longest, so_far.results), length]
         new = [(rung, each) for rung, each in zip(rungs, lengths, strict=True) if self._is_new(rung)]
         if max(count, 2) * sum(self._work(*each, like) for each in new) > left:
             raise _Ended("budget")
-        if not budget.bearable(
-            self.question.on.trainer, so_far.results, distances, count, self.context.profile
-        ):
+        if not budget.bearable(self.question.on.trainer, so_far.results, distances, count, profile):
             raise _Ended("budget", "a further rung would take too much time or memory")
         yield from together([self._fill(rung, count, optional=True) for rung in rungs])
         yield from self._wait_longer(so_far, rungs[-1], count, math.ceil(budget.SPARE_STEPS * length))
@@ -257,12 +236,8 @@ class Climber:
         """The cap on a wait was set for the suite's rungs. It is raised if that changes no earlier run."""
         keys = [(_key(rung), seed) for seed in seeds(self.context, count)]
         censored = any((each := self._runs[key]) and each.doubt == "censored" for key in keys)
-        formulas = sympy.Tuple(self.question.quantity, self.question.order.of)
-        if (
-            not censored
-            or cap <= steps(self.question.horizon, rung)
-            or rung.length_name in map(str, formulas.free_symbols)
-        ):
+        named = map(str, sympy.Tuple(self.question.quantity, self.question.order.of).free_symbols)
+        if not censored or cap <= steps(self.question.horizon, rung) or rung.length_name in named:
             return
         before, seed = so_far.rungs[-1], seeds(self.context, 1)
         (again,) = yield from self._ask(before, seed, cap, optional=True)
@@ -282,11 +257,7 @@ class Climber:
 
     def _more_seeds(self, so_far: Climbed, count: int) -> Asking[Climbed]:
         pairs = zip(so_far.rungs, so_far.results, strict=True)
-        cost = (
-            count
-            / 2
-            * sum(self._work(rung, budget.longest(results), (rung, results)) for rung, results in pairs)
-        )
+        cost = count / 2 * sum(self._work(rung, longest(runs), (rung, runs)) for rung, runs in pairs)
         left = 2 * self.share * self.context.profile.work - self._spent
         if not self._seeded or count > _MOST_SEEDS * self._first_seeds or cost > left:
             raise _Ended("budget")

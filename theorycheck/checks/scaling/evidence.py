@@ -10,8 +10,7 @@ from theorycheck.account.account import Account, Section, Table
 from theorycheck.account.picture import Chart, Marks, Picture, in_rows
 from theorycheck.account.words import cell, counted, label, listing, say
 from theorycheck.checks.check import Datum, Judgement
-from theorycheck.checks.constants.evidence import WithConstants
-from theorycheck.checks.places import Place, values
+from theorycheck.checks.places import Place, WithConstants, values
 from theorycheck.verdicts import Verdict
 
 EXPONENTS = "exponents, measured (printed): "

@@ -1,16 +1,17 @@
 """The ladders of one order: towards its limit, at greater depths, and in its other parameters."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import sympy
 
 from theorycheck.checks.check import Asking, Context, together
 from theorycheck.checks.rules.depth import DEEPER, Sighting, across_depths
-from theorycheck.checks.rules.ruling import PASS_LEVEL, Ruling, unsettled
+from theorycheck.checks.rules.ruling import FAIL_LEVEL, PASS_LEVEL, Ruling, unsettled
 from theorycheck.checks.sampling import budget
-from theorycheck.checks.sampling.samples import Undecidable, needs_depths, regime_of
+from theorycheck.checks.sampling.placing import regime_of
+from theorycheck.checks.sampling.samples import Undecidable
 from theorycheck.checks.scaling.climbing import Climbed, Climber
 from theorycheck.checks.scaling.rule import GROWTH, grown_over
 from theorycheck.checks.scaling.rungs import Question
@@ -29,7 +30,7 @@ class Along:
     """The ruling on one parameter, with the ladder that decided it first."""
 
     ruling: Ruling
-    climbs: Sequence[Climbed] = field(default_factory=list)
+    climbs: Sequence[Climbed] = ()
 
 
 def _told(climbed: Climbed) -> Ruling:
@@ -42,7 +43,7 @@ def _at_greater_depths(
 ) -> Asking[Along]:
     """Only a failure needs them. Past the profile's own depths, they count while they can be decided."""
     ruling, climbs = _told(first), [first]
-    if ruling.verdict != "fail" or not needs_depths(regime_of(first.rungs, context, placed=True), context):
+    if ruling.verdict != "fail" or not context.needs_depths(regime_of(first.rungs, context, placed=True)):
         return Along(ruling, climbs)
     for depth in (*context.profile.depths[1:], *DEEPER) if isinstance(question.on, Family) else ():
         added, last = depth in DEEPER, climbs[-1]
@@ -52,10 +53,8 @@ def _at_greater_depths(
         )
         try:
             longer = budget.longest(last.results[: len(factors)][-1]) * depth / last.depth
-            if (
-                added
-                and budget.work(climber.settings(factors)[-1], longer) > share * context.profile.work / 8
-            ):
+            allowed = share * context.profile.work / 8
+            if added and budget.work(climber.settings(factors)[-1], longer) > allowed:
                 break
             climbed = yield from climber.to_the_end(factors)
         except (InputError, Undecidable):
@@ -65,22 +64,21 @@ def _at_greater_depths(
         if climbed.ruling.verdict != "fail":
             break
     sightings = [
-        Sighting(each.depth, each.ruling.verdict == "fail", int(each.ruling.verdict != "pass"))
-        for each in climbs
+        Sighting(x.depth, x.ruling.verdict == "fail", int(x.ruling.verdict != "pass")) for x in climbs
     ]
     found = across_depths(sightings, ruling)
-    return Along(
-        found if found.verdict == "fail" else replace(found, reason=f"{first.span}, {found.reason}"), climbs
-    )
+    if found.verdict != "fail":
+        found = replace(found, reason=f"{first.span}, {found.reason}")
+    return Along(found, climbs)
 
 
 def _one_way(
     question: Question, ladder: Ladder, factors: Sequence[Fraction], context: Context, level: float
 ) -> Asking[Along]:
-    climber = Climber(question, ladder, context, context.profile.depths[0], level)
-    return (
-        yield from _at_greater_depths(question, factors, (yield from climber.to_the_end(factors)), context)
+    first = yield from Climber(question, ladder, context, context.profile.depths[0], level).to_the_end(
+        factors
     )
+    return (yield from _at_greater_depths(question, factors, first, context))
 
 
 def to_its_limit(question: Question, ladder: Ladder, context: Context, level: float) -> Asking[Along]:
@@ -145,18 +143,13 @@ def beside(
     return Along(unsettled(f"{told.reason}, but the claim may not cover such {parameter}", by=by), [climbed])
 
 
-def both_ways(
-    question: Question, parameter: Parameter, context: Context, level: float
-) -> list[Asking[Along]]:
-    """A count has no limit below."""
-    declared = parameter.between is not None
-    return [
-        beside(question, parameter, [Fraction(1)], context, level, rising=rising, declared=declared)
-        for rising in ((True,) if parameter.whole else (True, False))
-    ]
-
-
-def others(question: Question, moved: set[Parameter], foot: Setting) -> list[Parameter]:
-    """The parameters of the formula that the trainer takes, and that nothing has `moved`."""
+def in_the_others(
+    question: Question, moved: set[Parameter], foot: Setting, context: Context
+) -> Iterator[Asking[Along]]:
+    """Both ways along each parameter of the formula that the trainer takes, and that nothing has `moved`."""
     named = sympy.Tuple(question.quantity, question.order.of).atoms(Parameter) - moved
-    return sorted((x for x in named if x.name in foot.trainer.parameters and foot.point[x.name]), key=str)
+    others = sorted((x for x in named if x.name in foot.trainer.parameters and foot.point[x.name]), key=str)
+    for each in others:
+        level, declared = FAIL_LEVEL / (2 * len(others)), each.between is not None
+        for rising in (True,) if each.whole else (True, False):  # A count has no limit below.
+            yield beside(question, each, [Fraction(1)], context, level, rising=rising, declared=declared)

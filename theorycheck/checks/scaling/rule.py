@@ -9,11 +9,11 @@ from typing import Literal
 
 import numpy as np
 
-from theorycheck.checks.rules.betting import carried_by_few, mean_exceeds
+from theorycheck.checks.rules.means import carried_by_few, mean_exceeds
 from theorycheck.checks.rules.ruling import FAIL_LEVEL, Ruling, unsettled
-from theorycheck.checks.scaling.climb import Climb
-from theorycheck.checks.scaling.growth import Needed
+from theorycheck.checks.scaling.climb import Climb, Needed
 from theorycheck.runs.trainer import ROUNDING
+from theorycheck.settings.ladder import FEWEST_RUNGS
 from theorycheck.terms.printing.plain import figure
 
 LARGE, GROWTH = 100, 30
@@ -24,7 +24,6 @@ SIGNS_AGAINST = {"O": (1,), "Omega": (-1,), "Theta": (1, -1)}
 
 _FIRM, _FIRM_LEVEL = 0.04, 0.005
 """An exponent below what a logarithm has on all but the longest ladders, and the level that shows it."""
-_FEWEST_RUNGS = 4
 _FURTHER = "a proof, or a longer ladder, as under a larger --profile"
 
 
@@ -44,13 +43,13 @@ class Outlook:
 
 def _bounded(needed: Needed, tolerance: float) -> Outlook | None:
     """None if it is measurably growing, and shows no sign of an end."""
-    tail = min(max(_FEWEST_RUNGS, math.ceil(0.6 * len(needed))), len(needed))
+    tail = min(max(FEWEST_RUNGS, math.ceil(0.6 * len(needed))), len(needed))
     if needed.is_erratic():
         slope, late, centres = needed.about_a_line(), needed[-tail:].about_a_line(), needed.centres
         level = slope.high() <= tolerance and late.value <= tolerance and min(np.diff(centres[-4:])) < 0
         if level and (late.low() <= 0 or max(centres[-2:]) <= max(centres[-tail:-2])):
             return Outlook(Ruling("pass", "moves up and down with no trend"))
-        if slope.mean.error > _FIRM / 10 and any(each.high() > 0 for each in needed.steps()[-4:]):
+        if slope.error > _FIRM / 10 and any(each.high() > 0 for each in needed.steps()[-4:]):
             return None
     *_, before, last = needed.steps()
     least = min(_FIRM, 0.5 / (needed.distance[-1] + 3))
@@ -62,14 +61,14 @@ def _bounded(needed: Needed, tolerance: float) -> Outlook | None:
         return Outlook(Ruling("pass", "is falling"), "rungs" if bends_up or after_a_climb else "nothing")
     if not needed.grows_lately(tail):
         slope, scattered = needed.exponent(-tail), needed[-tail:].about_a_line()
-        if scattered.mean.error > 2 * slope.mean.error and scattered.high() > tolerance:
+        if scattered.error > 2 * slope.error and scattered.high() > tolerance:
             return None
         if slope.high() > tolerance:
             return Outlook(unsettled("is too noisy to be judged", by="more seeds"), "seeds")
         firm = slope.high(_FIRM_LEVEL) <= least and needed.exponent(-3).high() <= tolerance
         wants: Literal["nothing", "rungs", "seeds"] = "rungs" if bends_up else "nothing" if firm else "seeds"
         return Outlook(Ruling("pass", f"does not grow: its exponent is at most {slope.high():z.2f}"), wants)
-    if any(needed.is_flat(rungs, least, _FIRM_LEVEL / 10) for rungs in range(_FEWEST_RUNGS, tail)):
+    if any(needed.is_flat(rungs, least, _FIRM_LEVEL / 10) for rungs in range(FEWEST_RUNGS, tail)):
         return Outlook(Ruling("pass", "has levelled off"), "nothing")
     if needed.levels_off():
         return Outlook(Ruling("pass", "is levelling off"), "nothing" if last.high() <= _FIRM else "rungs")
@@ -78,11 +77,10 @@ def _bounded(needed: Needed, tolerance: float) -> Outlook | None:
 
 def _as_a_log(climb: Climb, needed: Needed, tolerance: float, log_power: int) -> Outlook | None:
     """Growth that a tilde hides. On a ladder a small power is no steeper than a log, but it does not bend."""
-    tail = slice(-max(_FEWEST_RUNGS, math.ceil(0.6 * len(needed))), None)
+    tail = slice(-max(FEWEST_RUNGS, math.ceil(0.6 * len(needed))), None)
     for logarithm in climb.logarithms() if log_power else ():
-        forgiven = _bounded(
-            replace(needed, logs=needed.logs - log_power * np.log(logarithm)[:, None]), tolerance
-        )
+        without_it = replace(needed, logs=needed.logs - log_power * np.log(logarithm)[:, None])
+        forgiven = _bounded(without_it, tolerance)
         left = needed[tail].power_beside(logarithm[tail])
         most = min(left.high(_FIRM_LEVEL), needed[tail].exponent().high(_FIRM_LEVEL) - tolerance / 4)
         if forgiven and forgiven.ruling.verdict == "pass" and left.low() <= _FIRM and most <= tolerance:
@@ -116,7 +114,7 @@ def _reply(climb: Climb, side: int, level: float) -> str:
 
 def _unbounded(climb: Climb, side: int, tolerance: float, log_power: int, level: float) -> Outlook:
     needed = climb.needed(side)
-    rising = needed[min(int(np.argmin(needed.centres)), len(needed) - _FEWEST_RUNGS) :]
+    rising = needed[min(int(np.argmin(needed.centres)), len(needed) - FEWEST_RUNGS) :]
     grown, exponent = math.exp(min(rising.rise().low(), 700)), rising.exponent()
     told = f"has grown {figure(math.exp(min(rising.rise().value, 700)))} times"
     spans = (np.log(each[-1] / each[-2]) / np.diff(needed.distance)[-1] for each in climb.logarithms())
@@ -137,8 +135,8 @@ def _one_side(climb: Climb, side: int, tolerance: float, log_power: int, level: 
     if not climb.sizes[-1] and side > 0 and not np.any(climb.measured[-1]):
         return Outlook(Ruling("pass", "the quantity is 0 at the last rung"), "nothing", 0.0)
     vanished, climb = not climb.sizes[-1], climb[climb.sizes > 0]
-    if len(climb.parameter) < _FEWEST_RUNGS:
-        return Outlook(unsettled(f"fewer than {_FEWEST_RUNGS} rungs have a usable value", by=_FURTHER))
+    if len(climb.parameter) < FEWEST_RUNGS:
+        return Outlook(unsettled(f"fewer than {FEWEST_RUNGS} rungs have a usable value", by=_FURTHER))
     if side < 0 and min(climb.measured[-1] if not climb.in_expectation else [climb.measured[-1].mean()]) < 0:
         return Outlook(unsettled("the quantity is negative", by="a claim about its size"), "nothing")
     needed = climb.needed(side)
@@ -202,11 +200,10 @@ def _to_its_rounding(climb: Climb, kind: str, tolerance: float, log_power: int, 
     floor = "the values then stall where rounding could explain them"
     vanished = max(climb.sizes[sound_rungs:]) <= ROUNDING * max(1, *climb.sizes)
     if kind == "O" and vanished and sound_rungs:
-        return Outlook(
-            Ruling("pass", "the quantity falls to the last digits of float64"), "nothing", ended=True
-        )
+        falls = Ruling("pass", "the quantity falls to the last digits of float64")
+        return Outlook(falls, "nothing", ended=True)
     stalled = Outlook(unsettled(floor, by="a trainer with more digits, or a proof"), "nothing", ended=True)
-    if sound_rungs < _FEWEST_RUNGS:
+    if sound_rungs < FEWEST_RUNGS:
         return replace(stalled, grown=grown_over(climb[:sound_rungs], kind))
     before = _both_sides(climb[:sound_rungs], kind, tolerance, log_power, level)
     if before.ruling.verdict == found.ruling.verdict != "inconclusive":
@@ -218,19 +215,16 @@ def _to_its_rounding(climb: Climb, kind: str, tolerance: float, log_power: int, 
 
 
 def judge_scaling(
-    climb: Climb, kind: str, *, tolerance: float, log_power: int = 0, level: float = FAIL_LEVEL
+    climb: Climb, kind: str, tolerance: float, log_power: int = 0, level: float = FAIL_LEVEL
 ) -> Outlook:
     """`tolerance` is the exponent that noise may hide. A tilde forgives log^`log_power` of what moves."""
-    if not np.all(np.isfinite(climb.measured)) or not np.all(
-        np.isfinite(climb.printed) & (climb.printed > 0)
-    ):
+    if not (np.isfinite(climb.measured).all() and np.all(np.isfinite(climb.printed) & (climb.printed > 0))):
         sound = "a ladder on which the quantity is finite and the formula positive"
         return Outlook(unsettled("a side has no usable value on some rung", by=sound), "nothing", ended=True)
     if climb.in_expectation and not np.ptp(climb.measured, axis=1).any():
         alike = "every seed gave the same values, which says nothing of a mean"
-        return Outlook(
-            unsettled(alike, by="a trainer that uses its seed, or many more seeds"), "seeds", ended=True
-        )
+        by = "a trainer that uses its seed, or many more seeds"
+        return Outlook(unsettled(alike, by=by), "seeds", ended=True)
     found = _to_its_rounding(climb, kind, tolerance, log_power, level)
     if found.ruling.verdict == "pass" and kind != "Omega" and climb.in_expectation and _hides_its_mean(climb):
         heavy = "a few runs carry the mean, so rarer ones could make it far larger"

@@ -31,8 +31,10 @@ class Question:
     in_expectation: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass
 class Gauge:
+    """Reads the runs on a ladder's rungs."""
+
     question: Question
     ladder: Ladder
 

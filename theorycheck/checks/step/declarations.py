@@ -74,10 +74,8 @@ def _is_wider(room: Quantity, strict: bool, end: Relation) -> bool:
         return False
     bound = -room.xreplace({symbol: sympy.S.Zero}) / rate
     if bound.is_number and (symbol == t or symbol.fields.get("whole")):
-        bound, strict = (
-            sign * (sympy.floor(sign * bound) + 1 if strict else sympy.ceiling(sign * bound)),
-            False,
-        )
+        bound = sign * (sympy.floor(sign * bound) + 1 if strict else sympy.ceiling(sign * bound))
+        strict = False
     positive = {x: sympy.Dummy(positive=True) for x in bound.atoms(Parameter) if x.between is None}
     past = (sign * (end.rhs - bound)).xreplace(positive)
     return bool(past.is_positive or (past.is_zero and end.rel_op == ">" and not strict))

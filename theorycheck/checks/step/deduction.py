@@ -8,30 +8,24 @@ from typing import Self
 
 import sympy
 
+from theorycheck.account.words import assignments
 from theorycheck.checks.check import Asking, Check, Context, Evidence, Judgement, sentence
 from theorycheck.checks.planting.plantable import Ground, Mutant, Plantable
 from theorycheck.checks.planting.restating import restated
-from theorycheck.checks.rules.depth import DEPTHS_NEEDED
+from theorycheck.checks.planting.sites import is_inequality
 from theorycheck.checks.sampling.scope import judged
 from theorycheck.checks.step import declarations
 from theorycheck.checks.step.declarations import with_values
-from theorycheck.checks.step.evidence import Solved
-from theorycheck.checks.step.planting import without_a_hypothesis
-from theorycheck.checks.step.sides import sides_at
+from theorycheck.checks.step.evidence import Solved, sides_at
 from theorycheck.errors import InputError
 from theorycheck.settings.assumption import Assumption, Item
 from theorycheck.solvers.decision import Decision
-from theorycheck.terms.exact import rational
 from theorycheck.terms.formula import Quantity, Relation
-from theorycheck.terms.operators import Operator, expanded, term
-from theorycheck.terms.printing.phrase import (
-    Phrase,
-    clause,
-    where,
-)
+from theorycheck.terms.operators import term
+from theorycheck.terms.printing.phrase import Phrase, clause, where
 from theorycheck.terms.printing.plain import text
-from theorycheck.terms.symbols import Constant, Observable, Parameter, write_number
-from theorycheck.terms.values import holds, pinned
+from theorycheck.terms.symbols import Constant, Observable, Parameter
+from theorycheck.terms.values import holds
 
 
 def as_judgement(decision: Decision, context: Context) -> Judgement:
@@ -55,26 +49,14 @@ def as_judgement(decision: Decision, context: Context) -> Judgement:
     if decision.outcome == "proved":
         return replace(undecided, verdict="pass", basis="proof")
     if decision.outcome == "refuted":
-        witness = ", ".join(f"{name} = {number}" for name, number in (decision.witness or {}).items())
+        witness = assignments(decision.witness or {})
         measured = f"false at {witness}" if witness else "false"
         return replace(undecided, verdict="fail", basis="counterexample", measured=measured)
     return undecided
 
 
-def _as_hypotheses(assumption: Assumption) -> dict[str, Relation]:
-    """With the range of each symbol that it has. The solver cannot read a maximum over a run's data."""
-    items = {
-        f"{assumption.id}/{item.id}": with_values(
-            item.relation if item.when is None else ~item.when | item.relation
-        )
-        for item in assumption.items
-        if not _is_opaque(item)
-    }
-    return items | declarations.ranges(items.values())
-
-
-def _is_opaque(item: Item) -> bool:
-    return bool(expanded(item.relation).has(Operator))
+def doubted(reason: str, decision: Decision) -> Decision:
+    return Decision("undecided", f"{reason} {decision.summary}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +67,7 @@ class Deduction(Plantable):
     """
 
     planted_as = "step"
+    trains = False
 
     goal: Relation
     _: KW_ONLY
@@ -107,10 +90,7 @@ class Deduction(Plantable):
     def declared(self, evidence: Evidence) -> Sequence[Relation]:
         used = evidence.hypotheses if isinstance(evidence, Solved) else ()
         ranges = declarations.ranges(self._relations, self._too_narrow)
-        return [
-            *declarations.values(self._relations),
-            *(each for name, each in ranges.items() if name in used),
-        ]
+        return [*declarations.values(self._relations), *(x for name, x in ranges.items() if name in used)]
 
     @property
     def _relations(self) -> list[Relation]:
@@ -128,66 +108,17 @@ class Deduction(Plantable):
         given = {name: with_values(relation) for name, relation in self._hypotheses().items()}
         return given | declarations.ranges(self._relations, self._too_narrow)
 
-    def _constrained(self, context: Context) -> bool:
-        """Whether the claim's assumption says anything about these parameters."""
-        items = context.assumption.items if context.assumption else ()
-        return any(map(self._is_about, items))
+    def _bearing(self, context: Context) -> Assumption | None:
+        """The claim's assumption, if it says anything about these symbols."""
+        assumption = context.assumption
+        return assumption if assumption and any(map(self._is_about, assumption.items)) else None
 
     def _is_about(self, item: Item) -> bool:
         observables = {x for each in self._relations for x in each.atoms(Observable)}
         return bool(item.relation.has(*self._parameters(), *observables))
 
-    def _at_a_point(self, context: Context) -> Decision:
-        """The solver's witness is any real point. It must also be one that the paper allows."""
-        decision = context.decide(with_values(self.goal), self._in_force())
-        if decision.outcome != "refuted":
-            return decision
-        if context.assumption and self._constrained(context) and not context.assumption.hides_constants:
-            decision = context.decide(
-                with_values(self.goal), _as_hypotheses(context.assumption) | self._in_force()
-            )
-            if decision.outcome != "refuted":
-                return decision
-        elif context.assumption and self._constrained(context):
-            inside = self._far_inside(context.assumption, context)
-            if inside is None:
-                reason = (
-                    "The counterexample may lie outside the assumption, and none was found at every depth."
-                )
-                return Decision("undecided", f"{reason} {decision.summary}")
-            decision = inside
-        items = context.assumption.items if context.assumption else ()
-        if unread := [item.id for item in items if _is_opaque(item) and self._is_about(item)]:
-            reason = f"The counterexample may break {unread[0]}, which the solver cannot read."
-            return Decision("undecided", f"{reason} {decision.summary}")
-        counted = declarations.whole([*self._relations, *(item.relation for item in items)])
-        if not all(decision.values[name].is_Integer for name in counted if name in decision.values):
-            return Decision("undecided", f"The counterexample is not in whole numbers. {decision.summary}")
-        return decision
-
-    def _far_inside(self, assumption: Assumption, context: Context) -> Decision | None:
-        """A refutation at a point far inside the assumption, if every such point has one."""
-        if len(assumption.far_inside) < DEPTHS_NEEDED:
-            return None
-        for point in map(assumption.far_point, assumption.far_inside):
-            given = {name: pinned(each, point) for name, each in self._in_force().items()}
-            decision = context.decide(pinned(with_values(self.goal), point), given)
-            if decision.outcome != "refuted":
-                return None
-        names = {each.name for each in self._parameters()}
-        values = {name: write_number(number) for name, number in sorted(point.items()) if name in names}
-        depths = ", ".join(map(str, assumption.far_inside))
-        at = ", ".join(f"{name} = {number}" for name, number in values.items())
-        summary = f"It is false at depths {depths}. The last has {at}. {decision.summary}"
-        exact = {name: rational(point[name]) for name in values} | dict(decision.values)
-        return replace(decision, summary=summary, witness=values | dict(decision.witness or {}), values=exact)
-
     @abstractmethod
     def _decide(self, context: Context) -> Judgement: ...
-
-    @property
-    def trains(self) -> bool:
-        return False
 
     def judge(self, context: Context) -> Asking[Judgement]:
         yield []
@@ -210,14 +141,8 @@ class Deduction(Plantable):
                 judgement, verdict="inconclusive", basis=None, measured=reason, summary=summary, settled_by=by
             )
 
-        goal, ours = (
-            self.goal.canonical if isinstance(self.goal, sympy.Rel) else self.goal,
-            self.goal.atoms(Constant),
-        )
         given = (x for each in self._hypotheses().values() for x in (each, *sympy.And.make_args(each)))
-        if judgement.verdict == "pass" and goal in (
-            x.canonical if isinstance(x, sympy.Rel) else x for x in given
-        ):
+        if judgement.verdict == "pass" and _canonical(self.goal) in map(_canonical, given):
             summary = f"It assumes its own goal, so it adds nothing to a proof. {judgement.summary}"
             return replace(judgement, summary=summary, circular=True)
         if judgement.verdict != "fail":
@@ -226,11 +151,10 @@ class Deduction(Plantable):
             if not _meets(end, witness):
                 wider = f"it is false where `given` lets {end.lhs} go, but {text(end)} is declared"
                 return withheld(wider, f"between= for {end.lhs}, or a `given` that keeps to its declaration")
-        ours |= {x for each in self._hypotheses().values() for x in each.atoms(Constant)}
+        ours = {x for each in self._relations for x in each.atoms(Constant)}
         if names := ", ".join(sorted(each.name for each in ours - set(getattr(self, "for_some", ())))):
-            return withheld(
-                f"it is false for one value of {names}, and another may do", f"for_some= with {names}"
-            )
+            reason = f"it is false for one value of {names}, and another may do"
+            return withheld(reason, f"for_some= with {names}")
         return judgement
 
     def _met(self, context: Context) -> dict[str, Relation]:
@@ -254,6 +178,33 @@ class Deduction(Plantable):
         return replace(self, given=given) if self.goal != original.goal else None
 
 
+def _canonical(relation: Relation) -> Relation:
+    return relation.canonical if isinstance(relation, sympy.Rel) else relation
+
+
 def _meets(bound: Relation, witness: Mapping[str, Quantity]) -> bool:
     found = witness.get(bound.lhs.name, sympy.S.One)
     return bool(found.is_Rational and holds(bound, {bound.lhs.name: Fraction(found.p, found.q)}))
+
+
+def _is_a_sign(relation: Relation) -> bool:
+    if isinstance(relation, sympy.And):
+        return all(map(_is_a_sign, relation.args))
+    return is_inequality(relation) and 0 in relation.args and any(side.is_Symbol for side in relation.args)
+
+
+def without_a_hypothesis(
+    given: Mapping[str, Relation], used: Sequence[str], assumption: Assumption | None
+) -> Iterator[Mutant]:
+    """One of those that the proof `used` is removed.
+
+    A symbol's sign stays, as a negative size refutes anything. So does a condition on the assumption's
+    parameters alone, which the assumption may go on supplying.
+    """
+    assumed = {
+        symbol for item in (assumption.items if assumption else ()) for symbol in item.relation.free_symbols
+    }
+    for name, relation in given.items():
+        if name in used and not _is_a_sign(relation) and not relation.free_symbols <= assumed:
+            rest = {other: each for other, each in given.items() if other != name}
+            yield Mutant("hypothesis", f"the hypothesis {text(relation)} is removed", {"given": rest})

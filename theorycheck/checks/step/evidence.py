@@ -1,14 +1,22 @@
 """What a solver found, and how that is told."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 
 from pydantic import Field, InstanceOf
+from sympy.core.relational import Relational
 
 from theorycheck.account.account import Account, Adverse, Section, Table
 from theorycheck.account.words import Math, Sentence, cell, counted, say, told_apart
 from theorycheck.checks.check import Datum, Judgement
 from theorycheck.checks.places import AtPlaces, Place, both_sides, values
-from theorycheck.terms.formula import Quantity
+from theorycheck.errors import InputError
+from theorycheck.terms.asymptotic import OrderRelation
+from theorycheck.terms.exact import undecimal
+from theorycheck.terms.formula import Quantity, Relation
+from theorycheck.terms.operators import expanded
+from theorycheck.terms.printing.plain import text
+from theorycheck.terms.values import DIGITS, value
 
 
 class Compared(Datum):
@@ -30,10 +38,6 @@ class Compared(Datum):
 class Evaluated(Place):
     lhs: float
     rhs: float
-
-
-def argument(certificate: Sequence[str]) -> list[Sentence]:
-    return [Sentence([line.lstrip()], indent=len(line) - len(line.lstrip())) for line in certificate]
 
 
 class Solved(AtPlaces):
@@ -76,7 +80,8 @@ class Solved(AtPlaces):
             isinstance(x, str) for each in self.sides for x in (each.lhs, each.rhs)
         )
         if self.certificate and not tabled:
-            yield Section("Argument", argument(self.certificate))
+            lines = [Sentence([x.lstrip()], indent=len(x) - len(x.lstrip())) for x in self.certificate]
+            yield Section("Argument", lines)
 
     def account(self, judgement: Judgement) -> Account:
         sections = list(self._sections())
@@ -90,3 +95,30 @@ class Solved(AtPlaces):
         growing = f", as {self.grows} grows" * bool(self.grows)
         false = say("It is false at ", values(self.witness), f"{growing}, where its hypotheses hold.")
         return Account(witness=[false], sections=sections)
+
+
+def _side(side: Quantity, values: Mapping[str, Quantity]) -> float | str:
+    written_out = undecimal(expanded(side))
+    named = {each: values[each.name] for each in written_out.free_symbols}
+    if all(each.is_Rational for each in named.values()):
+        return value(written_out, {each.name: Fraction(number.p, number.q) for each, number in named.items()})
+    if any(each.free_symbols for each in named.values()):
+        found = written_out.xreplace(named)
+        return text(found) if found.free_symbols else value(found, {})
+    # Sympy would work out exp(10^50 log 6) as an exact power.
+    return value(written_out.xreplace({each: number.evalf(2 * DIGITS) for each, number in named.items()}), {})
+
+
+def _rows(name: str | None, relation: Relation, values: Mapping[str, Quantity]) -> Iterator[Compared]:
+    for each in sorted(relation.atoms(Relational, OrderRelation), key=text):
+        if {symbol.name for symbol in expanded(each).free_symbols} <= values.keys():
+            lhs, rhs = _side(each.lhs, values), _side(each.rhs, values)
+            yield Compared(hypothesis=name, comparison=text(each), lhs=lhs, rhs=rhs)
+
+
+def sides_at(values: Mapping[str, Quantity], goal: Relation, given: Mapping[str, Relation]) -> list[Compared]:
+    """A row for each comparison that the witness settles. Those of the goal have no `hypothesis`."""
+    try:
+        return [row for name, each in (*given.items(), (None, goal)) for row in _rows(name, each, values)]
+    except (InputError, ValueError, TypeError):  # Such as a root with no closed form; the certificate has it.
+        return []

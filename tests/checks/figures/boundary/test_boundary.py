@@ -10,7 +10,7 @@ from toys import Toy, n, steps, x
 from unstored import answered, judge
 
 from theorycheck import Boundary, InputError, O, Omega, Parameter, Setting, Theta
-from theorycheck.checks.figures.boundary.bisection import Bisection
+from theorycheck.checks.figures.boundary.check import Bisection
 
 size = Parameter("size")
 way = Parameter("way", whole=True, between=(0, 9))

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
 
@@ -11,19 +11,26 @@ import numpy as np
 import sympy
 
 from theorycheck.account.words import assignments
-from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
-from theorycheck.checks.figures.boundary.bisection import Bisection, NotFound
+from theorycheck.checks.check import Asking, Context, Judgement, together
 from theorycheck.checks.figures.boundary.evidence import Boundaries, Crossings, Sought
-from theorycheck.checks.figures.cases import one_choice_of, span, written
-from theorycheck.checks.figures.check import GridCheck, require_quantity, require_varied
+from theorycheck.checks.figures.check import (
+    GridCheck,
+    one_choice_of,
+    require_quantity,
+    require_varied,
+    span,
+    written,
+)
 from theorycheck.checks.figures.rule import judge_over_choices
 from theorycheck.checks.rules.ruling import PASS_LEVEL, Ruling, unsettled
-from theorycheck.checks.sampling.samples import measure, regime_of, seeds
+from theorycheck.checks.sampling.placing import regime_of
+from theorycheck.checks.sampling.samples import measure, seeds
 from theorycheck.checks.sampling.sweep import Changes, cases_of
 from theorycheck.checks.scaling.climb import Climb
 from theorycheck.checks.scaling.rule import SIGNS_AGAINST, judge_scaling
 from theorycheck.errors import InputError
 from theorycheck.runs.request import DOUBTS
+from theorycheck.settings.ladder import FEWEST_RUNGS
 from theorycheck.settings.setting import Setting
 from theorycheck.terms.asymptotic import Order
 from theorycheck.terms.formula import Quantity
@@ -33,8 +40,51 @@ from theorycheck.terms.printing.plain import figure, text
 from theorycheck.terms.symbols import Number, Observable, Parameter, read_number
 from theorycheck.terms.values import value
 
-_LEAST_RUNGS = 4
+Reaches = Callable[[Fraction], Asking[bool]]
+"""Whether a run with this value of the parameter reaches the level."""
+
 _MOST_HALVINGS = 16
+
+
+class NotFound(Exception):
+    """The search has no answer, for the reason given."""
+
+
+@dataclass(frozen=True)
+class Bisection:
+    """A search in the logarithm, from an end that should be `short` of the level to one that should reach it.
+
+    It takes the outcome to cross the level once.
+    """
+
+    short: Fraction
+    reaching: Fraction
+    halvings: int
+
+    @property
+    def width(self) -> float:
+        """Of the last bracket, in the logarithm. The brackets cover the range with one to spare."""
+        return math.log(self.reaching / self.short) / ((1 << self.halvings) - 1)
+
+    def _value(self, place: float) -> Fraction:
+        return Fraction(f"{float(self.short) * math.exp(place * self.width):.6g}")
+
+    def search(self, reaches: Reaches, shift: float) -> Asking[float]:
+        """The middle of the last bracket, with every bracket moved back by `shift` of its width.
+
+        With `shift` uniform on [0, 1) the rounding has mean zero and differs between seeds, so an interval
+        over seeds covers it. Fixed brackets would give every seed the same error, and no spread to show it.
+        """
+        low, high = 0, 1 << self.halvings
+        for _ in range(self.halvings):
+            middle = (low + high) // 2
+            low, high = (low, middle) if (yield from reaches(self._value(middle - shift))) else (middle, high)
+        # An end is run only if no other run has shown the crossing to be on this side of it.
+        if low == 0 and (yield from reaches(self.short)):
+            raise NotFound("reached the level over the whole range")
+        if high == 1 << self.halvings and not (yield from reaches(self.reaching)):
+            raise NotFound("reached the level nowhere in the range")
+        return float(self._value(low + 0.5 - shift))
 
 
 def _excess(climb: Climb, kind: str) -> float:
@@ -90,7 +140,7 @@ class Boundary(GridCheck):
         if len({self.of, self.along, *self.left_out}) < 2 + len(self.left_out):
             raise InputError(f"{self.id} varies one parameter in two ways")
         printed = expanded(closed(self.order.of, f"the order of {self.id}"))
-        plain = self.order.kind in ("O", "Omega", "Theta") and not self.order.tilde
+        plain = self.order.kind in SIGNS_AGAINST and not self.order.tilde
         if not plain or printed.has(Observable, sympy.log, self.of):
             raise InputError(
                 f"{self.id} needs O, Omega or Theta of a power of the other parameters, and no log"
@@ -100,8 +150,8 @@ class Boundary(GridCheck):
             raise InputError(f"{self.id} needs two different positive ends, of a parameter that is not whole")
         rungs = [self.along.read(rung) for rung in self.rungs]
         rising = {a < b for a, b in itertools.pairwise(rungs)}
-        if len(set(rungs)) < max(len(rungs), _LEAST_RUNGS) or len(rising) > 1 or min(rungs) <= 0:
-            raise InputError(f"{self.id} needs {_LEAST_RUNGS} or more different positive rungs, in order")
+        if len(set(rungs)) < max(len(rungs), FEWEST_RUNGS) or len(rising) > 1 or min(rungs) <= 0:
+            raise InputError(f"{self.id} needs {FEWEST_RUNGS} or more different positive rungs, in order")
         if not 2 <= self.halvings <= _MOST_HALVINGS:
             raise InputError(f"{self.id} needs from 2 to {_MOST_HALVINGS} halvings")
         if self.seeds is not None and self.seeds < 2:
@@ -160,7 +210,7 @@ class Boundary(GridCheck):
             return _Searched(crossings, unsettled(reason, by=remedy))
         climb = Climb(np.array(self._places), measured, printed, printed)
         ruling = self._rule(climb)
-        (exponent, claimed), reach = climb.exponents(), climb.needed(1).exponent().mean.reach(PASS_LEVEL)
+        (exponent, claimed), reach = climb.exponents(), climb.needed(1).exponent().reach(PASS_LEVEL)
         if np.all(printed > 0):
             crossings = crossings.but(exponent=exponent, reach=reach, printed_exponent=claimed)
         reason = f"the exponent is {exponent:.2f} ± {reach:.2f}, printed {claimed:g}; {ruling.reason}"
@@ -190,21 +240,20 @@ class Boundary(GridCheck):
             printed = crossings[0].printed_exponent
             caveat = f"the measured exponent, {exponents}, differs from the printed {printed:g}"
             measured += "; the exponents differ"
-        each_case = [case.words(self.of.name) for case in cases]
         between = [float(self.of.read(end)) for end in self.between]
         sought = Sought(
             of=self.of.name, along=self.along.name, rungs=self._places, between=between, cases=crossings
         )
-        return Judgement(
-            ruling.verdict,
-            sentence(ruling.reason, caveat, method, *each_case, one_choice_of(self.untried)),
+        return Judgement.of(
+            ruling,
+            ruling.reason,
+            caveat,
+            method,
+            *(case.words(self.of.name) for case in cases),
+            one_choice_of(self.untried),
             basis="scaling",
             measured=measured if fitted else "no boundary found",
             regime=regime,
-            leans=ruling.leans,
-            settled_by=ruling.settled_by,
             reach=f"{self.along} to {self.rungs[-1]}",
-            evidence=Boundaries(
-                setting=setting.name, parameters=setting.written(), seeds=[*run_seeds], boundary=sought
-            ),
+            evidence=Boundaries.at(setting, run_seeds, boundary=sought),
         )

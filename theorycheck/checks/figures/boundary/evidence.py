@@ -54,9 +54,8 @@ class Sought(Datum):
         centre, height = statistics.geometric_mean(rungs), math.exp(statistics.fmean(logs.ys))
         for name, slope in (("fitted slope", case.exponent), ("printed slope", case.printed_exponent)):
             if slope is not None:
-                series.append(
-                    Marks(name, rungs, [height * (x / centre) ** slope for x in rungs], form="guide")
-                )
+                line = [height * (x / centre) ** slope for x in rungs]
+                series.append(Marks(name, rungs, line, form="guide"))
         return Chart(
             f"{assignments(case.at)}\n{case.fit}",
             self.along,
@@ -71,11 +70,9 @@ class Sought(Datum):
         rows = []
         for rung, middle, seeds in zip(self.rungs, case.middles, case.found, strict=True):
             answers = [each for each in seeds if not math.isnan(each)]
-            sizes = [
-                cell(middle) * (answers == [*seeds]),
-                *(cell(f(answers)) if answers else "" for f in (min, max)),
-            ]
-            rows.append([cell(rung), *sizes, str(len(seeds) - len(answers) or "")])
+            lost = len(seeds) - len(answers)
+            ends = [cell(end(answers)) if answers else "" for end in (min, max)]
+            rows.append([cell(rung), "" if lost else cell(middle), *ends, str(lost or "")])
         low, high = map(cell, self.between)
         return Section(
             f"The boundary in {self.of}{f' at {assignments(case.at)}' * bool(case.at)}: {case.verdict}",

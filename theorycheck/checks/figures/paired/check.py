@@ -1,16 +1,21 @@
 """A statement on the differences between an experiment's arms, against an effect size."""
 
+import itertools
+import statistics
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
 
+import numpy as np
 import sympy
 
 from theorycheck.account.words import assignments
-from theorycheck.checks.check import Asking, Context, Judgement, sentence, together
-from theorycheck.checks.figures.cases import (
+from theorycheck.checks.check import Asking, Context, Judgement, together
+from theorycheck.checks.figures.check import (
+    OUTCOME,
     Case,
+    FigureCheck,
     each_figure,
     one_choice_of,
     outcome_among,
@@ -18,8 +23,7 @@ from theorycheck.checks.figures.cases import (
     span,
     written,
 )
-from theorycheck.checks.figures.check import FigureCheck
-from theorycheck.checks.figures.paired.evidence import ARMS
+from theorycheck.checks.figures.paired.evidence import ARMS, Arm
 from theorycheck.checks.figures.paired.experiment import Experiment, Pairs
 from theorycheck.checks.figures.panels import GridPoint
 from theorycheck.checks.figures.rule import PerSeed, judge_mean, judge_over_choices
@@ -33,13 +37,24 @@ from theorycheck.checks.rules.ruling import (
     all_settled_by,
     unsettled,
 )
-from theorycheck.checks.sampling.samples import doubts_of, regime_of, seeds
+from theorycheck.checks.sampling.placing import regime_of
+from theorycheck.checks.sampling.samples import doubts_of, seeds
 from theorycheck.checks.sampling.sweep import Changes, Sweep, cases_of
 from theorycheck.errors import InputError
 from theorycheck.runs.machine.equipment import equipment_of
 from theorycheck.settings.setting import Setting
-from theorycheck.terms.printing.phrase import NewLine, Phrase, Written, for_each, joined, plain, sign
-from theorycheck.terms.symbols import Number, read_number, write_number
+from theorycheck.terms.printing.phrase import (
+    Mark,
+    NewLine,
+    Phrase,
+    Written,
+    for_each,
+    joined,
+    one_of,
+    plain,
+    sign,
+)
+from theorycheck.terms.symbols import Number, Parameter, read_number, write_number
 
 GAP = sympy.Symbol("gap")
 
@@ -80,7 +95,8 @@ class PairedCheck(FigureCheck):
         return self.experiment.on
 
     def _gap(self, pairs: Pairs, outcome: str) -> PerSeed:
-        return -pairs.gap(outcome) if self.lower else pairs.gap(outcome)
+        control, treatment = (PerSeed(pairs.numbers(arm, outcome)) for arm in ARMS)
+        return -(treatment - control) if self.lower else treatment - control
 
     @property
     def _size(self) -> float:
@@ -150,21 +166,15 @@ class PairedCheck(FigureCheck):
         reduced = None if equipment and equipment.on_gpu else design.on_cpu
         setting = setting.but(reduced.changes) if reduced else setting
         run_seeds = seeds(context, (reduced or design).seeds)
-        found = yield from together([design.pairs_at(setting, point, run_seeds) for point in design.points])
+        found = yield from together(
+            [design.pairs_at(setting, point, run_seeds) for point in cases_of(design.grid)]
+        )
         evidence = design.evidence(setting, run_seeds, found, reduced=reduced is not None)
-        judgement = partial(Judgement, basis="runs", regime=regime_of([setting], context))
+        judgement = partial(Judgement.of, basis="runs", regime=regime_of([setting], context))
         for outcome in self._outcomes:
-            if doubts := doubts_of(
-                [x for pairs in found for arm in ARMS for x in pairs.results[arm][outcome]]
-            ):
-                summary = sentence(f"no verdict: {doubts}")
-                return judgement(
-                    "inconclusive",
-                    summary,
-                    measured="nothing usable",
-                    settled_by=SOUND_RUNS,
-                    evidence=evidence,
-                )
+            if doubts := doubts_of([x for each in found for arm in ARMS for x in each.results[arm][outcome]]):
+                ruling = unsettled(f"no verdict: {doubts}", by=SOUND_RUNS)
+                return judgement(ruling, ruling.reason, measured="nothing usable", evidence=evidence)
         cases = self._cases(found)
         quantity, over = plain(self._quantity()), f"over {len(run_seeds)} paired seeds"
         means = span((case.mean.value for case in cases if case.mean), "{:+.3f}".format)
@@ -179,11 +189,107 @@ class PairedCheck(FigureCheck):
             ruling = self._rule(cases)
             measured += f"; shown to exceed {self._size:g} {passing(cases)}"
         figures = each_figure(f"{quantity} {over}", cases, _worded)
-        return judgement(
-            ruling.verdict,
-            sentence(ruling.reason, *figures, one_choice_of(self._untried())),
-            measured=measured,
-            leans=ruling.leans,
-            settled_by=ruling.settled_by,
-            evidence=evidence.but(effect=self._size, cases=[case.evidence() for case in cases]),
+        clauses = [ruling.reason, *figures, one_choice_of(self._untried())]
+        evidence = evidence.but(effect=self._size, cases=[case.evidence() for case in cases])
+        return judgement(ruling, *clauses, measured=measured, evidence=evidence)
+
+
+@dataclass(frozen=True, eq=False)
+class Gap(PairedCheck):
+    """Does the treatment of `experiment` beat the control by more than `effect`, at every point?
+
+    It is said of every outcome, unless `of` names one outcome or shown quantity, or several fair readings.
+    With `lower`, it says that the treatment has the smaller value.
+    """
+
+    def _quantity(self) -> Phrase:
+        return [GAP]
+
+    def _case(self, at: GridPoint, outcome: str, found: Sequence[Pairs]) -> Case:
+        (pairs,) = found
+        control, treatment = (statistics.fmean(pairs.numbers(arm, outcome)) for arm in ARMS)
+        detail = f"{treatment:.3f} against {control:.3f}" + ", where lower is claimed" * self.lower
+        return self._ruled(at, outcome, self._gap(pairs, outcome), detail)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GapGrowth(PairedCheck):
+    """Does the gap grow by more than `effect` from the first value of `along` to the last?
+
+    It does not pass if the gap is seen, at 95%, to shrink between two neighbouring values. `experiment`,
+    `of` and `lower` are as for a `Gap`.
+    """
+
+    along: Parameter
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if len(self.experiment.grid.get(self.along, ())) < 2:
+            raise InputError(f"{self.id} needs two or more values of {self.along} in its experiment's grid")
+
+    def _quantity(self) -> Phrase:
+        first, *_, last = self.experiment.grid[self.along]
+        ends = (
+            [GAP, Mark("(", "("), self.along, sign("="), Written(x), Mark(")", ")")] for x in (last, first)
         )
+        return joined(sign("-"), ends)
+
+    def _grid(self) -> Sweep:
+        return {each: values for each, values in self.experiment.grid.items() if each != self.along}
+
+    def _untried(self) -> Sequence[str]:
+        ours = [f"the range of {self.along}"] * (self.along in self.experiment.left_out)
+        return [*ours, *self.experiment.untried]
+
+    def _case(self, at: GridPoint, outcome: str, found: Sequence[Pairs]) -> Case:
+        gaps = [self._gap(pairs, outcome) for pairs in found]
+        detail = "gaps " + ", ".join(f"{gap.mean.value:+.3f}" for gap in gaps)
+        case = self._ruled(at, outcome, gaps[-1] - gaps[0], detail)
+        if case.ruling.verdict == "pass" and any((b - a).below(0) for a, b in itertools.pairwise(gaps)):
+            shrinks = unsettled("but it shrinks on the way", by=f"the authors' values of {self.along}")
+            return replace(case, ruling=shrinks)
+        return case
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class WiderRegion(PairedCheck):
+    """Does the treatment reach `level` on a share of the sweep that beats the control's by over `effect`?
+
+    The share is counted for each seed. With `lower`, a run reaches the level by being at most that.
+    `experiment` and `of` are as for a `Gap`.
+    """
+
+    level: Number
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        read_number("level", self.level)
+        if not self.experiment.sweep:
+            raise InputError(f"{self.id} needs an experiment with a sweep, to take a share of")
+
+    def _quantity(self) -> Phrase:
+        return [Mark("gap in share", r"\text{gap in share}")]
+
+    def _grid(self) -> Sweep:
+        return self.experiment.left_out
+
+    def _meaning(self) -> Phrase:
+        names, sweep = self.experiment.arm_names, self.experiment.sweep
+        points = joined(" and ", (one_of(each, values) for each, values in sweep.items()))
+        reached = [OUTCOME, sign("<=" if self.lower else ">="), Written(self.level)]
+        return [
+            f"gap in share = mean over paired seeds of (share with {names['treatment']}) - ",
+            *(f"(share with {names['control']})", NewLine()),
+            *("share = the fraction of ", *points, " at which ", *reached),
+        ]
+
+    def _shares(self, found: Sequence[Pairs], arm: Arm, outcome: str) -> PerSeed:
+        values = np.array([pairs.numbers(arm, outcome) for pairs in found])
+        level = float(read_number("level", self.level))
+        reached = values <= level if self.lower else values >= level
+        return PerSeed(reached.mean(axis=0).tolist())
+
+    def _case(self, at: GridPoint, outcome: str, found: Sequence[Pairs]) -> Case:
+        control, treatment = (self._shares(found, arm, outcome) for arm in ARMS)
+        detail = f"{treatment.mean.value:.3f} against {control.mean.value:.3f}"
+        return self._ruled(at, outcome, treatment - control, detail)

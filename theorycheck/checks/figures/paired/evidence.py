@@ -106,19 +106,12 @@ class Paired(OnSeeds):
         return [f"Arms: {told}."] * bool(told) + [f"The values of {ours} are our choice."] * bool(ours)
 
     def _curves(self, point: GridPoint) -> list[Panel]:
-        control, treatment = (each for each in self.curves or () if each.at == point)
-        return [
-            Chart(
-                assignments(point),
-                "step",
-                name,
-                [
-                    band(self.arms[x.arm], x.times, x.of[name].mean, x.of[name].reach)
-                    for x in (control, treatment)
-                ],
-            )
-            for name in control.of
-        ]
+        both = [each for each in self.curves or () if each.at == point]
+        charts: list[Panel] = []
+        for name in both[0].of:
+            series = [band(self.arms[x.arm], x.times, x.of[name].mean, x.of[name].reach) for x in both]
+            charts.append(Chart(assignments(point), "step", name, series))
+        return charts
 
     def _heat_maps(self, axes: Sequence[str], held: GridPoint, outcome: str) -> list[Panel]:
         def one(arm: Arm | None, name: str, quantity: str) -> HeatMap:
@@ -156,9 +149,7 @@ class Paired(OnSeeds):
             rows = [self._outcomes(x, held, y) for held in points(grid, without=[x or ""]) for y in outcomes]
             about = f"A chart of {' and '.join(outcomes)}" + f" against {x}" * bool(x)
             key = f"A marker is the mean over {seeds}, and a dot is one seed. A bar is the {INTERVAL}."
-        held = assignments(
-            {name: value for name, value in self.parameters.items() if name not in self.varied}
-        )
+        held = assignments({name: x for name, x in self.parameters.items() if name not in self.varied})
         provenance = [f"Setting: {held}."] * bool(held) + [str(self.images)] * bool(self.images)
         subset = self.images is not None and self.images.subset
         return Picture(

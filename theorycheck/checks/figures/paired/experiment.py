@@ -6,10 +6,9 @@ from typing import Any
 
 from theorycheck.account.words import assignments
 from theorycheck.checks.check import Asking, together
-from theorycheck.checks.figures.cases import written
+from theorycheck.checks.figures.check import written
 from theorycheck.checks.figures.curves import follow, reading_times
 from theorycheck.checks.figures.paired.evidence import ARMS, Arm, ArmCurves, ArmRuns, Images, Paired
-from theorycheck.checks.figures.rule import PerSeed
 from theorycheck.checks.sampling.samples import measure, steps
 from theorycheck.checks.sampling.sweep import Changes, Sweep, cases_of
 from theorycheck.errors import InputError
@@ -39,9 +38,6 @@ class Pairs:
 
     def numbers(self, arm: Arm, name: str) -> list[float]:
         return [each.value for each in self.results[arm][name]]
-
-    def gap(self, outcome: str) -> PerSeed:
-        return PerSeed(self.numbers("treatment", outcome)) - PerSeed(self.numbers("control", outcome))
 
     def evidence(self, arm: Arm) -> ArmRuns:
         numbers = {name: self.numbers(arm, name) for name in self.results[arm]}
@@ -102,10 +98,6 @@ class Experiment:
         return {**self.sweep, **self.left_out}
 
     @property
-    def points(self) -> Sequence[Changes]:
-        return cases_of(self.grid)
-
-    @property
     def quantities(self) -> dict[str, Quantity]:
         return {**self.outcomes, **self.shows}
 
@@ -123,13 +115,9 @@ class Experiment:
         arms = {arm: setting.but(point).but(changes) for arm, changes in self.changes.items()}
         times = {arm: reading_times(steps(None, arms[arm])) for arm in ARMS if self.curves}
         wanted: list[Asking[Any]] = [
-            *(measure(each, arms[arm], run_seeds, None) for arm in ARMS for each in self.quantities.values()),
-            *(
-                follow(each, arms[arm], run_seeds, times[arm])
-                for arm in times
-                for each in self.curves.values()
-            ),
+            measure(x, arms[arm], run_seeds, None) for arm in ARMS for x in self.quantities.values()
         ]
+        wanted += [follow(x, arms[arm], run_seeds, times[arm]) for arm in times for x in self.curves.values()]
         answers = iter((yield from together(wanted)))
         results = {arm: {name: next(answers) for name in self.quantities} for arm in ARMS}
         curves = [
@@ -144,21 +132,18 @@ class Experiment:
         self, setting: Setting, run_seeds: range, found: Sequence[Pairs], *, reduced: bool
     ) -> Paired:
         """`setting` is `on` as it was run."""
-        points = [
-            setting.but({**point, **arm}).point for point in self.points for arm in self.changes.values()
-        ]
-        evidence = Paired(
-            setting=setting.name,
-            parameters=setting.written(),
-            seeds=list(run_seeds),
+        grid = cases_of(self.grid)
+        points = [setting.but({**point, **arm}).point for point in grid for arm in self.changes.values()]
+        varied = {name for point in points for name in point if point[name] != setting.point.get(name)}
+        evidence = Paired.at(
+            setting,
+            run_seeds,
             reduced=reduced,
             arms=self.arm_names,
             changes={arm: written(changes) for arm, changes in self.changes.items()},
             outcomes=list(self.outcomes),
             left_out=[each.name for each in self.left_out],
-            varied=sorted(
-                {name for point in points for name in point if point[name] != setting.point.get(name)}
-            ),
+            varied=sorted(varied),
             runs=[pairs.evidence(arm) for pairs in found for arm in ARMS],
             curves=[each for pairs in found for each in pairs.curves] or None,
         )

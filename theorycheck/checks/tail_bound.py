@@ -1,35 +1,60 @@
 """A bound on a probability, against the true probability rather than a simulation."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 
 from sympy.core.relational import Relational
 
-from theorycheck.checks.check import Asking, Context, Judgement, sentence
-from theorycheck.checks.places import items_of, place_of
-from theorycheck.checks.planting.in_bounds import Clearance, room_at
+from theorycheck.account.account import Account, Section
+from theorycheck.account.words import Sentence, say
+from theorycheck.checks.check import Asking, Context, Judgement
+from theorycheck.checks.places import AtPlaces, Place, items_of, place_of, values
 from theorycheck.checks.planting.plantable import Ground, Mutant, Plantable
-from theorycheck.checks.planting.restating import restated
-from theorycheck.checks.rules.depth import DEEPER, DEEPEST, DEPTHS_NEEDED, Sighting, across_depths, holds_from
+from theorycheck.checks.planting.restating import Clearance, restated, room_at
+from theorycheck.checks.rules.depth import (
+    DEEPER,
+    DEEPEST,
+    DEPTHS_NEEDED,
+    Sighting,
+    across_depths,
+    holds_from,
+    with_that_constant,
+)
 from theorycheck.checks.rules.ruling import Ruling, unsettled
-from theorycheck.checks.sampling.depths import deeper_points, moved_far, with_that_constant
 from theorycheck.checks.sampling.mistakes import require_used
-from theorycheck.checks.sampling.samples import Sample, needs_depths, regime_of, samples
+from theorycheck.checks.sampling.placing import regime_of
+from theorycheck.checks.sampling.samples import Sample, deeper_points, moved_far, samples
 from theorycheck.checks.sampling.scope import from_depth, judged, over
 from theorycheck.checks.sampling.sweep import Sweep, cases_of, over_cases, require_values
-from theorycheck.checks.tail_bound.evidence import Tails, Worked
 from theorycheck.errors import InputError
 from theorycheck.settings.setting import Family, Setting
-from theorycheck.solvers.decision import Decision
+from theorycheck.solvers.decision import Decision, Outcome
 from theorycheck.solvers.tails.decide import decide_tail, log_probability
 from theorycheck.terms.formula import Relation
 from theorycheck.terms.operators import expanded, term
 from theorycheck.terms.printing.phrase import Phrase, where
 from theorycheck.terms.values import Point, symbols_at
 
-_HOLDS = "the true probability meets the bound at every point tried"
+
+class Worked(Place):
+    outcome: Outcome
+    certificate: Sequence[str]
+
+
+class Tails(AtPlaces):
+    shape = "tails"
+
+    points: Sequence[Worked]
+
+    def account(self, judgement: Judgement) -> Account:
+        lines = []
+        for each in self.points:
+            lines.append(say(f"{each.title}: {each.outcome} (", values(each.parameters), ")"))
+            lines += [Sentence([line], indent=2) for line in each.certificate]
+        shown = min(self.points, key=lambda each: each.outcome != "refuted")
+        return Account(sections=[self.setting(shown), Section("Points", lines)])
 
 
 @dataclass(frozen=True)
@@ -37,6 +62,10 @@ class _Decided:
     sample: Sample
     decision: Decision
     sighting: Sighting
+
+    def evidence(self, context: Context) -> Worked:
+        place = place_of(self.sample.setting, context)
+        return Worked(**place, outcome=self.decision.outcome, certificate=self.decision.certificate)
 
 
 def _clearance(bound: Relation, point: Point) -> Clearance:
@@ -56,6 +85,7 @@ class TailBound(Plantable):
     """
 
     planted_as = "tail"
+    trains = False
 
     relation: Relation
     _: KW_ONLY
@@ -73,12 +103,11 @@ class TailBound(Plantable):
     def _decided(self, sample: Sample) -> _Decided:
         relation = expanded(self.relation)
         decision = decide_tail(relation, symbols_at(relation, sample.setting.point))
-        gap = math.nan
-        if decision.outcome == "refuted":
+        broken, gap = decision.outcome == "refuted", math.nan
+        if broken:
             with suppress(InputError):  # A side is negative.
                 lhs, rhs = (log_probability(x, symbols_at(x, sample.setting.point)) for x in relation.args)
                 gap = abs(lhs - rhs)
-        broken = decision.outcome == "refuted"
         return _Decided(sample, decision, Sighting(sample.depth, broken, int(broken), gap=gap))
 
     def _as_far_as_decided(self, deeper: Iterable[Sample]) -> list[_Decided]:
@@ -97,21 +126,18 @@ class TailBound(Plantable):
             return found, unsettled(
                 "it is undefined, or too close to call, at a point", by="a written proof there"
             )
-        deep = needs_depths(regime_of([each.setting for each in planned], context), context)
+        deep = context.needs_depths(regime_of([each.setting for each in planned], context))
+        holds = Ruling("pass", "the true probability meets the bound at every point tried")
         if deep and isinstance(on, Family):
             found += self._as_far_as_decided(deeper_points(on, context))
             if found[-1].sighting.violated and found[-1].sample.depth == DEEPER[-1]:
                 found += self._as_far_as_decided(deeper_points(on, context, DEEPEST))
-        sightings, holds = [each.sighting for each in found], Ruling("pass", _HOLDS)
+            depth = holds_from([each.sighting for each in found])
+            if depth and self._is_constant(on, depth, context):
+                return [x for x in found if x.sample.depth >= depth], with_that_constant(depth, holds)
+        sightings = [each.sighting for each in found]
         if not any(each.violated for each in sightings):
             return found, holds
-        if (
-            deep
-            and isinstance(on, Family)
-            and (depth := holds_from(sightings))
-            and self._is_constant(on, depth, context)
-        ):
-            return [each for each in found if each.sample.depth >= depth], with_that_constant(depth, holds)
         failure = Ruling("fail", "the true probability breaks the bound")
         return found, across_depths(sightings, failure) if deep else failure
 
@@ -119,14 +145,9 @@ class TailBound(Plantable):
         """Whether that depth also does far from the values that the family holds."""
         with suppress(InputError):
             far = (
-                each.with_constants(context.constants).at(4 * depth)
-                for each in moved_far(family, self.relation)
+                x.with_constants(context.constants).at(4 * depth) for x in moved_far(family, self.relation)
             )
             return all(self._decided(Sample(each, depth, ())).decision.outcome == "proved" for each in far)
-        return False
-
-    @property
-    def trains(self) -> bool:
         return False
 
     def judge(self, context: Context) -> Asking[Judgement]:
@@ -137,24 +158,17 @@ class TailBound(Plantable):
         swept = over_cases(self.sweep, [ruling for _, ruling in by_case])
         quoted = [each.decision for each in by_case[swept.quoted][0]]
         proved = sum(each.decision.outcome == "proved" for each in decided)
-        points = [
-            Worked(
-                **place_of(x.sample.setting, context),
-                outcome=x.decision.outcome,
-                certificate=x.decision.certificate,
-            )
-            for x in decided
-        ]
         told = quoted if len(quoted) <= DEPTHS_NEEDED else [quoted[0], quoted[-1]]
-        judgement = Judgement(
-            swept.ruling.verdict,
-            sentence(swept.opening, *(each.summary for each in told), swept.ruling.reason),
+        judgement = Judgement.of(
+            swept.ruling,
+            swept.opening,
+            *(each.summary for each in told),
+            swept.ruling.reason,
             basis="counterexample" if any(each.outcome == "refuted" for each in quoted) else "proof",
             measured=f"holds at {proved} of {len(decided)} points",
             regime=regime_of([each.sample.setting for each in decided], context),
-            settled_by=swept.ruling.settled_by,
             reach=from_depth(of_case[0].sample for of_case, _ in by_case),
-            evidence=Tails(points=points, assumption=items_of(context)),
+            evidence=Tails(points=[each.evidence(context) for each in decided], assumption=items_of(context)),
         )
         return over((each.sample.setting.point for each in decided), judgement)
 

@@ -1,1 +1,0 @@
-"""`TailBound`: a bound on a probability, against the true probability."""
