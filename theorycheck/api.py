@@ -14,18 +14,16 @@ from theorycheck.checks.check import Check
 from theorycheck.checks.drift.check import ExpectedDrift, ObservedDrift
 from theorycheck.checks.figures.boundary.check import Boundary
 from theorycheck.checks.figures.level import Level
+from theorycheck.checks.figures.paired.check import Gap, GapGrowth, WiderRegion
 from theorycheck.checks.figures.paired.experiment import Experiment, Reduced
-from theorycheck.checks.figures.paired.gap import Gap, GapGrowth
-from theorycheck.checks.figures.paired.wider_region import WiderRegion
 from theorycheck.checks.mean_bound.check import MeanBound
 from theorycheck.checks.probe.check import Probe
 from theorycheck.checks.readings import Readings
 from theorycheck.checks.satisfiable import Satisfiable
 from theorycheck.checks.scaling.check import Scaling
 from theorycheck.checks.step.asymptotic import Asymptotic
-from theorycheck.checks.step.inequality import Identity, Inequality
-from theorycheck.checks.step.scan import Scan
-from theorycheck.checks.tail_bound.check import TailBound
+from theorycheck.checks.step.inequality import Identity, Inequality, Scan
+from theorycheck.checks.tail_bound import TailBound
 from theorycheck.errors import InputError
 from theorycheck.report.illustrated import write_markdown
 from theorycheck.report.model import Report

@@ -20,7 +20,7 @@ from theorycheck.checks.readings import AllRead
 from theorycheck.checks.satisfiable import Points
 from theorycheck.checks.scaling.evidence import Ladders
 from theorycheck.checks.step.evidence import Solved
-from theorycheck.checks.tail_bound.evidence import Tails
+from theorycheck.checks.tail_bound import Tails
 from theorycheck.report.model import CheckResult, ClaimResult, Clause, Report
 
 _log = logging.getLogger("theorycheck")
