@@ -134,8 +134,8 @@ def _along_the_sweep(question: Question, sweep: Sweep, context: Context) -> Iter
 
 
 @dataclass
-class Constants:
-    """Those in one check's relation. `feet` has the first setting of each case of its sweep."""
+class Calibrator:
+    """Of the constants in one check. `feet` has the first setting of each case of its sweep."""
 
     relation: Relation
     on: Setting | Family

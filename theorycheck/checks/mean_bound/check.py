@@ -8,7 +8,7 @@ import numpy as np
 import sympy
 
 from theorycheck.checks.check import Asking, Context, Judgement, together
-from theorycheck.checks.constants import Constants
+from theorycheck.checks.constants import Calibrator
 from theorycheck.checks.mean_bound.evidence import BothSides, Means
 from theorycheck.checks.mean_bound.rule import Comparison, Side, Weighed, judge_bound, judge_equation
 from theorycheck.checks.places import items_of, runs_of
@@ -164,7 +164,7 @@ class MeanBound(Probe):
 
     def judge(self, context: Context) -> Asking[Judgement]:
         feet = [each[0].setting for each in self._planned(context)]
-        constants = Constants(
+        constants = Calibrator(
             self.relation, self.on, self.sweep, feet, self.horizon, context, in_expectation=True
         )
         points = yield from constants.choose()

@@ -9,7 +9,7 @@ from typing import Any, Self
 import sympy
 
 from theorycheck.checks.check import Asking, Context, Judgement, together
-from theorycheck.checks.constants import Constants
+from theorycheck.checks.constants import Calibrator
 from theorycheck.checks.places import items_of
 from theorycheck.checks.planting import cost
 from theorycheck.checks.planting.plantable import Ground, LeftOut, Mutant, Plantable
@@ -184,7 +184,7 @@ class Probe(Plantable):
     def judge(self, context: Context) -> Asking[Judgement]:
         planned = self._planned(context)
         feet = [each[0].setting for each in planned]
-        constants = Constants(self.relation, self.on, self.sweep, feet, self.horizon, context)
+        constants = Calibrator(self.relation, self.on, self.sweep, feet, self.horizon, context)
         points = yield from constants.choose()
         askers = [
             together([self._batch(point, context, sample) for sample in of_case])
