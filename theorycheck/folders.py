@@ -4,16 +4,27 @@ import importlib.machinery as machinery
 import importlib.util
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+SITES = frozenset(("site-packages", "dist-packages"))
 _PREFIX = "theorycheck_folder_"
 
 _begun: dict[str, None] = {}
 """The modules of the latest suite, in the order in which they began to run."""
+
+
+def is_installed(path: Path) -> bool:
+    return not SITES.isdisjoint(path.parts)
+
+
+def module_files() -> dict[str, str]:
+    """Of each module that is loaded. Asking a lazy module for an attribute would load it."""
+    files = {name: getattr(each, "__dict__", {}).get("__file__") for name, each in list(sys.modules.items())}
+    return {name: file for name, file in files.items() if isinstance(file, str)}
 
 
 class _Uncached(machinery.SourceFileLoader):
@@ -53,16 +64,12 @@ class Folder:
     def holds(self, file: str) -> bool:
         """An environment that is kept inside the folder is no part of the suite."""
         inside = file.startswith(str(self.path)) and Path(file).is_relative_to(self.path)
-        return inside and not {"site-packages", "dist-packages"} & set(
-            Path(file).relative_to(self.path).parts
-        )
+        return inside and not is_installed(Path(file).relative_to(self.path))
 
-    def loaded(self) -> Iterator[tuple[str, Path]]:
-        """Each of its modules that has been imported, with its file."""
-        for name, module in list(sys.modules.items()):
-            file = getattr(module, "__dict__", {}).get("__file__")
-            if isinstance(file, str) and self.holds(file) and self._answers_to(name, Path(file)):
-                yield name, Path(file)
+    def loaded(self) -> dict[str, Path]:
+        """The file of each of its modules that has been imported."""
+        held = {name: Path(file) for name, file in module_files().items() if self.holds(file)}
+        return {name: file for name, file in held.items() if self._answers_to(name, file)}
 
     def _answers_to(self, name: str, file: Path) -> bool:
         return name.partition(".")[0] in (self.name, file.relative_to(self.path).parts[0].removesuffix(".py"))
@@ -77,7 +84,7 @@ def _drop(folder: Folder, *, whole: bool) -> None:
     """Unless it goes `whole`, it stays a package, and only gives up its bare names."""
     if str(folder.path) in sys.path:
         sys.path.remove(str(folder.path))
-    for name, _ in list(folder.loaded()):
+    for name in folder.loaded():
         if whole or not name.startswith(_PREFIX):
             del sys.modules[name]
     if whole:
@@ -115,8 +122,7 @@ def mount_path(path: Path) -> Folder:
 
 def unloaded(folders: tuple[Folder, ...]) -> Callable[[str], bool]:
     """Whether a file is of one of `folders`, and is no module's any more."""
-    files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
-    loaded = {file for file in files if isinstance(file, str)}
+    loaded = set(module_files().values())
     return lambda file: file not in loaded and any(each.holds(file) for each in folders)
 
 

@@ -1,12 +1,11 @@
 """Keeping standard output for the result, whatever a suite's Python, its C code or its subprocesses print."""
 
+import ctypes
 import io
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
-from functools import cache
-from typing import Any
 
 _OUTPUT, _ERROR = 1, 2
 
@@ -18,13 +17,6 @@ def encode_as_utf8() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
-@cache
-def _c_library() -> Any:
-    import ctypes
-
-    return ctypes.CDLL(None)
-
-
 def flush() -> None:
     """Python's buffers and C's."""
     for stream in (sys.stdout, sys.__stdout__, sys.stderr):
@@ -32,7 +24,7 @@ def flush() -> None:
             if stream:
                 stream.flush()
     if os.name == "posix":
-        _c_library().fflush(None)
+        ctypes.CDLL(None).fflush(None)
 
 
 class _Unclosable(io.BufferedWriter):

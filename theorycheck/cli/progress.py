@@ -15,21 +15,8 @@ _SECONDS_BETWEEN_LINES = 20
 _LONG = 10
 """A run is named once it has lasted so many seconds."""
 
-
-@dataclass
-class _Progress:
-    show: Callable[[int, int, str], None]
-    """Given the counts, and what is said of a long run."""
-    done: int = 0
-    total: int = 0
-
-    def count(self, done: int, total: int) -> None:
-        self.done, self.total = done, total
-        self.show(done, total, "")
-
-    def linger(self, run: str, seconds: float) -> None:
-        if seconds >= _LONG:
-            self.show(self.done, self.total, f"{run} has run for {seconds:.0f} s")
+_Show = Callable[[int, int, str], None]
+"""Given the counts, and what is said of a long run."""
 
 
 @dataclass
@@ -45,9 +32,9 @@ class _Lines:
 
 
 @contextmanager
-def _shown() -> Iterator[_Progress]:
+def _shown() -> Iterator[_Show]:
     if not sys.stderr.isatty():
-        yield _Progress(_Lines())
+        yield _Lines()
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -57,17 +44,24 @@ def _shown() -> Iterator[_Progress]:
     columns = (_HEADING, BarColumn(20), MofNCompleteColumn(), TimeElapsedColumn(), named)
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", visible=False)
-
-        def show(done: int, total: int, long: str) -> None:
-            bar.update(
-                task, completed=done, total=total, description=long, visible=done < total or bool(long)
-            )
-
-        yield _Progress(show)
+        yield lambda done, total, long: bar.update(
+            task, completed=done, total=total, description=long, visible=done < total or bool(long)
+        )
 
 
 @contextmanager
 def as_a_command(options: "Options") -> Iterator["Options"]:
     """With progress shown, and with no trainer in the command's own process."""
-    with _shown() as progress:
-        yield replace(options, progress=progress.count, lingering=progress.linger, isolated=True)
+    latest = (0, 0)
+
+    def count(done: int, total: int) -> None:
+        nonlocal latest
+        latest = done, total
+        show(done, total, "")
+
+    def linger(run: str, seconds: float) -> None:
+        if seconds >= _LONG:
+            show(*latest, f"{run} has run for {seconds:.0f} s")
+
+    with _shown() as show:
+        yield replace(options, progress=count, lingering=linger, isolated=True)

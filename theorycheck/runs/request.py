@@ -2,7 +2,7 @@
 
 import math
 import pickle
-from collections.abc import Mapping
+from collections.abc import Generator, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
@@ -110,3 +110,17 @@ class Crashed:
     @classmethod
     def by(cls, error: BaseException) -> "Crashed":
         return cls(str(error) if type(error) is InputError else f"{type(error).__name__}: {error}")
+
+
+Result = Measured | Crashed
+
+Wanting = Generator[list[Request], list[Measured], Any]
+"""It yields requests, and is sent their results."""
+
+
+def by_run(requests: Iterable[Request]) -> dict[Run, dict[Measurement, None]]:
+    """Each once, in the order in which they were asked for."""
+    asked: dict[Run, dict[Measurement, None]] = {}
+    for request in requests:
+        asked.setdefault(request.run, {})[request.measurement] = None
+    return asked

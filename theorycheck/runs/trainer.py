@@ -166,11 +166,9 @@ class Traits:
 def traits_of(trainer: Trainer) -> Traits:
     if isinstance(own := getattr(trainer, "traits", None), Traits):
         return own
-    names = (name for name in ("title", "seeded", "ends", "self_contained") if hasattr(trainer, name))
-    said: dict[str, Any] = {"title": type(trainer).__name__} | {
-        name: getattr(trainer, name) for name in names
-    }
-    return Traits(trainer=trainer, given=trainer, **said)
+    names = ("title", "seeded", "ends", "self_contained")
+    said: dict[str, Any] = {name: getattr(trainer, name) for name in names if hasattr(trainer, name)}
+    return Traits(trainer=trainer, given=trainer, title=said.pop("title", type(trainer).__name__), **said)
 
 
 def is_seeded(trainer: Trainer) -> bool:

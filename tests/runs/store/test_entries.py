@@ -10,7 +10,7 @@ from stores import contents
 from theorycheck.cli.main import main
 from theorycheck.digests import digest
 from theorycheck.runs.store import entry
-from theorycheck.runs.store.store import MARKER, Store, StoreError
+from theorycheck.runs.store.store import MARKER, NAME, Store, StoreError
 
 KEY = f"things/{digest('one')}"
 
@@ -32,7 +32,7 @@ def test_any_key_stays_in_the_store(key, store):
     Store.open().put(key, 0)
     assert Store.open().get(key) == 0
     (path,) = store.parent.rglob("*.entry")
-    assert entry.NAME.fullmatch(path.relative_to(store).as_posix())
+    assert NAME.fullmatch(path.relative_to(store).as_posix())
 
 
 def folder_with_a_file(path):

@@ -54,25 +54,6 @@ def cifar_binary(content: bytes) -> Split:
     return Split(records[:, 1:].reshape(-1, *_CIFAR_SHAPE), _labels(records[:, 0]))
 
 
-class _ArraysOnly(pickle.Unpickler):
-    """A pickle can call any function that it names, so only those that rebuild an array are found."""
-
-    def find_class(self, module: str, name: str) -> Any:
-        admitted = {
-            ("numpy", "ndarray"): np.ndarray,
-            ("numpy", "dtype"): _plain_dtype,
-            ("numpy.core.multiarray", "_reconstruct"): _empty_array,
-            ("numpy.core.numeric", "_frombuffer"): _array_from_buffer,
-            # How Python 3 writes bytes under the protocol of the official files.
-            ("_codecs", "encode"): codecs.encode,
-        }
-        found = admitted.get((module.replace("._core.", ".core."), name))
-        if found is None:
-            raise ValueError(f"it asks for {module}.{name}, and only arrays are admitted")
-        # `_empty_array` ignores its arguments, and the class itself could build an array of pointers.
-        return None if found is np.ndarray else found
-
-
 def _plain_dtype(code: Any, *_: Any) -> np.dtype[Any]:
     dtype = np.dtype(code, copy=True)
     if dtype.kind not in "iu":
@@ -80,12 +61,28 @@ def _plain_dtype(code: Any, *_: Any) -> np.dtype[Any]:
     return dtype
 
 
-def _empty_array(*_: Any) -> NDArray[Any]:
-    return np.empty(0, np.uint8)
-
-
 def _array_from_buffer(buffer: bytes, dtype: np.dtype[Any], shape: tuple[int, ...], order: Any) -> Any:
     return np.frombuffer(buffer, dtype).reshape(shape, order=order)
+
+
+_ADMITTED = {
+    # The class itself could build an array of pointers, and `_reconstruct` here has no use for it.
+    "numpy.ndarray": None,
+    "numpy.dtype": _plain_dtype,
+    "numpy.core.multiarray._reconstruct": lambda *_: np.empty(0, np.uint8),
+    "numpy.core.numeric._frombuffer": _array_from_buffer,
+    # How Python 3 writes bytes under the protocol of the official files.
+    "_codecs.encode": codecs.encode,
+}
+
+
+class _ArraysOnly(pickle.Unpickler):
+    """A pickle can call any function that it names, so only those that rebuild an array are found."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if (key := f"{module}.{name}".replace("._core.", ".core.")) not in _ADMITTED:
+            raise ValueError(f"it asks for {module}.{name}, and only arrays are admitted")
+        return _ADMITTED[key]
 
 
 def cifar_python(content: bytes) -> Split:

@@ -75,12 +75,11 @@ def _files_under(root: Path, folder: re.Pattern[str], depth: int = _DEPTH) -> It
 
 def candidate_files() -> set[Path]:
     """Every file that a data set could be read from."""
-    root = data_folder()
+    if (root := data_folder()).is_file():
+        return {root}
     found = (path for folder in (_MNIST_FOLDER, _CIFAR_FOLDER) for path in _files_under(root, folder))
     names = (_MNIST_FILE, _CIFAR_FILE, _CIFAR_ARCHIVE)
-    return (
-        {root} if root.is_file() else {path for path in found if any(n.fullmatch(path.name) for n in names)}
-    )
+    return {path for path in found if any(name.fullmatch(path.name) for name in names)}
 
 
 def _read_mnist(root: Path) -> tuple[Split, Split] | None:
@@ -137,12 +136,8 @@ def _read_cifar(root: Path, source: PublicData) -> tuple[Split, Split] | None:
     copies: list[tuple[Split, Split]] = []
     lacking = ""
     for files in _cifar_copies(root):
-        batches = {
-            name.removesuffix(".bin"): file.parsed(
-                formats.cifar_binary if "." in name else formats.cifar_python
-            )
-            for name, file in sorted(files.items())
-        }
+        parse = {"": formats.cifar_python, ".bin": formats.cifar_binary}
+        batches = {Path(name).stem: files[name].parsed(parse[Path(name).suffix]) for name in sorted(files)}
         if missing := [name for name in ("data_batch_1", "test_batch") if name not in batches]:
             lacking = " and ".join(missing)
             continue

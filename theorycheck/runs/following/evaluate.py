@@ -62,7 +62,7 @@ class Frame:
         """A `Precise` for a quantity, a `Truth` for a relation."""
         common = self.readings.common
         if node.constant:
-            return common.constants.precise(node)
+            return common.constant(node).precise
         values = self._seen if 0 in node.free else self.known
         if node not in values:
             if node.temporal:
@@ -123,8 +123,12 @@ class Frame:
                 return self._power(*node.args)
             case op.MaxOver() if node.args[0].formula.is_Add:
                 return self._largest_sum(node.args[0].args, node.dimensions)
+            case op.MeanOver():
+                total = precise.total(terms := self(node.args[0]), node.dimensions)
+                return precise.divided(total, terms.high.size // total.high.size)
             case op.Reduction():
-                return reduced(expression, self(node.args[0]), node.dimensions)
+                over, _ = REDUCTIONS[type(expression)]
+                return over(self(node.args[0]), node.dimensions)
             case op.Where():
                 condition, then, otherwise = map(self, node.args)
                 chosen = precise.select(condition.score >= 0, then, otherwise)
@@ -154,7 +158,7 @@ class Frame:
     def _power(self, base: Subformula, exponent: Subformula) -> Precise:
         if not exponent.constant:
             return precise.exp(self(exponent) * precise.log(self(base)))
-        number = self.readings.common.constants.exact(exponent)
+        number = self.readings.common.constant(exponent).exact
         if number.is_Integer:
             return precise.power(self(base), int(number))
         rounded = float(self(exponent).high)
@@ -191,14 +195,13 @@ class Frame:
         return truth.quantify(self(body), node.dimensions, every=every)
 
 
-def reduced(reduction: op.Reduction, x: Precise, dimensions: tuple[int, ...]) -> Precise:
-    if isinstance(reduction, op.MaxOver | op.MinOver):
-        return (precise.largest if isinstance(reduction, op.MaxOver) else precise.smallest)(x, dimensions)
-    result = precise.total(x, dimensions)
-    if isinstance(reduction, op.MeanOver):
-        return result * precise.reciprocal(precise.exactly(np.float64(x.high.size // result.high.size)))
-    return result
-
+REDUCTIONS: dict[type, tuple[Any, Any]] = {
+    op.MaxOver: (precise.largest, precise.larger),
+    op.MinOver: (precise.smallest, lambda a, b: -precise.larger(-a, -b)),
+    op.SumOver: (precise.total, operator.add),
+    op.MeanOver: (precise.total, operator.add),
+}
+"""How each goes over the axes of an array, and how it joins two such results. A mean is divided last."""
 
 _FUNCTIONS: dict[type, Any] = {
     sympy.Add: lambda *terms: reduce(operator.add, terms),

@@ -10,8 +10,11 @@ from theorycheck.terms import operators as op
 from theorycheck.terms.formula import Formula
 from theorycheck.terms.sorts import Axis, t
 from theorycheck.terms.symbols import Observable
+from theorycheck.terms.values import Point, value
 
 Layout = tuple[Axis, ...]
+
+_OF_A_RUN = Observable, Axis, op.Where, op.At, op.RoundedUp
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -63,9 +66,7 @@ def _layout(formula: Formula) -> Layout:
 
 @cache
 def _node(formula: Formula, layout: Layout) -> Subformula:
-    constant = isinstance(formula, sympy.Expr) and not formula.has(
-        Observable, Axis, op.Where, op.At, op.RoundedUp
-    )
+    constant = isinstance(formula, sympy.Expr) and not formula.has(*_OF_A_RUN)
     args = () if constant else tuple(_node(part, layout) for part in formula.args)
     axes = formula.axes if isinstance(formula, Observable | op.Binder) else ()
     temporal = _is_temporal(formula)
@@ -108,3 +109,21 @@ def plan(formula: Formula) -> FormulaPlan:
     root = _node(formula, _layout(formula))
     nodes = tuple(dict.fromkeys(_inner_first(root)))
     return FormulaPlan(root, nodes, {node: _series(node) for node in nodes if node.temporal})
+
+
+def most_steps(formula: Formula, horizon: int, point: Point) -> float:
+    """The latest time that `formula` names, or `horizon` if that is earlier or the time is not known."""
+    if formula.has(op.First):
+        return horizon
+    parts = list(sympy.preorder_traversal(formula))
+    times = [part.args[1] for part in parts if isinstance(part, op.At)]
+    times += [part.window[1] for part in parts if isinstance(part, op.Binder) and part.window]
+    times = [time.args[0] + 1 if isinstance(time, op.RoundedUp) else time for time in times]
+    if not all(symbol.name in point for time in times for symbol in time.free_symbols):
+        return horizon
+    return min(horizon, max((value(time, point) for time in times), default=0))
+
+
+def waits_for_an_event(formula: Formula) -> bool:
+    """Such a run may stop long before `most_steps`."""
+    return formula.has(op.First) or any(each.window for each in formula.atoms(op.Exists))

@@ -102,6 +102,10 @@ def reciprocal(x: Precise) -> Precise:
     return Precise(*two_sum(guess, guess * residual.high), error + 8 * UNIT**2 / size)
 
 
+def divided(x: Precise, count: int) -> Precise:
+    return x * reciprocal(exactly(np.float64(count)))
+
+
 def power(x: Precise, exponent: int) -> Precise:
     if exponent < 0:
         return reciprocal(power(x, -exponent))

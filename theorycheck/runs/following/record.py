@@ -1,6 +1,8 @@
 """Train once, and take any number of measurements on the way."""
 
 import math
+import sys
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,15 +12,16 @@ import numpy as np
 from theorycheck.runs.following import precise
 from theorycheck.runs.following.elementwise import UNKNOWN
 from theorycheck.runs.following.evaluate import Frame, arranged
-from theorycheck.runs.following.meter import Meter
 from theorycheck.runs.following.plan import Subformula, plan
 from theorycheck.runs.following.sharing import Common, StretchCache
 from theorycheck.runs.following.truth import Truth
 from theorycheck.runs.following.watchers import QuantifierWatcher, Watcher, watcher
-from theorycheck.runs.request import DOUBTS, Crashed, Doubt, Measured, Measurement, Run
+from theorycheck.runs.request import DOUBTS, Crashed, Doubt, Measured, Measurement, Result, Run
 from theorycheck.runs.trainer import Demand, Diverged, Stretch, traits_of
 from theorycheck.terms import operators as op
 from theorycheck.terms.formula import Formula
+
+_OF_ROUNDING = ("unresolved", "undefined")
 
 
 class _Recording:
@@ -65,9 +68,8 @@ class _Recording:
         if not waits or not any(isinstance(side.formula, op.RoundedUp) for side in root.args):
             return None
         known = {**self.known, waits[0]: precise.exactly(np.float64(frame.stop))}
-        at_best = self._judged(
-            Frame(known, frame.readings, frame.start, frame.stop)(root), frame.stop - 1, None
-        )
+        truth = Frame(known, frame.readings, frame.start, frame.stop)(root)
+        at_best = self._judged(truth, frame.stop - 1, None)
         return at_best if at_best.holds is False else None
 
     def finish(self, *, diverged: bool = False) -> Measured:
@@ -88,7 +90,7 @@ class _Recording:
         return Measured(steps, doubt or "undefined", math.inf if doubt == "censored" else math.nan)
 
     def _judged(self, truth: Truth, steps: int, doubt: Doubt | None) -> Measured:
-        score, margin, tolerance, lhs, rhs, time = (float(part.item()) for part in truth.parts)
+        score, margin, tolerance, lhs, rhs, when = (float(part.item()) for part in truth.parts)
         if score != UNKNOWN:
             doubt = None
         elif doubt is None or (doubt == "uncovered" and not math.isfinite(margin)):
@@ -99,15 +101,15 @@ class _Recording:
             history = {
                 "window": [last.begin, math.inf if last.end is None else last.end],
                 "first_violation": last.first_violation,
-                "violated_for": last.streak if last.every and not last.snapshots_only else 0,
+                "violated_for": last.streak if last.every and not last.formula.snapshots_only else 0,
                 "trace": [list(row) for row in last.trace.values()],
             }
         holds = None if doubt else score >= 0
-        return Measured(steps, doubt, math.nan, holds, margin, tolerance, lhs, rhs, time, **history)
+        return Measured(steps, doubt, math.nan, holds, margin, tolerance, lhs, rhs, when, **history)
 
 
-def _follow(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Crashed]:
-    results: dict[int, Measured | Crashed] = {}
+def _follow(run: Run, measurements: Sequence[Measurement]) -> list[Result]:
+    results: dict[int, Result] = {}
     active = dict(enumerate(map(_Recording, measurements)))
     common = Common(run, (recording.plan for recording in active.values()))
 
@@ -143,17 +145,12 @@ def _follow(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Cr
     return [results[index] for index in range(len(measurements))]
 
 
-def _second_look(
-    first: Measured | Crashed, plain: Measured | Crashed, formula: Formula
-) -> Measured | Crashed:
+def _second_look(first: Result, plain: Result, formula: Formula) -> Result:
     """`plain` takes the trainer's values at face value. A for-all may go on until both sides underflow."""
     if isinstance(first, Crashed) or isinstance(plain, Crashed):
         return first
-    if (
-        plain.doubt == "unresolved"
-        and isinstance(formula, op.ForAll)
-        and abs(plain.lhs) + abs(plain.rhs) < 1e-30
-    ):
+    underflows = plain.doubt == "unresolved" and abs(plain.lhs) + abs(plain.rhs) < 1e-30
+    if underflows and isinstance(formula, op.ForAll):
         return replace(plain, doubt=None, holds=True) if plain.margin >= 0 else first
     if plain.doubt:
         return first
@@ -162,17 +159,25 @@ def _second_look(
     return plain if plain.holds else replace(first, doubt="rounding")
 
 
-def record(run: Run, measurements: Sequence[Measurement]) -> list[Measured | Crashed]:
+def _peak_bytes() -> int:
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+def record(run: Run, measurements: Sequence[Measurement]) -> list[Result]:
     """The run lasts until each measurement is settled or at its horizon. A crash in one spares the rest.
 
     The rounding inside a function can withhold a violation, but not a relation that holds as it stands.
     """
-    meter = Meter()
+    began, peak, modules = time.process_time(), _peak_bytes(), len(sys.modules)
     results = _follow(run, measurements)
-    spent = meter.read()
-    doubted = [
-        k for k, each in enumerate(results) if getattr(each, "doubt", None) in ("unresolved", "undefined")
-    ]
+    spent = [round(time.process_time() - began, 3), float(_peak_bytes() - peak)]
+    if len(sys.modules) > modules:  # Importing a library costs more than most runs do.
+        spent = []
+    doubted = [k for k, each in enumerate(results) if getattr(each, "doubt", None) in _OF_ROUNDING]
     if doubted and (plain := traits_of(run.trainer).at_face_value):
         again = _follow(replace(run, trainer=plain), [measurements[k] for k in doubted])
         for k, result in zip(doubted, again, strict=True):

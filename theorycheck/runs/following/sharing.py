@@ -4,10 +4,10 @@ Only values that the run alone fixes are kept here. So no result depends on whic
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 import sympy
@@ -23,42 +23,30 @@ from theorycheck.terms.values import exact_value
 _FIXED, _TRAINED = Rounding(0.0), Rounding(ROUNDING)
 
 
-class Constants:
-    """The formulas in the parameters alone, at one point. Every seed asks for the same ones."""
-
-    def __init__(self, values: tuple[tuple[str, Fraction], ...]) -> None:
-        self._point = dict(values)
-        self._found: dict[Subformula, tuple[Quantity, Precise]] = {}
-
-    def exact(self, node: Subformula) -> Quantity:
-        return self._both(node)[0]
-
-    def precise(self, node: Subformula) -> Precise:
-        return self._both(node)[1]
-
-    def _both(self, node: Subformula) -> tuple[Quantity, Precise]:
-        if node not in self._found:
-            number = exact_value(node.formula, self._point)
-            self._found[node] = number, _in_two_floats(number)
-        return self._found[node]
+class _Number(NamedTuple):
+    exact: Quantity
+    precise: Precise
 
 
-def _in_two_floats(number: Quantity) -> Precise:
-    high = np.float64(number)
+def _number(exact: Quantity) -> _Number:
+    high = np.float64(exact)
     if not np.isfinite(high):
-        return Precise(high, None, 0.0)
-    low = np.float64(number - sympy.Rational(*Fraction(high).as_integer_ratio()))
-    return Precise(high, low, UNIT * abs(low))
+        return _Number(exact, Precise(high, None, 0.0))
+    low = np.float64(exact - sympy.Rational(*Fraction(high).as_integer_ratio()))
+    return _Number(exact, Precise(high, low, UNIT * abs(low)))
 
 
-_constants_at = lru_cache(maxsize=256)(Constants)
+@lru_cache(maxsize=256)
+def _constants_at(values: tuple[tuple[str, Fraction], ...]) -> Callable[[Subformula], _Number]:
+    """The formulas in the parameters alone, at one point. Every seed asks for the same ones."""
+    return cache(lambda node: _number(exact_value(node.formula, dict(values))))
 
 
 class Common:
     """For the whole of one run."""
 
     def __init__(self, run: Run, plans: Iterable[FormulaPlan]) -> None:
-        self.constants = _constants_at(run.values)
+        self.constant = _constants_at(run.values)
         uses = Counter(node for each in plans for node in each.nodes if not node.waits)
         self.repeated = {node for node, count in uses.items() if count > 1}
         self.timeless: dict[Subformula, Any] = {}

@@ -9,10 +9,11 @@ import numpy as np
 from theorycheck.errors import InputError
 from theorycheck.runs.following import precise, truth
 from theorycheck.runs.following.elementwise import UNKNOWN
-from theorycheck.runs.following.evaluate import Frame, Pending, reduced
+from theorycheck.runs.following.evaluate import REDUCTIONS, Frame, Pending
 from theorycheck.runs.following.plan import Subformula
 from theorycheck.runs.following.precise import Precise
 from theorycheck.runs.following.truth import Truth
+from theorycheck.runs.request import Doubt
 from theorycheck.terms import operators as op
 
 NO_VALUE = precise.exactly(np.float64("nan"))
@@ -28,19 +29,21 @@ def _time(frame: Frame, expression: Subformula) -> float | None:
 
 
 class Watcher(ABC):
+    settled = False
+    due: float = 0
+    """It has nothing to do before this time."""
+    doubt: Doubt | None = "censored"
+    """Why there is no full answer."""
+    value = NO_VALUE
+
     def __init__(self, node: Subformula) -> None:
         self.node, self.formula, self.body = node, node.formula, node.args[0]
-        self.settled = False
-        self.due: float = 0
-        """It has nothing to do before this time."""
-        self.doubt: str | None = None
-        """Why there is no full answer: `censored`, `uncovered`, `empty` or `undefined`."""
 
     @abstractmethod
     def watch(self, frame: Frame) -> None: ...
 
-    @abstractmethod
-    def result(self) -> Any: ...
+    def result(self) -> Precise | Truth:
+        return NO_VALUE if self.doubt else self.value
 
     def _evaluate(self, frame: Frame, body: Subformula) -> Any:
         try:
@@ -53,10 +56,6 @@ class Watcher(ABC):
 
 
 class AtWatcher(Watcher):
-    def __init__(self, node: Subformula) -> None:
-        super().__init__(node)
-        self.value, self.doubt = NO_VALUE, "censored"
-
     def watch(self, frame: Frame) -> None:
         time = _time(frame, self.node.args[1])
         if time is None or time > frame.stop - 1:
@@ -72,17 +71,11 @@ class AtWatcher(Watcher):
         moment = frame.during(step, step + 1, single=True)
         self.value, self.doubt = self._evaluate(moment, self.body), None
 
-    def result(self) -> Precise:
-        return self.value
-
 
 class FirstWatcher(Watcher):
     """Finds the first time at which it surely holds. Its error is the wait since it first may have."""
 
-    def __init__(self, node: Subformula) -> None:
-        super().__init__(node)
-        self.value, self.doubt = NO_VALUE, "censored"
-        self._earliest: int | None = None
+    _earliest: int | None = None
 
     def watch(self, frame: Frame) -> None:
         series = self._evaluate(frame, self.body)
@@ -98,21 +91,14 @@ class FirstWatcher(Watcher):
             time = np.float64(frame.start + ends[0])
             self.value, self.doubt = Precise(time, 0.0, time - self._earliest), None
 
-    def result(self) -> Precise:
-        return self.value
-
 
 class WindowWatcher(Watcher):
     """Passes on the part of each stretch that lies in the window."""
 
-    def __init__(self, node: Subformula) -> None:
-        super().__init__(node)
-        self.doubt = "censored"
-        self.begin = 0
-        self.steps = 0
-        self.end: float | None = None
-        self.snapshots_only: bool = self.formula.snapshots_only
-        self._opening: float | None = None
+    begin = 0
+    end: float | None = None
+    steps = 0
+    _opening: float | None = None
 
     @abstractmethod
     def take(self, frame: Frame) -> None: ...
@@ -130,13 +116,13 @@ class WindowWatcher(Watcher):
             self.settled, self.doubt = True, "undefined" if math.isnan(begin + end) else "empty"
             return
         self.begin = max(math.ceil(begin), 0)
-        (self._take_snapshots if self.snapshots_only else self._take_steps)(frame, end)
+        (self._take_snapshots if self.formula.snapshots_only else self._take_steps)(frame, end)
         if end < frame.stop:
             self.settled, self.doubt = True, None
 
     def _take_between(self, frame: Frame, start: int, stop: int) -> None:
         self.doubt = "uncovered"
-        self.take(frame.during(start, stop, single=self.snapshots_only))
+        self.take(frame.during(start, stop, single=self.formula.snapshots_only))
         self.steps += stop - start
 
     def _take_steps(self, frame: Frame, end: float) -> None:
@@ -159,27 +145,14 @@ class WindowWatcher(Watcher):
 
 
 class ReductionWatcher(WindowWatcher):
-    value: Precise | None = None
-
     def take(self, frame: Frame) -> None:
-        values = self._evaluate(frame, self.body)
-        if isinstance(self.formula, op.MaxOver | op.MinOver):
-            part = reduced(self.formula, values, (0,))
-            if self.value is not None and isinstance(self.formula, op.MaxOver):
-                part = precise.larger(self.value, part)
-            elif self.value is not None:
-                part = -precise.larger(-self.value, -part)
-        else:
-            part = precise.total(values, (0,))
-            part = part if self.value is None else self.value + part
-        self.value = part
+        over, join = REDUCTIONS[type(self.formula)]
+        part = over(self._evaluate(frame, self.body), (0,))
+        self.value = join(self.value, part) if self.steps else part
 
-    def result(self) -> Precise:
-        if self.doubt or self.value is None:
-            return NO_VALUE
-        if isinstance(self.formula, op.MeanOver):
-            return self.value * precise.reciprocal(precise.exactly(np.float64(self.steps)))
-        return self.value
+    def result(self) -> Precise | Truth:
+        averaged = isinstance(self.formula, op.MeanOver) and not self.doubt
+        return precise.divided(self.value, self.steps) if averaged else super().result()
 
 
 class BinWatcher(WindowWatcher):
@@ -195,9 +168,7 @@ class BinWatcher(WindowWatcher):
         ones = np.where(np.isfinite(place), 1.0, np.nan)
         rows = [np.bincount(bins, row.ravel(), len(edges.args) + 1) for row in (ones, *weights)]
         self.sums = self.sums + np.array(rows)
-
-    def result(self) -> Precise:
-        return NO_VALUE if self.doubt else precise.exactly(self.sums)
+        self.value = precise.exactly(self.sums)
 
 
 class TableWatcher(WindowWatcher):

@@ -14,6 +14,40 @@ from theorycheck.terms.symbols import Observable
 
 _LONGEST = 256
 
+_CLOCKS = (
+    *("steps", "n_steps", "num_steps", "max_steps", "T", "iterations", "iters", "n_iter", "n_iters"),
+    *("num_iters", "max_iter", "rounds", "epochs"),
+)
+"""The names that count updates, the surest first. They are tried if the setting names no `length`."""
+
+
+def clock_of(counts: Mapping[str, int], rows: int | None) -> str:
+    """Which of the whole-number parameters is the number of updates. Empty if none is."""
+    if named := [name for name in _CLOCKS if name in counts]:
+        return named[0]
+    if rows is None:
+        return next(iter(counts)) if len(counts) == 1 else ""
+    if rows - 1 in counts.values():
+        return ""
+    return next((name for name, count in counts.items() if count == rows > 1), "")
+
+
+def row_mistake(clock: str, steps: int, rows: int, rows_at: Callable[[int], int | None]) -> InputError | None:
+    """`rows_at` gives the rows of a run of so many steps, or None if that run cannot be made.
+
+    Too few rows may mean that it stopped early, that it left out the start, or that it logs every tenth step.
+    The last two would shift every time. They are told from the first by asking it for a shorter run.
+    """
+    if rows > steps:
+        return None
+    one_short = rows == steps and (rows_at(steps + 1), rows_at(max(rows - 2, 1))) != (rows, rows - 1)
+    if rows == 1 or one_short or (rows_at(rows - 1) or rows) < rows:
+        return InputError(
+            f"gave {rows} row{'s' * (rows != 1)} for {clock} = {steps}, but row t is the state after t "
+            f"updates, so {steps + 1} rows: give the start and every step"
+        )
+    return None
+
 
 def _numbers(value: Any) -> Array:
     """A copy, since a trainer may go on to change its array in place."""
@@ -95,9 +129,8 @@ class _Reader:
 
     def _checked(self, name: str, observable: Observable, result: Mapping[str, Any], timed: bool) -> Array:
         if name not in result:
-            raise InputError(
-                f"{self.trainer} gives no such array: {unknown('observable', name, map(str, result))}"
-            )
+            missing = unknown("observable", name, map(str, result))
+            raise InputError(f"{self.trainer} gives no such array: {missing}")
         if timed and _is_one_array(result[name]):
             raise InputError(f"{self.trainer} gave {name} as one array many times over: append a copy of it")
         try:
@@ -174,8 +207,7 @@ def tables(
     parts = _gathered if isinstance(result, Iterator) else _cut
     digits = dict.fromkeys(wanted, Digits())
     for start, stop, columns in parts(result, _Reader(wanted, trainer, length, misnumbered), fixed):
-        new = {name: each for name, each in columns.items() if not (start and name in fixed)}
-        digits = digits | {
-            name: digits[name].after(x) for name, x in new.items() if isinstance(x, np.ndarray)
-        }
+        sound = {name: each for name, each in columns.items() if isinstance(each, np.ndarray)}
+        new = sound.keys() - fixed if start else sound.keys()
+        digits = digits | {name: digits[name].after(sound[name]) for name in new}
         yield ArrayStretch(start, stop, columns, fixed, digits)

@@ -18,20 +18,25 @@ from types import CodeType
 from typing import Any
 
 from theorycheck.errors import InputError
-from theorycheck.runs.functions import rows
 from theorycheck.runs.functions.insides import WATCHED_LINES, Insides
 from theorycheck.runs.functions.repeating import drew, moved_from, seed_the_libraries, state_outside
-from theorycheck.runs.functions.tables import ArrayStretch, tables
+from theorycheck.runs.functions.tables import ArrayStretch, clock_of, row_mistake, tables
 from theorycheck.runs.functions.traits import FunctionTraits, code_of, innermost
 from theorycheck.runs.trainer import LENGTH, PYTHON_STEP, Demand, Values
 from theorycheck.source_line import SourceLine
 from theorycheck.terms.symbols import Observable, Parameter
+
+_Wanted = frozenset[Observable]
+_Stretches = Iterator[ArrayStretch]
 
 _COMPARED = 12
 """So many stretches of a function with no seed are made twice, to see that they repeat."""
 
 _YIELDED = 2
 """The stretches in which a generator makes its first updates."""
+
+_SHORT_RUN = 24
+"""The steps in which a generator's rows are counted, since its real run is seldom followed to the end."""
 
 _FRAMEWORK = re.compile(rb"^\s*(import|from)\s+(torch|jax|tensorflow)\b", re.MULTILINE)
 _SLOWER = 16
@@ -72,35 +77,23 @@ class FunctionTrainer:
     """Whether its values are doubted within the rounding of the numbers behind them; see `Digits`."""
 
     @classmethod
-    def of(
-        cls,
-        function: "Callable[..., Any] | FunctionTrainer",
-        given: Mapping[str, Parameter],
-        length: str | None,
-    ) -> "FunctionTrainer":
+    def of(cls, function: Any, given: Mapping[str, Parameter], length: str | None) -> "FunctionTrainer":
         """`given` are the parameters of a setting, by name. One of this class is fitted to them anew."""
-        like, function = (
-            (function, function.function) if isinstance(function, FunctionTrainer) else (None, function)
-        )
-        arguments = inspect.signature(function).parameters.values()
+        like = function if isinstance(function, FunctionTrainer) else None
+        arguments = inspect.signature(like.function if like else function).parameters.values()
         named = {each.name: each for each in arguments if each.kind != each.VAR_POSITIONAL}
         takes_any = any(each.kind == each.VAR_KEYWORD for each in arguments)
-        required = {
-            name
-            for name, each in named.items()
-            if each.default is each.empty and each.kind != each.VAR_KEYWORD
-        }
+        required = {name for name, x in named.items() if x.default is x.empty and x.kind != x.VAR_KEYWORD}
         names = tuple(sorted((required | {name for name in given if takes_any or name in named}) - {"seed"}))
         whole = tuple(name for name in names if name in given and given[name].whole)
-        if not (takes_any or "seed" in named) and (
-            other := named.keys() & {"rng", "random_state", "random_seed"}
-        ):
+        seeded = takes_any or "seed" in named
+        if not seeded and (other := named.keys() & {"rng", "random_state", "random_seed"}):
             raise InputError(f"a trainer's seed is called `seed`, and not `{min(other)}`")
         if like:
             return replace(like, parameters=names, whole=whole, length=length)
         text = _source(function)
         source, framework = hashlib.sha256(text).hexdigest()[:16], bool(_FRAMEWORK.search(text))
-        return cls(function, names, whole, length, takes_any or "seed" in named, source, framework)
+        return cls(function, names, whole, length, seeded, source, framework)
 
     @property
     def code(self) -> CodeType | None:
@@ -172,47 +165,44 @@ class FunctionTrainer:
             result = function(**numbers, **({"seed": seed} if self.seeded else {}))
         return self._states(result, insides) if isinstance(result, Iterator) else result
 
-    def _rows(self, values: Values, seed: int, observables: frozenset[Observable], most: int) -> int | None:
+    def _rows(self, values: Values, seed: int, wanted: _Wanted, most: int) -> int | None:
         """Counted as far as `most`. None if that run cannot be made."""
         with suppress(InputError):
             result = self._call(values, seed)
             if isinstance(result, Iterator):
                 return sum(1 for _ in itertools.islice(result, most))
-            return max(each.stop for each in tables(result, observables, self.title))
+            return max(each.stop for each in tables(result, wanted, self.title))
         return None
 
     def _misnumbered(
-        self, values: Values, seed: int, observables: frozenset[Observable], given: int | None
+        self, values: Values, seed: int, wanted: _Wanted, given: int | None
     ) -> InputError | None:
         """`given` is the number of rows, or None for a generator, whose rows a short run counts."""
         counts = {name: int(values[name]) for name in values if name in (*self.whole, self.length or LENGTH)}
-        if (clock := self.length or rows.clock_of(counts, given)) not in counts:
+        if (clock := self.length or clock_of(counts, given)) not in counts:
             return None
 
         def rows_at(steps: int) -> int | None:
-            return self._rows({**values, clock: Fraction(steps)}, seed, observables, steps + 1)
+            return self._rows({**values, clock: Fraction(steps)}, seed, wanted, steps + 1)
 
-        steps = counts[clock] if given else min(counts[clock], rows.SHORT_RUN)
+        steps = counts[clock] if given else min(counts[clock], _SHORT_RUN)
         found = given or rows_at(steps)
-        return rows.misnumbered(clock, steps, found, rows_at) if found else None
+        return row_mistake(clock, steps, found, rows_at) if found else None
 
-    def _tables(
-        self, values: Values, seed: int, series: frozenset[str], insides: Insides
-    ) -> Iterator[ArrayStretch]:
-        observables = series.observables if isinstance(series, Demand) else frozenset()
-        misnumbered = partial(self._misnumbered, values, seed, observables)
+    def _tables(self, values: Values, seed: int, wanted: _Wanted, insides: Insides) -> _Stretches:
+        misnumbered = partial(self._misnumbered, values, seed, wanted)
         if not self.ends and (mistake := misnumbered(None)):
             raise InputError(f"{self.title} {mistake}")
         result = self._call(values, seed, insides)
         name = self.length or LENGTH
-        return tables(result, observables, self.title, (name, int(values.get(name, 0))), misnumbered)
+        return tables(result, wanted, self.title, (name, int(values.get(name, 0))), misnumbered)
 
-    def _repeated(self, values: Values, series: frozenset[str], insides: Insides) -> Iterator[ArrayStretch]:
+    def _repeated(self, values: Values, wanted: _Wanted, insides: Insides) -> _Stretches:
         """The run of a function with no seed, whose start is made twice. A rare draw may not show in it."""
         starts, states, tried = [], [], Insides(self._home)
         for seed, seen in ((1, tried), (0, insides)):
             with moved_from(seed) as moved:
-                made = self._tables(values, seed, series, seen)
+                made = self._tables(values, seed, wanted, seen)
                 starts.append(list(itertools.islice(made, _COMPARED)))
             states.append(moved)
         if not all(map(ArrayStretch.same_as, *starts)):
@@ -224,18 +214,16 @@ class FunctionTrainer:
             raise InputError(f"{self.title} draws random numbers, so it needs an argument `seed`")
         return itertools.chain(starts[1], made)
 
-    def _seeded(
-        self, values: Values, seed: int, series: frozenset[str], insides: Insides
-    ) -> Iterator[ArrayStretch]:
+    def _seeded(self, values: Values, seed: int, wanted: _Wanted, insides: Insides) -> _Stretches:
         """If it changes something outside itself, its start is made again, to see if that matters."""
         before = state_outside(innermost(self.function))
-        made = self._tables(values, seed, series, insides)
+        made = self._tables(values, seed, wanted, insides)
         start = list(itertools.islice(made, 1 if self.ends else _YIELDED))
         after = state_outside(innermost(self.function))
         if not (changed := [name for name in before if before[name] != after.get(name)]):
             return itertools.chain(start, made)
         start += itertools.islice(made, (_COMPARED - 1) * self.ends)
-        made = self._tables(values, seed, series, Insides(self._home))
+        made = self._tables(values, seed, wanted, Insides(self._home))
         again = list(itertools.islice(made, len(start)))
         if not all(map(ArrayStretch.same_as, start, again)):
             raise InputError(
@@ -244,13 +232,13 @@ class FunctionTrainer:
             )
         return itertools.chain(again, made)
 
-    def run(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[ArrayStretch]:
+    def run(self, values: Values, seed: int, series: frozenset[str]) -> _Stretches:
+        wanted = series.observables if isinstance(series, Demand) else frozenset()
         insides = Insides(self._home)
-        made = (
-            self._seeded(values, seed, series, insides)
-            if self.seeded
-            else self._repeated(values, series, insides)
-        )
+        if self.seeded:
+            made = self._seeded(values, seed, wanted, insides)
+        else:
+            made = self._repeated(values, wanted, insides)
         for table in made:
             lines = insides.lines if insides.lines < WATCHED_LINES else None
             yield replace(table, largest=dict(insides.largest) if self.floored else None, lines=lines)

@@ -114,9 +114,8 @@ class FunctionTraits(Traits):
             found = {**outer.globals, **outer.nonlocals}
         for node in ast.walk(_tree(function)):
             found |= {name: x.value for name, x in _assigned(node) if name and isinstance(x, ast.Constant)}
-        return {
-            name: each for name, each in (found | self._bound).items() if _is_number(each)
-        } | self.defaults()
+        found |= self._bound
+        return {name: each for name, each in found.items() if _is_number(each)} | self.defaults()
 
     def defaults(self) -> dict[str, float]:
         arguments = inspect.signature(self.given).parameters.values()

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Protocol, TypeVar, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from theorycheck.runs.data.dataset import Dataset
-
-T = TypeVar("T")
+from theorycheck.runs.trainer import Trainer
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,5 @@ def equipment_of(trainer: object) -> Equipment | None:
     return getattr(trainer, "equipment", None)
 
 
-def equipped(trainer: T, equipment: Equipment | None) -> T:
-    dataclass_instance: Any = trainer
-    changed: T = replace(dataclass_instance, equipment=equipment)
-    return changed
+def equipped(trainer: Any, equipment: Equipment | None) -> Trainer:
+    return replace(trainer, equipment=equipment)

@@ -1,39 +1,23 @@
 """Equipping trainers. Neither torch nor a data set is loaded until a run needs it."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING
 
 from theorycheck.runs.data.catalogue import source_named
 from theorycheck.runs.data.dataset import MissingData
 from theorycheck.runs.data.reading import read_dataset
 from theorycheck.runs.machine.devices import Device, device_named
-from theorycheck.runs.machine.equipment import Equipment, Equippable, equipment_of, equipped
+from theorycheck.runs.machine.equipment import Equipment, Equippable, equipped
+from theorycheck.runs.request import Wanting
+from theorycheck.runs.trainer import Trainer
 
 if TYPE_CHECKING:
     from theorycheck.runs.store.entry import Origin
+    from theorycheck.runs.store.stored import StoredRuns
 
-T = TypeVar("T")
-Wanting = Generator[Any, Any, Any]
-"""It yields requests, and is sent their results."""
-
-
-class Lender(Protocol):
-    """The store of runs, which is in a layer above."""
-
-    @property
-    def origins(self) -> list["Origin"]: ...
-
-    def borrowable(self, trainer: Any) -> list[Equipment]:
-        """What the stored runs of this unequipped trainer were made with, in a fixed order."""
-
-    def same_runs(self, trainer: Any, other: Any) -> bool: ...
-
-    def answers(self, asker: Wanting) -> bool:
-        """Whether everything that it asks for is stored."""
-
-    def warn(self, message: str) -> None: ...
+_Wanted = Callable[[Trainer], Wanting]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,14 +26,14 @@ class Machine:
 
     device: str = "auto"
     checkpoints: Path | None = None
-    lender: Lender | None = None
+    lender: "StoredRuns | None" = None
     locate: Callable[[str], Device] = device_named
     """Finds the device, which on a cluster is a worker's."""
     consulted: set[str] = field(default_factory=set, repr=False)
     """The data sets that were asked for, present or not."""
     _lent: dict[str, Equipment] = field(default_factory=dict, repr=False)
 
-    def equip(self, trainer: T, wanted: Callable[[T], Wanting] | None = None) -> T:
+    def equip(self, trainer: Trainer, wanted: _Wanted | None = None) -> Trainer:
         """The trainer, ready to run here. Raises `MissingData` or `BadData`.
 
         `wanted` asks for a check's runs of an equipped trainer. If the store has every one of them from other
@@ -59,12 +43,12 @@ class Machine:
             return trainer
         self.consulted.add(trainer.dataset)
         try:
-            own: T = equipped(trainer, self._own(trainer.dataset))
+            own = self._own(trainer.dataset)
         except MissingData:
-            if wanted and (found := self._stored(trainer, None, wanted)):
-                return found
+            if found := self._stored(trainer, None, wanted):
+                return equipped(trainer, found)
             raise
-        return (wanted and self._stored(trainer, own, wanted)) or own
+        return equipped(trainer, self._stored(trainer, own, wanted) or own)
 
     def origins(self) -> list["Origin"]:
         """What the runs so far were made on and with."""
@@ -91,33 +75,18 @@ class Machine:
             return not other.on_gpu
         return other.on_gpu or own is None or not own.on_gpu
 
-    def _candidates(self, lender: Lender, trainer: T, own: T | None) -> Iterator[T]:
+    def _stored(self, trainer: Trainer, own: Equipment | None, wanted: _Wanted | None) -> Equipment | None:
         """Runs from a GPU come first, and then this machine's own before others'."""
-        here = equipment_of(own)
-        others = [each for each in lender.borrowable(trainer) if self._allowed(each, here)]
-        found = [equipped(trainer, each) for each in others]
-        found = [each for each in found if own is None or not lender.same_runs(each, own)]
-        if found:
-            yield from sorted([own, *found] if own else found, key=_without_gpu)
-
-    def _stored(self, trainer: T, own: T | None, wanted: Callable[[T], Wanting]) -> T | None:
-        if self.lender is None:
+        if self.lender is None or wanted is None:
             return None
-        here = equipment_of(own)
-        for candidate in self._candidates(self.lender, trainer, own):
-            there = equipment_of(candidate)
-            assert there is not None
-            if not self.lender.answers(wanted(candidate)):
+        others = [each for each in self.lender.borrowable(trainer) if self._allowed(each, own)]
+        for each in sorted([own, *others] if own and others else others, key=lambda each: not each.on_gpu):
+            if not self.lender.answers(wanted(equipped(trainer, each))):
                 reason = "some that a check needs are missing"
-            elif here and here.data.sha256 != there.data.sha256:
-                reason = f"they are on other data than is here: {there.data.extent()}"
+            elif own and own.data.sha256 != each.data.sha256:
+                reason = f"they are on other data than is here: {each.data.extent()}"
             else:
-                return candidate
-            if there.borrowed and there.on_gpu:
-                self.lender.warn(f"the stored runs from {there.hardware} are not used, since {reason}")
+                return each
+            if each.borrowed and each.on_gpu:
+                self.lender.store.warn(f"the stored runs from {each.hardware} are not used, since {reason}")
         return None
-
-
-def _without_gpu(trainer: object) -> bool:
-    equipment = equipment_of(trainer)
-    return not (equipment and equipment.on_gpu)

@@ -6,14 +6,14 @@ import stat
 import struct
 import zipfile
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
 from theorycheck.errors import InputError
-from theorycheck.runs.store.entry import LARGEST, NAME, Damaged, inflate, parse, unpack
-from theorycheck.runs.store.store import FORMAT, Store, StoreError
-from theorycheck.runs.store.survey import StoredFile, Today
+from theorycheck.runs.store.entry import LARGEST, Damaged, inflate, parse
+from theorycheck.runs.store.store import FORMAT, NAME, Store, StoreError
+from theorycheck.runs.store.survey import StoredFile, Today, examined
 
 KINDS = ("runs", "decisions")
 """Every other kind is cheap to make again from these."""
@@ -115,11 +115,9 @@ def _checked_items(archive: zipfile.ZipFile, size: int, today: Today) -> list[St
 
 
 def _sound(store: Store, name: str, today: Today) -> bool:
-    try:
-        today.state(name, unpack(name, store.read(name)))
-    except (FileNotFoundError, NotADirectoryError, Damaged):
-        return False
-    return True
+    with suppress(FileNotFoundError, NotADirectoryError):
+        return examined(store, name, today)[0] != "damaged"
+    return False
 
 
 def _copy(archive: zipfile.ZipFile, names: Sequence[str], store: Store, today: Today) -> int:

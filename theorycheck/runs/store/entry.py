@@ -2,24 +2,17 @@
 
 import hashlib
 import json
-import re
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from theorycheck.digests import digest
 from theorycheck.runs.store.fingerprint import Code, Printable
 
 LARGEST = 64 * 2**20
 """Bytes in an entry once unpacked. A small file can unpack to anything."""
-
-HASH = re.compile(r"[0-9a-f]{32}")
-KIND = re.compile(r"[a-z][a-z-]{0,31}")
-NAME = re.compile(rf"{KIND.pattern}(/{HASH.pattern}){{1,4}}\.entry")
-"""An entry's path in the store. Nothing else is ever written by an import, or taken for an entry."""
 
 Reader = Callable[[Any], Any]
 
@@ -49,16 +42,15 @@ class StoredEntry:
     code: Code | None = None
     origin: Origin | None = None
 
+    def through(self, read: Reader) -> "StoredEntry":
+        """With what `read` makes of its value. It refuses a wrong shape by failing in any ordinary way."""
+        try:
+            return replace(self, value=read(self.value))
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+            raise Damaged("its value has the wrong shape") from None
+
 
 _ENTRY = TypeAdapter(StoredEntry)
-
-
-def stem_of(key: str) -> str:
-    """Whatever follows the kind is hashed, unless it is hashes already, so any text is a safe key."""
-    kind, _, rest = key.partition("/")
-    if not KIND.fullmatch(kind):
-        raise ValueError(f"a key starts with its kind in lower case, unlike {key!r}")
-    return key if NAME.fullmatch(f"{key}.entry") else f"{kind}/{digest(rest)}"
 
 
 def _checksum(name: str, body: bytes) -> bytes:
@@ -101,11 +93,3 @@ def parse(name: str, text: bytes) -> StoredEntry:
 
 def unpack(name: str, packed: bytes) -> StoredEntry:
     return parse(name, inflate(packed))
-
-
-def checked(read: Reader, entry: StoredEntry) -> Any:
-    """What `read` makes of the value. It refuses one of the wrong shape by failing in any ordinary way."""
-    try:
-        return read(entry.value)
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
-        raise Damaged("its value has the wrong shape") from None

@@ -18,6 +18,7 @@ Printable = Annotated[str, StringConstraints(max_length=499, pattern=r"^[^\p{C}\
 """Text in an entry is printed, and may have come in an archive."""
 
 _STARTED = time.time()
+_MEASURING = "theorycheck.runs.following.record"
 
 
 def versions_digest(versions: Mapping[str, str]) -> str:
@@ -47,14 +48,10 @@ class Fingerprint:
 
 
 def was_edited(path: Path) -> bool:
-    return _STARTED < _modified(path) <= time.time()
-
-
-def _modified(path: Path) -> float:
     try:
-        return path.stat().st_mtime
+        return _STARTED < path.stat().st_mtime <= time.time()
     except OSError:
-        return time.time()
+        return True
 
 
 def code_fingerprint(*modules: str, engine: bool = True) -> Fingerprint:
@@ -62,20 +59,12 @@ def code_fingerprint(*modules: str, engine: bool = True) -> Fingerprint:
     sources, packages = closure(modules, engine=engine)
     source = digest(*(f"{name}={hashlib.sha256(sources[name][1]).hexdigest()}" for name in sorted(sources)))
     libraries = dict(sorted(library(*each) for each in packages.items()))
-    return Fingerprint(
-        digest(source, versions_digest(libraries)),
-        tuple(path for path, _ in sources.values()),
-        Code(
-            tuple(sorted({each for each in modules if not standard(each.partition(".")[0])})),
-            source,
-            libraries,
-        ),
-    )
+    named = tuple(sorted({each for each in modules if not standard(each.partition(".")[0])}))
+    files = tuple(path for path, _ in sources.values())
+    return Fingerprint(digest(source, versions_digest(libraries)), files, Code(named, source, libraries))
 
 
 def trainer_fingerprint(trainer: object) -> Fingerprint:
     """Its fields, its code, and the code that measures it."""
-    code = code_fingerprint(
-        type(trainer).__module__, *modules_of(trainer), "theorycheck.runs.following.record"
-    )
+    code = code_fingerprint(type(trainer).__module__, *modules_of(trainer), _MEASURING)
     return replace(code, digest=digest(identity(trainer), code.digest))

@@ -54,9 +54,8 @@ class _Holdings:
         """Of a global. A library's objects, such as a logger, are left to the source that makes them."""
         if isinstance(value, _DATA) or hasattr(type(value), "tolist") or hasattr(type(value), "state_dict"):
             return True
-        return self._is_the_users(
-            (value if isinstance(value, type | FunctionType) else type(value)).__module__
-        )
+        definition = value if isinstance(value, type | FunctionType) else type(value)
+        return self._is_the_users(definition.__module__)
 
     def _undecorated(self, value: object) -> object:
         """The function inside a library's object, such as `functools.cache` makes."""
@@ -111,11 +110,8 @@ class _Holdings:
             # Whatever else it has is cached, and so depends on what it has been asked.
             return [type(value), *(getattr(value, each.name) for each in fields(value))]
         if hasattr(type(value), "tolist") or not getattr(value, "__dict__", None):
-            return (
-                [type(value)]
-                if type(value).__repr__ is object.__repr__ and hasattr(value, "__dict__")
-                else None
-            )
+            stateless = type(value).__repr__ is object.__repr__ and hasattr(value, "__dict__")
+            return [type(value)] if stateless else None
         return [type(value), vars(value)]
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from theorycheck.folders import SITES
 from theorycheck.runs.store.sources import Finder, ModulePlace
 
 _PYTHON = "python"
@@ -42,7 +43,7 @@ def _providers(site: Path) -> dict[str, list[Path]]:
 
 
 def _installed(package: str, place: ModulePlace) -> list[Path]:
-    site = (place.folders[0] if place.folders else place.file or Path()).parent
+    site = (place.path or Path()).parent
     # The names of these folders say as much as importlib.metadata does, in a tenth of the time.
     named = [each for each in _distributions(site) if _name(each) == package.lower().replace("_", "-")]
     return named if len(named) == 1 else _providers(site).get(package, named)
@@ -92,13 +93,6 @@ def loaded_libraries() -> tuple[tuple[str, str], ...]:
 def _lies_under_its_name(package: str) -> bool:
     """An alias, or a copy inside another library, would not be found by a process that has not loaded it."""
     place = Finder().place(package)
-    path = place.folders[0] if place.folders else place.file
-    if path is None or path.name.partition(".")[0] != package:
+    if (path := place.path) is None or path.name.partition(".")[0] != package:
         return False
-    return not place.installed or path.parent.name in ("site-packages", "dist-packages")
-
-
-def release(version: str) -> str:
-    """2.13 of 2.13.0+cu130."""
-    found = re.match(r"\d+\.\d+", version)
-    return found[0] if found else version
+    return not place.installed or path.parent.name in SITES

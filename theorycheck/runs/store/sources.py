@@ -7,9 +7,11 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
+
+from theorycheck.folders import is_installed
 
 ENGINE = "theorycheck"
 
@@ -45,30 +47,28 @@ class ModulePlace:
 
     @property
     def installed(self) -> bool:
-        paths = filter(None, (self.file, *self.folders))
-        return any(part in ("site-packages", "dist-packages") for path in paths for part in path.parts)
+        return any(map(is_installed, filter(None, (self.file, *self.folders))))
+
+    @property
+    def path(self) -> Path | None:
+        """A package's folder, or a module's file."""
+        return self.folders[0] if self.folders else self.file
 
 
-@dataclass
+def _names_in(folder: Path) -> frozenset[str]:
+    """Asking for a file by name would take the class `Suite` for suite.py on macOS and Windows."""
+    try:
+        return frozenset(os.listdir(folder))  # noqa: PTH208
+    except OSError:
+        return frozenset()
+
+
 class Finder:
     """It remembers what it has seen, so it serves for one fingerprint."""
 
-    _places: dict[str, ModulePlace] = field(default_factory=dict)
-    _listings: dict[Path, frozenset[str]] = field(default_factory=dict)
-
-    def place(self, module: str) -> ModulePlace:
-        if module not in self._places:
-            self._places[module] = _loaded(module) or self._search(module)
-        return self._places[module]
-
-    def _names(self, folder: Path) -> frozenset[str]:
-        """Asking for a file by name would take the class `Suite` for suite.py on macOS and Windows."""
-        if folder not in self._listings:
-            try:
-                self._listings[folder] = frozenset(os.listdir(folder))  # noqa: PTH208
-            except OSError:
-                self._listings[folder] = frozenset()
-        return self._listings[folder]
+    def __init__(self) -> None:
+        self.place = cache(lambda module: _loaded(module) or self._search(module))
+        self._names = cache(_names_in)
 
     def _search(self, module: str) -> ModulePlace:
         # find_spec would import a parent, which may be slow.
@@ -95,14 +95,11 @@ def _loaded(module: str) -> ModulePlace | None:
 
 
 def _top_level(name: str) -> ModulePlace:
-    try:
-        spec = importlib.util.find_spec(name)
-    except (ImportError, ValueError):
-        spec = None
-    if spec is None:
-        return ModulePlace()
-    file = Path(spec.origin) if spec.origin and spec.has_location else None
-    return ModulePlace(file, tuple(map(Path, spec.submodule_search_locations or ())))
+    with suppress(ImportError, ValueError):
+        if spec := importlib.util.find_spec(name):
+            file = Path(spec.origin) if spec.origin and spec.has_location else None
+            return ModulePlace(file, tuple(map(Path, spec.submodule_search_locations or ())))
+    return ModulePlace()
 
 
 @cache

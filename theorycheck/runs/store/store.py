@@ -5,35 +5,31 @@ A file is written whole and never changed, and losing one costs only time, so co
 
 import logging
 import os
+import re
 import stat
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
+from theorycheck.digests import digest
 from theorycheck.errors import InputError
 from theorycheck.files import write_whole
-from theorycheck.runs.store.entry import (
-    HASH,
-    LARGEST,
-    Damaged,
-    Origin,
-    Reader,
-    StoredEntry,
-    checked,
-    pack,
-    stem_of,
-    unpack,
-)
+from theorycheck.runs.store.entry import LARGEST, Damaged, Origin, Reader, StoredEntry, pack, unpack
 from theorycheck.runs.store.fingerprint import Code
 
 FORMAT = 1
 MARKER = "theorycheck-store-format"
 CHECKPOINTS = "checkpoints"
+
+HASH = re.compile(r"[0-9a-f]{32}")
+KIND = re.compile(r"[a-z][a-z-]{0,31}")
+NAME = re.compile(rf"{KIND.pattern}(/{HASH.pattern}){{1,4}}\.entry")
+"""An entry's path in the store. Nothing else is ever written by an import, or taken for an entry."""
 
 _log = logging.getLogger("theorycheck")
 
@@ -42,10 +38,17 @@ class StoreError(InputError):
     """The store cannot be used. That stops a command, and is no one check's fault."""
 
 
+def _name_of(key: str) -> str:
+    """Whatever follows the kind is hashed, unless it is hashes already, so any text is a safe key."""
+    kind, _, rest = key.partition("/")
+    if not KIND.fullmatch(kind):
+        raise ValueError(f"a key starts with its kind in lower case, unlike {key!r}")
+    return f"{key}.entry" if NAME.fullmatch(f"{key}.entry") else f"{kind}/{digest(rest)}.entry"
+
+
 def _named_folder() -> Path:
-    return Path(
-        os.environ.get("THEORYCHECK_CACHE") or platformdirs.user_cache_dir("theorycheck")
-    ).expanduser()
+    named = os.environ.get("THEORYCHECK_CACHE") or platformdirs.user_cache_dir("theorycheck")
+    return Path(named).expanduser()
 
 
 def _marked(folder: Path) -> bool:
@@ -85,11 +88,8 @@ class Store:
         """As `open`, but nothing is created, and a folder that holds only other things is refused."""
         store = cls(folder := _named_folder())
         with store.using():
-            if (
-                not (_marked(folder) or (folder / MARKER).exists())
-                and folder.exists()
-                and any(folder.iterdir())
-            ):
+            is_a_store = _marked(folder) or (folder / MARKER).exists()
+            if not is_a_store and folder.exists() and any(folder.iterdir()):
                 raise StoreError(f"{folder} is not a store: it has no file {MARKER}")
         return store
 
@@ -111,11 +111,11 @@ class Store:
 
     def entry(self, key: str, read: Reader | None = None) -> StoredEntry | None:
         """The value goes through `read`, and is damaged if that raises, as for a missing field."""
-        name = f"{stem_of(key)}.entry"
+        name = _name_of(key)
         try:
             with self.using(), suppress(FileNotFoundError, NotADirectoryError):
                 found = unpack(name, self.read(name))
-                return replace(found, value=checked(read, found)) if read else found
+                return found.through(read) if read else found
         except Damaged as damage:
             self.warn(f"the stored result {name} is damaged, and will be computed again: {damage}")
             with suppress(OSError):
@@ -131,7 +131,7 @@ class Store:
 
     def put(self, key: str, entry: Any, code: Code | None = None, origin: Origin | None = None) -> None:
         """Without `code`, only its age can get it pruned. A full or read-only disk is one warning."""
-        name = f"{stem_of(key)}.entry"
+        name = _name_of(key)
         try:
             self.write(name, pack(name, StoredEntry(entry, code, origin)))
         except (OSError, OverflowError) as error:

@@ -5,7 +5,7 @@ A batch is used only while the files, variables and libraries that its run read 
 Each training adds a batch and changes none, so two commands cannot lose each other's measurements.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 
@@ -14,10 +14,9 @@ import sympy
 from theorycheck.digests import digest
 from theorycheck.runs.machine.devices import processor
 from theorycheck.runs.machine.equipment import Equipment, equipment_of, equipped
-from theorycheck.runs.machine.machine import Wanting
-from theorycheck.runs.request import Measured, Measurement, Run
+from theorycheck.runs.request import Measured, Measurement, Run, Wanting, by_run
 from theorycheck.runs.store.batch import DataUsed, StoredBatch
-from theorycheck.runs.store.entry import Origin
+from theorycheck.runs.store.entry import Origin, StoredEntry
 from theorycheck.runs.store.fingerprint import Code, Fingerprint, trainer_fingerprint, versions_digest
 from theorycheck.runs.store.held import held_by
 from theorycheck.runs.store.identity import identity
@@ -93,7 +92,8 @@ class StoredRuns:
         self._note(origin)
         self._reads.add(reads)
         if reads.unseen:
-            self.warn(f"{reads.unseen}, so what its runs depend on cannot be told, and they are not stored")
+            reason = f"{reads.unseen}, so what its runs depend on cannot be told"
+            self.store.warn(f"{reason}, and they are not stored")
         elif results and self._unedited(variant.trainer.fingerprint):
             inputs = self._seal(variant, reads, origin, equipped=equipment is not None)
             measured = {_measurement_key(measurement): result for measurement, result in results.items()}
@@ -114,51 +114,44 @@ class StoredRuns:
         """Of all the runs that have been got or put."""
         return Reads.of_all([Reads(tuple(self._values.items())), *self._reads])
 
-    def warn(self, message: str) -> None:
-        self.store.warn(message)
-
     def borrowable(self, trainer: Trainer) -> list[Equipment]:
         """What the stored runs of this unequipped trainer were made with, in a fixed order."""
         found = []
         for variant in self.store.keys(self._trainer(trainer).key):
-            batches = (batch for run in self.store.keys(variant) for batch in self.store.keys(run))
-            entry = next(
-                filter(None, (self.store.entry(batch, StoredBatch.model_validate) for batch in batches)), None
-            )
+            entry = next((each for run in self.store.keys(variant) for each in self._batches(run)), None)
             if entry and (origin := entry.origin) and entry.value.data:
                 device, software = "cuda" if origin.gpu else "cpu", tuple(sorted(origin.software.items()))
                 data = entry.value.data.without_pixels()
                 found.append(Equipment(data, origin.hardware, device, None, software, borrowed=True))
         return found
 
-    def same_runs(self, trainer: Trainer, other: Trainer) -> bool:
-        return self._variant(trainer).key == self._variant(other).key
-
     def answers(self, asker: Wanting) -> bool:
         """Whether everything that it asks for is stored."""
         try:
             requests = next(asker)
             while True:
-                wanted: dict[Run, set[Measurement]] = {}
-                for request in requests:
-                    wanted.setdefault(request.run, set()).add(request.measurement)
-                found = {run: self._read(run, measurements) for run, measurements in wanted.items()}
-                if any(len(found[run]) < len(wanted[run]) for run in wanted):
+                found = {run: self._read(run, wanted) for run, wanted in by_run(requests).items()}
+                if any(each.measurement not in found[each.run] for each in requests):
                     return False
                 requests = asker.send([found[each.run][each.measurement][0] for each in requests])
         except StopIteration:
             return True
 
-    def _read(self, run: Run, measurements: set[Measurement]) -> _Found:
+    def _batches(self, run: str) -> Iterator[StoredEntry]:
+        entries = (self.store.entry(batch, StoredBatch.model_validate) for batch in self.store.keys(run))
+        return filter(None, entries)
+
+    def _read(self, run: Run, measurements: Iterable[Measurement]) -> _Found:
         variant = self._variant(run.trainer)
         keys = {measurement: _measurement_key(measurement) for measurement in measurements}
         found: _Found = {}
-        for batch in self.store.keys(variant.key_of(run)) if variant.trainer.readable else ():
-            if len(found) < len(keys) and (entry := self.store.entry(batch, StoredBatch.model_validate)):
-                held = entry.value.measured
-                new = {each: (held[key], entry.origin) for each, key in keys.items() if key in held}
-                if new and self._stands(variant.trainer, entry.value.inputs):
-                    found = new | found
+        for entry in self._batches(variant.key_of(run)) if variant.trainer.readable else ():
+            held = entry.value.measured
+            new = {each: (held[key], entry.origin) for each, key in keys.items() if key in held}
+            if new and self._stands(variant.trainer, entry.value.inputs):
+                found = new | found
+            if len(found) == len(keys):
+                break
         return found
 
     def _value(self, each: Input) -> str:
@@ -191,9 +184,9 @@ class StoredRuns:
             self.origins.append(origin)
 
     def _unedited(self, fingerprint: Fingerprint) -> bool:
-        edited = fingerprint.edited()
-        if edited:
-            self.warn(f"{edited} changed after Python started, so the store is not used until a restart")
+        if edited := fingerprint.edited():
+            reason = f"{edited} changed after Python started"
+            self.store.warn(f"{reason}, so the store is not used until a restart")
         return edited is None
 
     def _trainer(self, bare: Trainer) -> _Trainer:
@@ -208,25 +201,20 @@ class StoredRuns:
         if trainer not in self._variants:
             equipment = equipment_of(trainer)
             bare = self._trainer(equipped(trainer, None) if equipment else trainer)
-            self._variants[trainer] = (
-                _with_equipment(bare, equipment) if equipment else _without_equipment(bare)
-            )
+            self._variants[trainer] = _variant_of(bare, equipment)
         return self._variants[trainer]
 
 
-def _without_equipment(trainer: _Trainer) -> _Variant:
-    """Such runs differ between machines in their last digits at most, so any machine's will do."""
+def _variant_of(trainer: _Trainer, equipment: Equipment | None) -> _Variant:
     code = trainer.fingerprint.code
-    key = f"{trainer.key}/{versions_digest(code.libraries)}"
-    return _Variant(trainer, key, code, Origin(processor(), False, code.libraries))
-
-
-def _with_equipment(trainer: _Trainer, equipment: Equipment) -> _Variant:
-    """Such runs need none of today's libraries, since their equipment can be borrowed."""
-    code = trainer.fingerprint.code
+    if equipment is None:
+        # Such runs differ between machines in their last digits at most, so any machine's will do.
+        key = f"{trainer.key}/{versions_digest(code.libraries)}"
+        return _Variant(trainer, key, code, Origin(processor(), False, code.libraries))
     software = dict(equipment.software)
     if not equipment.borrowed:
         software = {**code.libraries, **(software if equipment.on_gpu else {})}
     origin = Origin(equipment.hardware, equipment.on_gpu, software)
     name = digest(equipment.data.sha256, origin.hardware, str(origin.gpu), versions_digest(software))
+    # Such runs need none of today's libraries, since their equipment can be borrowed.
     return _Variant(trainer, f"{trainer.key}/{name}", replace(code, libraries={}), origin)

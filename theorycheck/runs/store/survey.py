@@ -10,19 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from theorycheck.runs.store.entry import (
-    HASH,
-    KIND,
-    NAME,
-    Damaged,
-    Origin,
-    Reader,
-    StoredEntry,
-    checked,
-    unpack,
-)
+from theorycheck.runs.store.entry import Damaged, Origin, Reader, StoredEntry, unpack
 from theorycheck.runs.store.fingerprint import Code, code_fingerprint
-from theorycheck.runs.store.store import CHECKPOINTS, Store
+from theorycheck.runs.store.store import CHECKPOINTS, HASH, KIND, NAME, Store
 
 State = Literal["usable", "other_code", "other_libraries", "unknown", "damaged", "checkpoint", "temporary"]
 
@@ -69,7 +59,7 @@ class Today:
         state = self._state_of(entry.code) if entry.code else "unknown"
         read = self.readers.get(name.partition("/")[0])
         if read and (state == "usable" or not entry.code):
-            checked(read, entry)
+            entry.through(read)
         return state
 
     def _state_of(self, code: Code) -> State:
@@ -96,7 +86,7 @@ def _walk(folder: Path, under: str = "") -> Iterator[tuple[str, os.DirEntry[str]
         yield under + child.name, child
 
 
-def _examined(store: Store, name: str, today: Today) -> tuple[State, Origin | None]:
+def examined(store: Store, name: str, today: Today) -> tuple[State, Origin | None]:
     try:
         entry = unpack(name, store.read(name))
         return today.state(name, entry), entry.origin
@@ -107,7 +97,7 @@ def _examined(store: Store, name: str, today: Today) -> tuple[State, Origin | No
 def _item(store: Store, name: str, child: os.DirEntry[str], today: Today) -> StoredFile | None:
     status, regular = child.stat(follow_symlinks=False), child.is_file(follow_symlinks=False)
     if NAME.fullmatch(name):
-        state, origin = _examined(store, name, today)
+        state, origin = examined(store, name, today)
         return StoredFile(name, state, status.st_size, status.st_mtime, origin)
     if regular and _CHECKPOINT.fullmatch(name):
         return StoredFile(name, "checkpoint", status.st_size, status.st_mtime)

@@ -19,7 +19,6 @@ from theorycheck.runs.store.fingerprint import trainer_fingerprint
 from theorycheck.runs.store.reads.inputs import Reads
 from theorycheck.runs.workers import remote
 from theorycheck.runs.workers.job import Job, Made
-from theorycheck.runs.workers.shipping import pack_folder
 
 GPU = {"GPU": 1}
 """A worker offers it with `dask worker --resources GPU=1`."""
@@ -62,8 +61,8 @@ class Cluster:
             job = futures.pop(future)
             if future.status == "error" and isinstance(future.exception(), KilledWorker):
                 yield Made(job, job.failed(_DIED), Reads())
-            elif isinstance(outcome := self._result(future), remote.Refusal):
-                raise ClusterError(f"the worker at {outcome.worker} {outcome.reason}; no run of it was used")
+            elif isinstance(outcome := self._result(future), str):
+                raise ClusterError(f"{outcome}; no run of it was used")
             else:
                 yield Made(job, *outcome)
 
@@ -87,7 +86,7 @@ class Cluster:
         # A trainer may carry a data set, so it is sent once. Unlike scattered data, a task outlives a worker.
         sent = cache(lambda trainer: self.client.submit(bytes, trainer.packed, pure=False))
         with self._reachable(), warnings.catch_warnings():
-            suite = self.client.submit(bytes, pack_folder(job.run.trainer for job in jobs), pure=False)
+            suite = self.client.submit(bytes, remote.pack_folder(jobs), pure=False)
             warnings.filterwarnings("ignore", "Sending large graph")
             return {
                 self.client.submit(

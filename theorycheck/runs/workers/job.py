@@ -13,7 +13,7 @@ from threadpoolctl import ThreadpoolController
 from theorycheck.errors import InputError
 from theorycheck.runs.following.record import record
 from theorycheck.runs.machine.equipment import equipment_of
-from theorycheck.runs.request import Crashed, Measured, Measurement, Run
+from theorycheck.runs.request import Crashed, Measurement, Result, Run
 from theorycheck.runs.store.entry import Origin
 from theorycheck.runs.store.reads.inputs import Reads
 from theorycheck.runs.store.reads.ledger import ledger
@@ -22,7 +22,7 @@ from theorycheck.runs.workers.parcel import Parcel
 from theorycheck.runs.workers.pool import Died
 from theorycheck.terms.symbols import write_number
 
-Results = list[Measured | Crashed]
+Results = list[Result]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from theorycheck.runs.length import most_steps, waits_for_an_event
+from theorycheck.runs.following.plan import most_steps, waits_for_an_event
 from theorycheck.runs.request import Measured
 from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.runs.trainer import Stretch, Trainer

@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -14,7 +14,6 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 import cloudpickle
-import loky
 
 from theorycheck.runs.request import Crashed
 from theorycheck.runs.workers.process import Outcome, Process
@@ -39,11 +38,6 @@ class Died(Crashed):
     """The message without its subject, which whoever gave the task can name better."""
 
 
-def cores() -> int:
-    """Those that this process may use, which in a container or a batch job are not all."""
-    return int(loky.cpu_count())
-
-
 @dataclass(eq=False)
 class _Tasks:
     """The pool's lock guards all that changes."""
@@ -57,7 +51,7 @@ class _Tasks:
     began: dict[int, float] = field(default_factory=dict)
     ended: SimpleQueue[tuple[int, Outcome, Any]] = field(default_factory=SimpleQueue)
     deaths: dict[Hashable, list[str]] = field(default_factory=dict)
-    finished: Counter[Hashable] = field(default_factory=Counter)
+    finished: set[Hashable] = field(default_factory=set)
     abandoned: bool = False
 
     def end(self, index: int, outcome: Outcome, value: Any) -> None:
@@ -65,10 +59,10 @@ class _Tasks:
         del self.began[index]
         self.ended.put((index, outcome, value))
         if outcome not in ("died", "killed"):
-            self.finished[kind] += 1
+            self.finished.add(kind)
             return
         self.deaths.setdefault(kind, []).append(value)
-        if len(self.deaths[kind]) >= _DEATHS and not self.finished[kind]:
+        if len(self.deaths[kind]) >= _DEATHS and kind not in self.finished:
             for other in [each for each in self.waiting if self.kinds[each] == kind]:
                 self.waiting.remove(other)
                 self.ended.put((other, "died", f"was not tried, as with other seeds it {value}"))
@@ -171,15 +165,6 @@ class _Pool:
 _pool = _Pool()
 
 
-def _packed(tasks: Sequence[Callable[[], T]]) -> dict[int, bytes]:
-    """Less those that cannot be sent."""
-    packed = {}
-    for index, task in enumerate(tasks):
-        with suppress(Exception):
-            packed[index] = cloudpickle.dumps(task)
-    return packed
-
-
 def _results(
     tasks: Sequence[Callable[[], T]], batch: _Tasks, lingering: Lingering | None
 ) -> Iterator[tuple[int, T | Crashed]]:
@@ -220,7 +205,11 @@ def spread(
     if not tasks or (processes <= 1 and not apart):
         yield ((index, task()) for index, task in enumerate(tasks))
         return
-    batch = _Tasks(_packed(tasks), kinds or range(len(tasks)), processes, at_once or processes)
+    packed = {}
+    for index, task in enumerate(tasks):
+        with suppress(Exception):
+            packed[index] = cloudpickle.dumps(task)
+    batch = _Tasks(packed, kinds or range(len(tasks)), processes, at_once or processes)
     try:
         _pool.add(batch)
         yield _results(tasks, batch, lingering)

@@ -1,40 +1,46 @@
-"""One worker process, as the command sees it.
+"""One worker process: the command's end of it, and its own loop.
 
 An executor's whole pool breaks when one process dies, and cannot say which task killed it. Here each process
-has pipes of its own and one task at a time.
+has one task at a time. It is sent them on its standard input, and answers on what was its standard output.
 """
 
+import faulthandler
+import logging
 import os
 import pickle
 import re
 import signal
 import subprocess
 import sys
+import threading
+import time
 from contextlib import suppress
+from io import BufferedReader, BufferedWriter
 from typing import Any, Literal
 
+import cloudpickle
 import psutil
 
+import theorycheck.streams as streams
+from theorycheck.runs.request import Crashed
 from theorycheck.runs.store.reads import variables
 from theorycheck.runs.store.reads.askers import side_of
+from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.runs.workers.situation import Situation
 from theorycheck.source_line import SourceLine
 
 Outcome = Literal["done", "raised", "unsendable", "outdated", "died", "killed"]
 """`killed` is from outside, as when memory runs out."""
 
-REPLY = b"\0theorycheck\n"
+_REPLY = b"\0theorycheck\n"
 """It comes before each reply. Anything else is from Python's start, or is the last words of a crash."""
 
-_START = (
-    "import sys; parent, *sys.path[:] = sys.argv[1:]; "
-    "from theorycheck.runs.workers.serving import serve; serve(int(parent))"
-)
+_START = f"import sys; parent, *sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve(int(parent))"
 _FRAME = re.compile(r'File "(.+)", line (\d+)')
 _SECONDS_TO_LEAVE = 3
 
 
-def kill_descendants(pid: int) -> None:
+def _kill_descendants(pid: int) -> None:
     with suppress(psutil.Error):
         for child in psutil.Process(pid).children(recursive=True):
             with suppress(psutil.Error):
@@ -47,9 +53,7 @@ def _cause(status: int, last_words: str) -> tuple[Outcome, str]:
     name = next((each.name for each in signal.Signals if each == -status), f"signal {-status}")
     if name == "SIGKILL":
         return "killed", "was killed by SIGKILL, perhaps for lack of memory"
-    own = (
-        SourceLine(file, int(line)) for file, line in _FRAME.findall(last_words) if side_of(file) == "user"
-    )
+    own = (SourceLine(file, int(at)) for file, at in _FRAME.findall(last_words) if side_of(file) == "user")
     where = next((f" in {line}" for line in own), "")
     return "died", f"died of {name} ({str(signal.strsignal(-status)).lower()}){where}"
 
@@ -75,7 +79,7 @@ class Process:
             self._tasks.write(pickle.dumps((news, packed)))
             self._tasks.flush()
             for line in self._replies:
-                if line.endswith(REPLY):
+                if line.endswith(_REPLY):
                     reply: tuple[Outcome, Any] = pickle.loads(pickle.load(self._replies))
                     # The suite may be half loaded after that, so it is entered again.
                     self._situation, self.used = None if reply[0] == "unsendable" else situation, True
@@ -85,7 +89,7 @@ class Process:
 
     def kill(self) -> None:
         if self._popen.poll() is None:
-            kill_descendants(self._popen.pid)
+            _kill_descendants(self._popen.pid)
             self._popen.kill()
 
     def dismiss(self) -> None:
@@ -103,3 +107,65 @@ class Process:
     def close(self) -> None:
         self.wait()
         self._replies.close()
+
+
+def _leave_with(parent: int) -> None:
+    """A command that is killed outright cannot end its workers."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    _kill_descendants(os.getpid())
+    os._exit(1)
+
+
+def _take_channels() -> tuple[BufferedReader, BufferedWriter]:
+    """No trainer can then read a task, or print into a reply."""
+    tasks, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    streams.divert_output()
+
+    def let_go() -> None:
+        """While a trainer's fork held them, the worker's death would go unnoticed."""
+        for channel in (tasks, replies):
+            os.dup2(nothing, channel.fileno(), inheritable=False)
+
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=let_go)
+    return tasks, replies
+
+
+def _outcome(situation: Situation | None, earlier: Situation | None, packed: bytes) -> tuple[Outcome, Any]:
+    try:
+        if situation and not situation.enter(earlier):
+            return "outdated", None
+        with ledger.loading():
+            task = pickle.loads(packed)
+    except (Exception, SystemExit):
+        return "unsendable", None
+    try:
+        return "done", task()
+    except Exception as error:
+        return "raised", error
+    except BaseException as error:  # Ctrl-C is not heard here, so the task raised this itself.
+        return "done", Crashed.by(error)
+
+
+def serve(parent: int) -> None:
+    # Ctrl-C reaches the whole process group, and the command then ends its workers. A signal that is
+    # ignored or blocked would stay so in a trainer's subprocesses.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    tasks, replies = _take_channels()
+    faulthandler.enable(replies, all_threads=False)
+    logging.basicConfig(format="warning: %(message)s")
+    threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
+    entered: Situation | None = None
+    while tasks.peek(1):
+        situation, packed = pickle.load(tasks)
+        sys.stdout = sys.stderr = streams.lent_error()
+        outcome = _outcome(situation, entered, packed)
+        entered = situation or entered
+        streams.flush()
+        replies.write(_REPLY + pickle.dumps(cloudpickle.dumps(outcome)))
+        replies.flush()

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TypeVar
 
+import loky
+
 from theorycheck.folders import mounted
 from theorycheck.runs.machine.equipment import equipment_of
-from theorycheck.runs.request import Crashed, Measured, Measurement, Request, Run
+from theorycheck.runs.request import Crashed, Measured, Measurement, Request, Result, Run, by_run
 from theorycheck.runs.store.held import held_by
 from theorycheck.runs.store.reads.inputs import Reads
 from theorycheck.runs.store.reads.ledger import ledger
@@ -18,7 +20,7 @@ from theorycheck.runs.trainer import Trainer, traits_of
 from theorycheck.runs.workers.cluster import Cluster
 from theorycheck.runs.workers.job import Job, Made, jobs_for, most_at_once, require_room
 from theorycheck.runs.workers.parcel import Parcel
-from theorycheck.runs.workers.pool import cores, spread
+from theorycheck.runs.workers.pool import spread
 from theorycheck.runs.workers.situation import begin_audit
 
 T = TypeVar("T")
@@ -26,7 +28,7 @@ T = TypeVar("T")
 Progress = Callable[[int, int], None]
 """Told how many runs of a batch are finished, and how many it has."""
 
-Answers = dict[Request, Measured | Crashed]
+Answers = dict[Request, Result]
 
 
 @dataclass
@@ -52,7 +54,8 @@ class Workers:
 
     @cached_property
     def processes(self) -> int:
-        return self.jobs or cores()
+        """A container or a batch job may not have every core of the machine."""
+        return self.jobs or loky.cpu_count()
 
     def require_runnable(self, run: Run) -> None:
         """Refuse, before anything is allocated, a run that is unsound or would not fit in memory."""
@@ -65,18 +68,15 @@ class Workers:
     def look_up(self, requests: Sequence[Request]) -> tuple[Answers, list[Job]]:
         """What the store has, and the jobs that would give the rest."""
         answers: Answers = {}
-        asked: dict[Run, dict[Measurement, None]] = {}
         wanted: dict[Run, list[Measurement]] = {}
-        for request in requests:
-            asked.setdefault(request.run, {})[request.measurement] = None
-        for run, measurements in asked.items():
+        for run, measurements in by_run(requests).items():
             found = self.stored.get(run, measurements)
             answers |= {Request(run, each): result for each, result in found.items()}
             if missing := [each for each in measurements if each not in found]:
                 wanted[run] = missing
         return answers, jobs_for(wanted)
 
-    def answer(self, requests: Sequence[Request]) -> list[Measured | Crashed]:
+    def answer(self, requests: Sequence[Request]) -> list[Result]:
         """Each run is stored as soon as it ends, so an interruption loses only those under way."""
         answers, jobs = self.look_up(requests)
         if jobs and self.progress:
@@ -95,9 +95,7 @@ class Workers:
         self, jobs: Sequence[Job], tasks: Sequence[Callable[[], T]]
     ) -> Generator[tuple[int, T | Crashed]]:
         """The task of each job, on this machine, with its index as it ends."""
-        if not (sent := [index for index, job in enumerate(jobs) if self._can_leave(job)]):
-            yield from enumerate(task() for task in tasks)
-            return
+        sent = [index for index, job in enumerate(jobs) if self._can_leave(job)]
 
         def lingering(index: int, seconds: float) -> None:
             if self.lingering:
@@ -130,13 +128,13 @@ class Workers:
         if traits_of(trainer).declared:
             return True
         with spread([partial(_held, job.trainer)], 1, apart=True) as asked:
-            return next(asked)[1] == held_by(trainer, unknown="")
+            return next(asked)[1] == _held(job.trainer)
 
     def _train(self, jobs: list[Job]) -> Generator[Made]:
         here = [] if self.cluster else jobs
         for made in self.cluster.train(jobs) if self.cluster else ():
             if lacking := self.stored.unlike_here(made.reads):
-                self.stored.warn(
+                self.store.warn(
                     f"the cluster's workers lack this machine's {lacking}, so such runs are made here"
                 )
                 here.append(made.job)

@@ -21,7 +21,7 @@ def side_of(file: str) -> _Side:
         return "python"
     if file.startswith(_ENGINE):
         return "engine"
-    if not {"site-packages", "dist-packages"}.isdisjoint(Path(file).parts):
+    if folders.is_installed(Path(file)):
         return "library"
     return "python" if file.startswith(_PYTHON) else "user"
 
@@ -37,6 +37,10 @@ class Asker(NamedTuple):
     """The innermost of the user's. A thread of a pool may have none."""
     library: str
     """The file of the library that is being imported, if that is what asks."""
+
+    @property
+    def file(self) -> str:
+        return self.library or (self.user or self.frame).f_code.co_filename
 
     def went_through(self, *packages: str) -> bool:
         return any(module.partition(".")[0] in packages for module, _ in self.through)

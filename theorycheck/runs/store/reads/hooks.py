@@ -17,13 +17,8 @@ listeners: list[Listener] = []
 """The last is told of each event, before it happens."""
 
 STARTS = ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn", "os.spawn", "os.fork", "os.forkpty")
-_AUDITED = frozenset(
-    (
-        *STARTS,
-        *("open", "import", "sqlite3.connect", "ctypes.dlopen", "socket.connect"),
-        *("os.listdir", "os.scandir", "os.chdir", "os.mkdir", "os.rename", "os.link"),
-    )
-)
+_OF_PATHS = ("open", "os.listdir", "os.scandir", "os.chdir", "os.mkdir", "os.rename", "os.link")
+_AUDITED = {*STARTS, *_OF_PATHS, "import", "sqlite3.connect", "ctypes.dlopen", "socket.connect"}
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
@@ -73,10 +68,9 @@ class _HeardEnvironment(os._Environ):
 def variable(name: str) -> str | None:
     """As `os.getenv`, but unheard."""
     try:
-        value: str = os._Environ.__getitem__(os.environ, name)
+        return os._Environ.__getitem__(os.environ, name)
     except KeyError:
         return None
-    return value
 
 
 @cache

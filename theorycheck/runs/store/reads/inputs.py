@@ -74,8 +74,8 @@ def _of_path(kind: Kind, path: Path) -> str:
         return digest(str(path.readlink()))
     status = path.stat()
     if kind == "listing":
-        with os.scandir(path) as children:
-            return digest(*sorted(f"{each.name}/{each.is_dir()}" for each in children if _listed(each.name)))
+        children = (each for each in os.scandir(path) if each.name != "__pycache__")
+        return digest(*sorted(f"{each.name}/{each.is_dir()}" for each in children))
     if kind == "presence" or not stat.S_ISREG(status.st_mode):
         return "folder" if stat.S_ISDIR(status.st_mode) else "file"
     if kind == "status":
@@ -83,10 +83,6 @@ def _of_path(kind: Kind, path: Path) -> str:
     if kind == "source":
         return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
     return _of_content(path, status)
-
-
-def _listed(name: str) -> bool:
-    return name != "__pycache__"
 
 
 def folder_of(module: str) -> Path | None:

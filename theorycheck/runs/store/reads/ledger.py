@@ -8,12 +8,14 @@ source file with it.
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
+from theorycheck.folders import module_files
 from theorycheck.runs.store.fingerprint import was_edited
 from theorycheck.runs.store.identity import users_modules_of
 from theorycheck.runs.store.libraries import loaded_libraries
@@ -66,11 +68,8 @@ def _text(file: str) -> str:
     return ""
 
 
-def _users_modules() -> Iterator[str]:
-    for name, module in list(sys.modules.items()):
-        file = getattr(module, "__dict__", {}).get("__file__")
-        if isinstance(file, str) and name != "__main__" and side_of(file) == "user":
-            yield file
+def _users_modules() -> list[str]:
+    return [file for name, file in module_files().items() if name != "__main__" and side_of(file) == "user"]
 
 
 def is_self_contained(trainer: Any) -> bool:
@@ -115,9 +114,7 @@ class Ledger:
     def running(self, trainer: object) -> Iterator[None]:
         """The working folder and the variables are put back, so that the next run starts as this one did."""
         start, code = Path.cwd(), self._code_of(trainer)
-        watch = Watch(
-            code.own, loading=False, moved=self.workplace is not None, deaf=is_self_contained(trainer)
-        )
+        watch = Watch(code.own, loading=False, moved=bool(self.workplace), deaf=is_self_contained(trainer))
         try:
             os.chdir(self.workplace or start)
             with watching(watch):
@@ -213,44 +210,39 @@ class Ledger:
             return self._sources[file]
         return _CHANGED if was_edited(Path(file)) else present_value(Input("source", file))
 
-    def _gathered(self, code: _Code) -> Reads:
-        texts, whole = self._imported(code), _Page()
-        shared = [self._run[file] for file in code.texts if file in self._run]
-        for page, loaded in (
-            *((each, True) for each in self._loaded.values()),
-            *((each, False) for each in shared),
-        ):
+    def _noted(self, code: _Code, imported: Container[str]) -> _Page:
+        """What was read as the suite was loaded, and by the runs that share a file with `code`."""
+        whole, shared = _Page(), [self._run[file] for file in code.texts if file in self._run]
+        for page, loaded in [*zip(self._loaded.values(), repeat(True)), *zip(shared, repeat(False))]:
             whole.unseen = whole.unseen or page.unseen
             for each, value in page.values.items():
                 # The source that the key covers is left out, and so is that of the claims.
-                if each.kind != "source" or (
-                    each.name not in code.texts and (each.name in texts or not loaded)
-                ):
+                left_out = each.name in code.texts or (loaded and each.name not in imported)
+                if each.kind != "source" or not left_out:
                     whole.add(each, value)
-        folders = ((folder_of(name), name) for name in sorted(code.packages | self._packages, reverse=True))
-        homes = {folder: name for folder, name in reversed(list(folders)) if folder}
-        named = [each.name for each in whole.values if each.kind in OF_VARIABLES]
+        return whole
+
+    def _gathered(self, code: _Code) -> Reads:
+        texts = self._imported(code)
+        read = (whole := self._noted(code, texts)).values
+        folders = ((folder_of(name), name) for name in sorted(code.packages | self._packages))
+        homes = {folder: name for folder, name in folders if folder}
+        named = [each.name for each in read if each.kind in OF_VARIABLES]
         values = list(filter(None, map(variables.value_of, named)))
-        opened = [
-            each.name for each, value in whole.values.items() if each.kind == "content" and value != ABSENT
-        ]
+        opened = [each.name for each, value in read.items() if each.kind == "content" and value != ABSENT]
         seen = [*texts.values(), *map(_text, opened)]
         for file in (each for each in texts if each not in code.texts):
-            whole.values.setdefault(Input("source", file), self._as_imported(file))
+            read.setdefault(Input("source", file), self._as_imported(file))
         if native.uses_a_native_reader(texts.values()):
             for each in native.named_in(seen, values, homes):
-                whole.values.setdefault(each, present_value(each))
+                read.setdefault(each, present_value(each))
         beside = (file for file in _users_modules() if any(map(Path(file).is_relative_to, homes)))
         spelled = spelled_in([*seen, *values, *map(_text, beside)])
         anchors = Anchors(homes, Path.cwd(), self._from_working_folder, spelled)
-        changed = (Path(each.name).name for each, value in whole.values.items() if value == _CHANGED)
-        return Reads(
-            tuple(
-                (reading, value) for each, value in whole.values.items() for reading in anchors.readings(each)
-            ),
-            loaded_libraries(),
-            whole.unseen or next((f"{name} changed while runs were reading it" for name in changed), ""),
-        )
+        readings = tuple((one, value) for each, value in read.items() for one in anchors.readings(each))
+        changed = (Path(each.name).name for each, value in read.items() if value == _CHANGED)
+        unseen = whole.unseen or next((f"{name} changed while runs were reading it" for name in changed), "")
+        return Reads(readings, loaded_libraries(), unseen)
 
 
 ledger = Ledger()

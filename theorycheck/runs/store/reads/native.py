@@ -1,5 +1,6 @@
 """What compiled code may have read. Python hears nothing of it, so the names in the source stand in."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -24,17 +25,10 @@ def named_in(texts: Iterable[str], values: Iterable[str], homes: Iterable[Path])
     names = sorted({*values, *(found for text in texts for found in _QUOTED.findall(text))})
     yield from (Input("variable", name) for name in names if _VARIABLE.fullmatch(name))
     for name in names:
-        if _is_file(Path(name)):
+        if os.path.isfile(name):  # noqa: PTH113  `Path.is_file` raises for a text too long to be a name.
             yield Input("content", name, "" if Path(name).is_absolute() else WORKING_FOLDER)
     last_parts = {Path(name).name for name in names}
     for home in homes:
         files = sorted(path for pattern in ("*", "*/*", "*/*/*") for path in home.glob(pattern))
         named = (path for path in files if path.name in last_parts and path.suffix != ".py")
-        yield from (Input("content", str(path)) for path in named if _is_file(path))
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # The name is too long to be one.
-        return False
+        yield from (Input("content", str(path)) for path in named if os.path.isfile(path))  # noqa: PTH113

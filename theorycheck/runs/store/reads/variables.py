@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
 from theorycheck.runs.store.reads.hooks import variable
 
@@ -28,29 +27,20 @@ def _assign(name: str, value: str | None) -> None:
         os.environ[name] = value
 
 
-@dataclass
-class Changes:
-    """Variables that code has set. One that is set again from elsewhere no longer counts."""
-
-    _made: dict[str, tuple[str | None, str | None]] = field(default_factory=dict)
+class Changes(dict[str, tuple[str | None, str | None]]):
+    """Variables that code has set, with the old and the new value. One set again elsewhere does not count."""
 
     def note(self, name: str, value: str | None) -> None:
-        self._made[name] = self.before(name, variable(name)), value
+        self[name] = self.before(name, variable(name)), value
 
     def before(self, name: str, now: str | None) -> str | None:
-        old, new = self._made.get(name, (now, now))
+        old, new = self.get(name, (now, now))
         return old if new == now else now
 
-    def names(self) -> list[str]:
-        return list(self._made)
-
-    def forget(self, name: str) -> None:
-        self._made.pop(name, None)
-
     def undo(self) -> None:
-        for name in self._made:
+        for name in self:
             _assign(name, self.before(name, variable(name)))
-        self._made.clear()
+        self.clear()
 
 
 by_the_suite = Changes()
@@ -66,7 +56,7 @@ def value_of(name: str, *, initial: bool = False) -> str | None:
 
 
 def environment(*, initial: bool = False) -> dict[str, str]:
-    names = {*os.environ, *by_the_suite.names(), *by_imports.names(), *by_the_run.names()}
+    names = {*os.environ, *by_the_suite, *by_imports, *by_the_run}
     values = ((name, value_of(name, initial=initial)) for name in sorted(names))
     return {name: value for name, value in values if value is not None}
 
@@ -76,4 +66,4 @@ def become(wanted: Mapping[str, str]) -> None:
     for name in now.keys() | wanted.keys():
         if now.get(name) != wanted.get(name):
             _assign(name, wanted.get(name))
-            by_imports.forget(name)
+            by_imports.pop(name, None)

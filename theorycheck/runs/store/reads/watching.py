@@ -22,6 +22,7 @@ _IMPORT_SYSTEM = ("importlib._bootstrap", "_frozen_importlib", "importlib.metada
 _OF_THE_MACHINE = ("/proc/", "/sys/", "/dev/null", "/dev/zero", "/dev/urandom", "/dev/random", "/dev/tty")
 _OF_THE_SYSTEM = ("/etc/", "/usr/", "/lib", "/opt/", "/var/", "/run/", "/System/", "/Library/", sys.prefix)
 
+_absolute = os.path.abspath
 _started_by_users: weakref.WeakSet[threading.Thread] = weakref.WeakSet()
 
 
@@ -91,7 +92,7 @@ class Watch:
             changes = variables.by_imports
         elif self.loading:
             changes = variables.by_the_suite
-            self.acted.add(_file_of(asker))
+            self.acted.add(asker.file)
         else:
             changes = variables.by_imports if importing(asker.frame) else variables.by_the_run
         changes.note(os.fsdecode(name), None if value is None else os.fsdecode(value))
@@ -123,7 +124,7 @@ class Watch:
             if not (self.moved or Path(path).is_absolute()):
                 self.from_working_folder.add(str(Path.cwd()))
             self.moved = True
-            self.acted.add(_file_of(asker))
+            self.acted.add(asker.file)
         elif event == "os.mkdir":
             if not Path(path).exists():
                 self.written[_absolute(path)] = "content"
@@ -179,13 +180,13 @@ class Watch:
             self._note(Input(kind, path, WORKING_FOLDER), asker)
 
     def _note(self, each: Input, asker: Asker) -> None:
-        if (note := Note(each, _file_of(asker))) not in self.notes:
+        if (note := Note(each, asker.file)) not in self.notes:
             self.notes[note] = present_value(each)
             if asker.user:
                 self.modules.add(str(asker.user.f_globals.get("__name__")).partition(".")[0])
 
     def _hide(self, asker: Asker, deed: str) -> None:
-        self.unseen.setdefault(_file_of(asker), f"{Path(_file_of(asker)).name} {deed}")
+        self.unseen.setdefault(asker.file, f"{Path(asker.file).name} {deed}")
 
     def settle(self) -> None:
         """What it looked for and then made counts as it was left, since that is what a later run finds."""
@@ -203,14 +204,6 @@ class Watch:
                 made = each._replace(kind=kind if each.kind == "presence" else each.kind)
                 self.notes[Note(made, note.by)] = present_value(made)
         self._going_through = None
-
-
-def _absolute(path: str) -> str:
-    return os.path.abspath(path)  # noqa: PTH100
-
-
-def _file_of(asker: Asker) -> str:
-    return asker.library or (asker.user or asker.frame).f_code.co_filename
 
 
 @contextmanager
