@@ -32,7 +32,7 @@ from theorycheck.checks.sampling.samples import (
 )
 from theorycheck.checks.sampling.sweep import over_cases
 from theorycheck.errors import InputError
-from theorycheck.runs.length import most_steps
+from theorycheck.runs.following.plan import most_steps
 from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import PYTHON_STEP, Array, is_seeded
 from theorycheck.settings.setting import Setting

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from theorycheck.checks.check import Asking
 from theorycheck.checks.sampling.samples import measure, steps
-from theorycheck.runs.length import most_steps, waits_for_an_event
+from theorycheck.runs.following.plan import most_steps, waits_for_an_event
 from theorycheck.settings.setting import Setting
 from theorycheck.terms.formula import Amount, Formula
 

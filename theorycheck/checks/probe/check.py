@@ -38,7 +38,7 @@ from theorycheck.checks.sampling.samples import (
 from theorycheck.checks.sampling.scope import from_depth, judged
 from theorycheck.checks.sampling.sweep import Sweep, cases_of, over_cases, require_values
 from theorycheck.errors import InputError
-from theorycheck.runs.length import most_steps
+from theorycheck.runs.following.plan import most_steps
 from theorycheck.runs.request import Crashed
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.deadlines import at_the_step_before, with_whole_deadlines
