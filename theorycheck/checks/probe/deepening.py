@@ -13,7 +13,7 @@ from theorycheck.checks.rules.ruling import Ruling
 from theorycheck.checks.sampling import budget
 from theorycheck.checks.sampling.samples import FAR, Sample, Undecidable, moved_far, seeds, steps
 from theorycheck.errors import InputError
-from theorycheck.runs.length import most_steps
+from theorycheck.runs.following.plan import most_steps
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.settings.setting import Family
 from theorycheck.terms.formula import Amount, Relation
