@@ -8,7 +8,8 @@ import pytest
 from theorycheck.checks.check import Context, together
 from theorycheck.checks.drift.check import ExpectedDrift, ObservedDrift
 from theorycheck.checks.probe.check import Probe
-from theorycheck.checks.readings import Readings, judged
+from theorycheck.checks.readings import Readings
+from theorycheck.checks.sampling.scope import judged
 from theorycheck.profiles import PROFILES
 from theorycheck.runs.following.record import record
 from theorycheck_claims.label_noise_gd import suite

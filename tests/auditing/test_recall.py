@@ -16,7 +16,6 @@ from theorycheck.auditing.suite.loading import load_suite, offered
 from theorycheck.auditing.suite.purity import is_fixed_by_its_files
 from theorycheck.cli.main import main
 from theorycheck.folders import imported
-from theorycheck.runs.store.held import held_by
 from theorycheck.runs.store.reads import seal
 from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.solvers.decision import STALLED
@@ -249,8 +248,11 @@ def test_the_label_noise_suite_is_the_same_in_another_process():
         "from theorycheck import load_suite; from theorycheck.runs.store.held import held_by\n"
         "print(held_by(load_suite('label-noise-gd')))"
     )
-    other = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert other.stdout.strip() == held_by(load_suite("label-noise-gd"))
+    first, second = (
+        subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": seed})
+        for seed in "12"
+    )
+    assert first == second
 
 
 def test_the_label_noise_trainers_are_self_contained_so_no_worker_imports_their_suite():

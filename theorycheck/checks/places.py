@@ -128,12 +128,12 @@ class AtPlaces(Evidence):
 
     assumption: Maybe[Items] = None
 
-    def take(self, place: Place, without: Sequence[str] = ()) -> Sentence:
+    def take(self, place: Place, without: Sequence[str] = ()) -> Words:
         """Where a witness is."""
         assumption = f"{name(self.assumption.id) if self.assumption else 'the assumption'} as we read it"
         met = {True: f", which meets {assumption}.", False: f", which is outside {assumption}.", None: "."}
         held = {key: number for key, number in place.parameters.items() if key not in without}
-        return say("Take ", values(held), met[place.inside])
+        return say("Take ", values(held), met[place.inside]) if held else ""
 
     def setting(self, place: Place, which: str = "") -> Section:
         blocks: list[Words | Table] = [say(values(place.parameters))]

@@ -14,8 +14,6 @@ from theorycheck.checks.places import AtPlaces, Place, items_of, place_of, value
 from theorycheck.checks.planting.plantable import Ground, Mutant, Plantable
 from theorycheck.checks.planting.restating import Clearance, restated, room_at
 from theorycheck.checks.rules.depth import (
-    DEEPER,
-    DEEPEST,
     DEPTHS_NEEDED,
     Sighting,
     across_depths,
@@ -110,15 +108,6 @@ class TailBound(Plantable):
                 gap = abs(lhs - rhs)
         return _Decided(sample, decision, Sighting(sample.depth, broken, int(broken), gap=gap))
 
-    def _as_far_as_decided(self, deeper: Iterable[Sample]) -> list[_Decided]:
-        found: list[_Decided] = []
-        with suppress(InputError):  # The distribution is too large to be worked out.
-            for each in map(self._decided, deeper):
-                if each.decision.outcome == "undecided":
-                    break
-                found.append(each)
-        return found
-
     def _case(self, on: Setting | Family, context: Context) -> tuple[list[_Decided], Ruling]:
         planned = samples(on, context)
         found = list(map(self._decided, planned))
@@ -129,9 +118,13 @@ class TailBound(Plantable):
         deep = context.needs_depths(regime_of([each.setting for each in planned], context))
         holds = Ruling("pass", "the true probability meets the bound at every point tried")
         if deep and isinstance(on, Family):
-            found += self._as_far_as_decided(deeper_points(on, context))
-            if found[-1].sighting.violated and found[-1].sample.depth == DEEPER[-1]:
-                found += self._as_far_as_decided(deeper_points(on, context, DEEPEST))
+            with suppress(InputError):  # The distribution is too large to be worked out.
+                for each in map(
+                    self._decided, deeper_points(on, context, lambda: found[-1].sighting.violated)
+                ):
+                    if each.decision.outcome == "undecided":
+                        break
+                    found.append(each)
             depth = holds_from([each.sighting for each in found])
             if depth and self._is_constant(on, depth, context):
                 return [x for x in found if x.sample.depth >= depth], with_that_constant(depth, holds)

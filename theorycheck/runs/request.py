@@ -90,6 +90,8 @@ class Measured:
     time: float = math.nan
     window: list[float] = field(default_factory=list)
     first_violation: int | None = None
+    unreached: bool = False
+    """Whether a side is a first time that had not come. It is then given as the earliest that it could be."""
     violated_for: int = 0
     """The length of the violation that was under way at the last step."""
     trace: list[list[float]] = field(default_factory=list)

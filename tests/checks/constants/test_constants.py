@@ -141,3 +141,15 @@ def test_growth_on_the_few_rungs_before_rounding_withholds_a_pass():
     on = Setting("s", lambda steps: {"x": 25 / (np.arange(steps + 1) + 5) ** 2}, {steps: 1000})
     fast = Constant("C", "universal", calibrate=x.at(steps) * steps**4)
     assert judge(Probe("c", x.at(steps) <= fast / steps**4, on=on)).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(("length", "least"), [(10, "0.9999"), (1000, "0.99"), (100_000, "0.5")])
+def test_a_claim_that_needs_a_hidden_constant_past_4096_does_not_fail(length, least):
+    """(1 - eta)^T nears 1 as eta falls, so each is true for a small enough step."""
+    eta, w = Parameter("eta"), Observable("w", fixed=True)
+    small = Assumption("asm", [Item("step", eta <= 1, hidden=True)], cheapest=[1 / eta])
+    on = Family("s", lambda eta, n: {"w": (1 - eta) ** n}, {n: length}, inside=small)
+    assert judge(Probe("c", w >= exact(least), on=on), small).verdict == "inconclusive"
+    assert judge(Probe("c", w >= 2, on=on), small).verdict == "fail"
+    step = Inequality("c", eta * n <= 1 - exact(least), on=on)
+    assert judge(step, small).verdict == "inconclusive"

@@ -1,10 +1,11 @@
 import math
 from dataclasses import replace
 
+import pytest
 from sympy import Eq, Rational, log
 from toys import family, judge, large_n, n, setting, steps, uniform, x
 
-from theorycheck import Constant, Observable, Parameter, Probe, Readings, exact, for_all, max_over
+from theorycheck import Constant, Observable, Parameter, Probe, Readings, exact, first, for_all, max_over
 
 bounded = for_all(x <= 1, during=(0, steps))
 
@@ -140,3 +141,11 @@ def test_a_setting_outside_does_not_hide_those_inside():
 def test_a_depth_with_no_point_is_inconclusive():
     cramped = replace(family(level(0)), given={"small": n <= 10})
     assert judge(Probe("p", bounded, on=cramped), large_n).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(("level", "unreached"), [(15, False), (99, True)])
+def test_a_time_that_never_came_is_not_given_as_if_it_were_measured(level, unreached):
+    result = judge(Probe("c", first(x >= level) <= 10, on=setting(lambda t, **_: {"x": t})))
+    (picture,) = result.account.pictures
+    told = result.summary, " ".join(map(str, result.account.witness)), " ".join(picture.caption)
+    assert (result.verdict, ["had not come" in each for each in told]) == ("fail", [unreached] * 3)

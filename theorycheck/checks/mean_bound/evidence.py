@@ -53,11 +53,13 @@ class Means(WithConstants):
         if not whole:
             return []
         first, lost = whole[0], len(self.means) - len(whole)
+        counts = list(dict.fromkeys(counted(len(each.lhs), "run") for each in whole))
         caption = [
             "A mark is one run. The claim is about the means, so a run may lie past the bound.",
             f"A band is the {INTERVAL}.",
-            f"{counted(len(first.lhs), 'run')}{' in each case' * bool(self.swept)}, "
-            f"on {first.setting}, from {first.seed_words}.",
+            f"{' or '.join(counts)} in each case, on {first.setting}."
+            if self.swept
+            else f"{counts[0]}, on {first.setting}, from {first.seed_words}.",
             f"Not drawn: {counted(lost, 'case')} in which a run gave no value." * bool(lost),
         ]
         charts = list(map(self._chart, whole))

@@ -44,6 +44,9 @@ def relative_margin(margin: float, lhs: float, rhs: float) -> float:
     return margin / (max(abs(lhs), abs(rhs)) or 1)
 
 
+UNREACHED = "the awaited step had not come when the run ended, so the earliest that it could be stands for it"
+
+
 class Closest(Datum):
     """The run with the worst violation, or else the smallest margin. `Measured` describes the fields."""
 
@@ -56,6 +59,7 @@ class Closest(Datum):
     window: Sequence[float]
     steps: int = 0
     first_violation: int | None
+    unreached: bool = False
     violated_for: int
     trace: Sequence[Sequence[float]]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from theorycheck.checks.check import Asking, Context
 from theorycheck.checks.probe.outcomes import Outcomes
 from theorycheck.checks.probe.rule import judge_frequency
-from theorycheck.checks.rules.depth import DEEPER, holds_from, with_that_constant
+from theorycheck.checks.rules.depth import greater_depths, holds_from, with_that_constant
 from theorycheck.checks.rules.ruling import Ruling
 from theorycheck.checks.sampling import budget
 from theorycheck.checks.sampling.samples import FAR, Sample, Undecidable, moved_far, seeds, steps
@@ -52,7 +52,7 @@ class Deepener:
         """What `passes` so far gets a few runs at each depth, and a small share of the budget."""
         profile, batches = self.context.profile, list(batches)
         self.left = profile.work * (budget.SECOND_LOOK if passes else 1)
-        for depth in DEEPER:
+        for depth in greater_depths(lambda: batches[-1].tally.sighting.violated):
             results = [each.results for each in batches]
             distances = [math.log(each) for each in (*(x.sample.depth for x in batches), depth)]
             expected = budget.next_steps(results, distances)

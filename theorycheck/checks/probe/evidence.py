@@ -7,7 +7,7 @@ from theorycheck.account.account import Account, Section, Table
 from theorycheck.account.words import cell, counted, told_apart
 from theorycheck.checks.check import Judgement
 from theorycheck.checks.places import AtPlaces, WithConstants, both_sides, what_differs
-from theorycheck.checks.probe.batch import Batch, Closest, Sides
+from theorycheck.checks.probe.batch import UNREACHED, Batch, Closest, Sides
 from theorycheck.checks.probe.picture import Scatter, over_time
 from theorycheck.checks.sampling.sweep import ALIKE
 
@@ -41,7 +41,10 @@ def _point(run: Closest, labels: Sequence[str], *, violated: bool) -> Section:
     if run.first_violation is not None:
         rows.append(("first violated", f"at t = {run.first_violation:,}"))
     when = f", t = {run.time:,.0f}" if math.isfinite(run.time) else ""
-    return Section(f"{'Worst' if violated else 'Closest'} point: seed {run.seed}{when}", [Table([], rows)])
+    return Section(
+        f"{'Worst' if violated else 'Closest'} point: seed {run.seed}{when}",
+        [Table([], rows), *[f"Here {UNREACHED}."] * run.unreached],
+    )
 
 
 def sections_of(evidence: AtPlaces, batches: Sequence[Batch], labels: Sequence[str]) -> Iterator[Section]:
@@ -84,6 +87,7 @@ class Probed(WithConstants):
         if first and (run := first.closest):
             when = f"At step {run.time:,.0f} of" if math.isfinite(run.time) else "In"
             witness.insert(0, f"{when} the worst run, seed {run.seed}, {both_sides(run.lhs, run.rhs)}.")
+            witness[1:1] = [f"There {UNREACHED}."] * run.unreached
         return Account(
             brief=judgement.measured.removesuffix(ALIKE),
             remarks=self.our_values,

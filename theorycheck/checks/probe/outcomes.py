@@ -9,7 +9,7 @@ from statistics import fmean
 from theorycheck.account.words import counted
 from theorycheck.checks.check import Context
 from theorycheck.checks.places import runs_of
-from theorycheck.checks.probe.batch import Batch, Closest, EachRun, Spread, relative_margin
+from theorycheck.checks.probe.batch import UNREACHED, Batch, Closest, EachRun, Spread, relative_margin
 from theorycheck.checks.probe.rule import Tally, judge_frequency, judge_under_assumption
 from theorycheck.checks.rules.depth import gap_between
 from theorycheck.checks.rules.ruling import FAIL_LEVEL, LONGER_RUNS, Ruling, unsettled
@@ -135,6 +135,8 @@ def described(batches: Sequence[Outcomes]) -> tuple[str, list[str]]:
         label = "worst margin" if worst.holds is False else "smallest margin"
         sides = f"{figure(worst.lhs)} against {figure(worst.rhs)}"
         clauses.append(f"{label} {figure(worst.margin + 0.0)}{when} ({sides})")
+    if late := sum(each.unreached for each in results):
+        clauses.append(f"in {counted(late, 'run')}, {UNREACHED}")
     if lasted := [x.violated_for for x in results if x.first_violation is not None and x.violated_for > 1]:
         stopped = f"when {len(lasted)} of the runs stopped"
         clauses.append(f"{stopped}, the violation had lasted {_span(lasted)} steps without a break")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from theorycheck.account.picture import ACROSS, Chart, Form, Marks, Picture, in_rows
 from theorycheck.account.words import label
 from theorycheck.checks.places import runs_by_depth
-from theorycheck.checks.probe.batch import Batch, Closest, Sides
+from theorycheck.checks.probe.batch import UNREACHED, Batch, Closest, Sides
 
 _LOOKS: dict[str, Form] = {"holds": "dots", "undecided": "rings", "violated": "crosses"}
 _FALSE_SIDE = "the relation is false"
@@ -137,6 +137,8 @@ class Scatter:
             words.append(
                 "An undecided run ended too early or was too close to call, and is no evidence of a pass."
             )
+        if any(each.closest and each.closest.unreached for each in batches):
+            words.append(f"In some runs {UNREACHED}.")
         if any(dot.is_tie for dot in dots):
             words.append("A negative margin within rounding error is a tie: it holds, and is drawn at 0.")
         return words

@@ -1,7 +1,7 @@
 """An assumption may hide larger constants than ours, so a violation counts only if it outlasts depth."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from theorycheck.checks.rules.ruling import DEEPER_RUNS, PASS_LEVEL, Ruling, unsettled
@@ -10,8 +10,8 @@ DEPTHS_NEEDED = 3
 DEEPER = (16, 64, 256, 1024, 4096)
 """The depths past a profile's own, which are tried while they are affordable."""
 
-DEEPEST = (2**16, 2**20, 2**24)
-"""For an exact tail that is still violated. A union bound can grow for long before its tail overtakes it."""
+_DEEPEST = (2**16, 2**20, 2**24)
+"""For what is still violated. A true claim may need such a constant, as w(1000) >= 0.99 does of its step."""
 
 CONSTANTS = "the values of the assumption's hidden constants, which --constant then sets"
 
@@ -33,6 +33,13 @@ class Sighting:
     gap_error: float = 0
     equation: bool = False
     """Its sides may well near each other without ever being equal."""
+
+
+def greater_depths(still_violated: Callable[[], bool]) -> Iterator[int]:
+    """Those past a profile's own. The question is put once all of `DEEPER` have been tried."""
+    yield from DEEPER
+    if still_violated():
+        yield from _DEEPEST
 
 
 def gap_between(lhs: float, rhs: float, margin: float) -> float:

@@ -1,13 +1,13 @@
 """Which runs a check gets: settings by depth, seeds, and the constants frozen beforehand."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
 from theorycheck.checks.check import Asking, Context
-from theorycheck.checks.rules.depth import DEEPER
+from theorycheck.checks.rules.depth import greater_depths
 from theorycheck.checks.sampling.sweep import Sweep, cases_of
 from theorycheck.errors import InputError
 from theorycheck.runs.request import DOUBTS, Measured, Measurement, Request
@@ -110,10 +110,10 @@ def doubts_of(results: Sequence[Measured]) -> str:
     return "; ".join(f"{count} of {len(results)} runs {reason}" for reason, count in counts.items() if count)
 
 
-def deeper_points(family: Family, context: Context, depths: Sequence[int] = DEEPER) -> Iterator[Sample]:
+def deeper_points(family: Family, context: Context, still_violated: Callable[[], bool]) -> Iterator[Sample]:
     """For a check that needs no run."""
     with suppress(InputError):
-        for depth in depths:
+        for depth in greater_depths(still_violated):
             yield Sample(family.with_constants(context.constants).at(depth), depth, seeds(context, 1))
 
 

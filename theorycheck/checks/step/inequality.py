@@ -58,7 +58,7 @@ class Scan:
             values = [write_number(x) for x in group]
             spans.append(f"{_WORDS[truth]} from {values[0]} to {values[-1]}")
         held = ", ".join(f"{symbol} = {number}" for symbol, number in self.at.items())
-        return f"at {held}, with {name} in steps of {self.step}, it {', '.join(spans)}"
+        return f"at {held}, " * bool(held) + f"with {name} in steps of {self.step}, it {', '.join(spans)}"
 
 
 def _as_hypotheses(assumption: Assumption) -> dict[str, Relation]:
@@ -192,13 +192,14 @@ class Inequality(Deduction):
         planned = samples(family, context)
         admitted = all(self._admits(each) for each in planned)
         if admitted and len(planned) >= DEPTHS_NEEDED and all(map(self._breaks, planned)):
-            planned += takewhile(self._admits, deeper_points(family, context))
+            for each in takewhile(
+                self._admits, deeper_points(family, context, lambda: self._breaks(planned[-1]))
+            ):
+                planned.append(each)  # One at a time, since the last decides whether to go on.
             return self._false_inside(family, planned, context)
         decision = context.decide(with_values(self.goal), self._in_force())
         if decision.outcome == "refuted":
-            decision = doubted(
-                "It is not false inside the assumption at every depth, only elsewhere.", decision
-            )
+            decision = doubted("It is not false at each of the first depths, as a failure must be.", decision)
         elif decision.outcome == "proved" and not admitted:
             reason = "It follows from its hypotheses, but they fail inside the assumption"
             decision = Decision("undecided", reason)

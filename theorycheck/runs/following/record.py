@@ -70,7 +70,7 @@ class _Recording:
         known = {**self.known, waits[0]: precise.exactly(np.float64(frame.stop))}
         truth = Frame(known, frame.readings, frame.start, frame.stop)(root)
         at_best = self._judged(truth, frame.stop - 1, None)
-        return at_best if at_best.holds is False else None
+        return replace(at_best, unreached=True) if at_best.holds is False else None
 
     def finish(self, *, diverged: bool = False) -> Measured:
         if self.frame is None:
