@@ -10,10 +10,9 @@ import pytest
 from theorycheck import Options
 from theorycheck.auditing import judging
 from theorycheck.auditing import recall as recalling
-from theorycheck.auditing.recall import KeptReports
+from theorycheck.auditing.recall import KeptReports, is_fixed_by_its_files
 from theorycheck.auditing.solver import Solver
 from theorycheck.auditing.suite.loading import load_suite, offered
-from theorycheck.auditing.suite.purity import is_fixed_by_its_files
 from theorycheck.cli.main import main
 from theorycheck.folders import imported
 from theorycheck.runs.store.held import held_by

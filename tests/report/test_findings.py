@@ -17,13 +17,12 @@ from theorycheck import (
 )
 from theorycheck.account.words import name
 from theorycheck.report import wording
-from theorycheck.report.findings import findings
+from theorycheck.report.findings import anonymous, findings
 from theorycheck.report.graph import graph
 from theorycheck.report.markdown import render_markdown
-from theorycheck.report.omissions import omissions
-from theorycheck.report.paragraphs import anonymous, paragraphs
 from theorycheck.report.review import findings_data, render_findings
 from theorycheck.report.rulings import rulings
+from theorycheck.report.sheets import omissions
 from theorycheck.report.terminal import render_checks, render_claim, render_table
 
 ON = setting(lambda **_: {"x": 1})
@@ -185,7 +184,7 @@ def test_a_pass_on_the_kinder_reading_says_so():
         "pass",
         "pass (kinder reading)",
     ]
-    ((_, why),) = omissions(report)[0].sheet.rows
+    ((_, why),) = next(omissions(report))[2].rows
     assert "strict" in why
 
 
@@ -207,7 +206,7 @@ def test_a_paragraph_has_the_place_the_formula_a_witness_inside_and_a_replay(no_
 
 def test_a_solvers_witness_and_the_repair_are_given():
     step = Inequality("step", n >= 2, given=[n**2 <= 1], repair=Inequality("mended", n >= 1))
-    (found,) = paragraphs(report_on(Claim("lem-1", "", steps=[step])))
+    (found,) = findings(report_on(Claim("lem-1", "", steps=[step])))
     assert str(found.witness) == "It is false at n = 1, where its hypotheses hold."
     assert (found.place, found.repair) == ("Lemma 1", "A corrected form holds: n >= 1, for n >= 1 (proved).")
 
@@ -220,7 +219,7 @@ def test_an_extrapolation_is_named_as_one_and_follows_the_wrong_results(no_added
     claim = Claim("thm-1", "", statement=[guess, failing("part")], steps=[failing("step")])
     suite = suite_of(claim, headlines=[Headline("Time", "thm-1/time", "linear")])
     report = audit(suite, options=Options(profile="quick", jobs=1))
-    assert [each.impact for each in paragraphs(report)] == ["result", None, "gap"]
+    assert [each.impact for each in findings(report)] == ["result", None, "gap"]
     assert "(2) Theorem 1: an extrapolation, not a refutation." in render_findings(report)
     assert report.headlines[0].measured.endswith("times the printed formula; exponent in n 3 (printed 1)")
 

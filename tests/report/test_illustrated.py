@@ -10,10 +10,9 @@ from toys import setting, suite_of, x
 
 from theorycheck import Claim, Probe, read_report, write_markdown
 from theorycheck.cli.main import main
-from theorycheck.report.illustrated import illustrate
+from theorycheck.report.illustrated import illustrated_files
 from theorycheck.report.model import to_json
-from theorycheck.report.pictures import batch
-from theorycheck.report.pictures.choosing import pictures_in
+from theorycheck.report.pictures.plates import paint_all, pictures_in
 
 AWKWARD = "costs $5 or $\\frac{ [x](y) <b> 定理"
 
@@ -60,7 +59,8 @@ def test_each_picture_of_a_check_has_a_file_and_its_marks_in_its_title(tmp_path)
     pictures = [replace(check.account.pictures[0], marks=["reduced run"] * k) for k in range(3)]
     check = check.model_copy(update={"account": replace(check.account, pictures=pictures)})
     report = toy_report().model_copy(update={"claims": [claim.model_copy(update={"checks": [check]})]})
-    assert {file.stem: each.title for file, each in illustrate(report, tmp_path / "a.md")[1].items()} == {
+    files = illustrated_files(report, tmp_path / "a.md", paint=lambda shown, *_: [x.title for x in shown])
+    assert {file.stem: title for file, title in files.items() if file.suffix == ".svg"} == {
         "lem-3": "lem-3/positive [pass]",
         "lem-3-positive": "lem-3/positive [pass] (reduced run)",
         "lem-3-positive-2": "lem-3/positive [pass] (reduced run; reduced run)",
@@ -69,10 +69,10 @@ def test_each_picture_of_a_check_has_a_file_and_its_marks_in_its_title(tmp_path)
 
 def test_several_processes_paint_what_one_does(monkeypatch):
     plates = [each for its in pictures_in(toy_report()).values() for each in its][:2]
-    alone = batch.paint_all(plates, "pdf", captioned=False)
-    monkeypatch.setattr(batch, "_WORTH_A_PROCESS", 1)
+    alone = paint_all(plates, "pdf", captioned=False)
+    monkeypatch.setattr("theorycheck.report.pictures.plates._WORTH_A_PROCESS", 1)
     monkeypatch.setattr("loky.cpu_count", lambda: 2)
-    assert batch.paint_all(plates, "pdf", captioned=False) == alone
+    assert paint_all(plates, "pdf", captioned=False) == alone
     assert len(set(alone)) == 2
 
 

@@ -23,8 +23,7 @@ from theorycheck import (
     exact,
     for_all,
 )
-from theorycheck.report.colour import wants_colour
-from theorycheck.report.columns import command, table
+from theorycheck.report.columns import command, table, wants_colour
 from theorycheck.report.terminal import render_checks, render_claim, render_table
 
 ON = setting(lambda **_: {"x": 1})

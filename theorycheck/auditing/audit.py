@@ -1,18 +1,151 @@
 """The audit: select claims, judge what they depend on, and assemble the report."""
 
-from collections.abc import Iterable, Sequence
+import logging
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
+from theorycheck.account.account import Account
+from theorycheck.auditing.environment import environment
 from theorycheck.auditing.judging import judge_all
 from theorycheck.auditing.options import Options, at_work, profile_of
-from theorycheck.auditing.results import check_results, report_on
+from theorycheck.auditing.placing import assumption_result
 from theorycheck.auditing.solver import Solver
 from theorycheck.auditing.standing import Standing, impact_needs, rested_on
 from theorycheck.auditing.suite.claim import Claim, Entry
-from theorycheck.auditing.suite.suite import Suite
-from theorycheck.checks.check import Context
-from theorycheck.report.model import CheckResult, Report
+from theorycheck.auditing.suite.suite import Headline, Suite
+from theorycheck.checks.check import Context, Judgement
+from theorycheck.checks.phrased import clauses_of, phrase_of
+from theorycheck.report.model import (
+    CheckResult,
+    ClaimResult,
+    Clause,
+    HeadlineResult,
+    Piece,
+    Report,
+    UncheckedResult,
+)
 from theorycheck.runs.machine.machine import Machine
 from theorycheck.runs.workers.workers import Workers
+from theorycheck.terms.printing.phrase import clause, plain, typeset
+from theorycheck.terms.symbols import write_number
+from theorycheck.verdicts import Role
+
+_log = logging.getLogger("theorycheck")
+
+
+def _replay(entry: Entry, suite: Suite, context: Context) -> str:
+    words = ["theorycheck", "explain", entry.id, "--suite", suite.address or suite.name]
+    words += ["--profile", context.profile.name, "--seed", str(context.seed)]
+    for name, number in context.constants.items():
+        words += ["--constant", f"{name}={write_number(number)}"]
+    words += ["--device", context.machine.device] * (context.machine.device != "auto")
+    return shlex.join(words)
+
+
+def account_of(judgement: Judgement, check: str, role: Role) -> Account:
+    try:
+        account = judgement.account()
+    except Exception as error:  # One check's fault must not cost the report.
+        _log.warning("the evidence of %s cannot be shown: %r", check, error)
+        account = Account(brief=judgement.measured)
+    # A repair's formula is ours, and printed nowhere in the paper.
+    brief = account.brief.replace("printed", "corrected") if role == "repair" else account.brief
+    return replace(account, brief=brief)
+
+
+def _check_result(entry: Entry, judgement: Judgement, standing: Standing, context: Context) -> CheckResult:
+    check = entry.check
+    try:
+        used = check.declared(judgement.evidence) if judgement.verdict == "pass" else ()
+        declared = clause("declared", ([each] for each in used))
+        phrase = [*phrase_of(check), *declared]
+        formula, lines = plain(phrase), typeset(phrase)
+    except Exception as error:  # One check's fault must not cost the report.
+        formula, lines = f"(cannot be printed: {error})", []
+        phrase = [formula]
+    settled_by = (check.settled_by or judgement.settled_by) * (judgement.verdict == "inconclusive")
+    fields: dict[str, Any] = dict(vars(judgement), settled_by=settled_by, evidence=judgement.evidence.data())
+    return CheckResult(
+        **fields,
+        kind=type(check).__name__,
+        account=account_of(judgement, entry.id, entry.role),
+        id=entry.id,
+        role=entry.role,
+        impact=standing.impact(entry),
+        repairs=entry.repairs,
+        finding=standing.finding(entry),
+        formula=formula,
+        clauses=[Clause(word=word, text=text) for word, text in clauses_of(phrase)],
+        typeset=[[Piece(text=text, math=math) for text, math in line] for line in lines],
+        where=check.where,
+        covers=sorted(check.covers),
+        note=check.note,
+        replay=_replay(entry, standing.suite, context),
+    )
+
+
+def _check_results(entries: Iterable[Entry], standing: Standing, context: Context) -> Iterator[CheckResult]:
+    """Of checks in one claim."""
+    holders: dict[str, str] = {}
+    for entry in entries:
+        judgement = standing.judgements[entry.id]
+        evidence = judgement.evidence.after(holders, entry.id)
+        yield _check_result(entry, replace(judgement, evidence=evidence), standing, context)
+
+
+def _unchecked(claim: Claim) -> list[UncheckedResult]:
+    listed = [UncheckedResult(lines=sorted(each.lines), reason=each.reason) for each in claim.unchecked]
+    return listed + [UncheckedResult(lines=claim.unlisted, reason="Not encoded.")] * bool(claim.unlisted)
+
+
+def _headline(headline: Headline, checks: Mapping[str, CheckResult]) -> HeadlineResult:
+    check = checks[headline.check]
+    repairs = [each for each in checks.values() if each.repairs == check.id and check.verdict == "fail"]
+    measured = check.account.brief
+    if repairs:
+        measured += f". Repaired ({repairs[0].verdict}): {repairs[0].account.brief}"
+    copied = check.model_dump(include={"regime", "verdict", "impact", "leans", "vacuous", "reach"})
+    return HeadlineResult(
+        title=headline.title, check=check.id, claimed=headline.claimed, measured=measured, **copied
+    )
+
+
+def report_on(claims: Sequence[Claim], standing: Standing, context: Context) -> Report:
+    suite = standing.suite
+    results = [
+        ClaimResult(
+            id=claim.id,
+            title=claim.title,
+            verdict=standing.verdict(claim),
+            impact=standing.claim_impact(claim),
+            proof=standing.proof(claim),
+            uses=list(claim.uses),
+            failed_uses=standing.failed_uses(claim),
+            crashed_uses=standing.crashed_uses(claim),
+            cites=list(claim.cites),
+            displays=claim.displays,
+            unchecked=_unchecked(claim),
+            note=claim.note,
+            checks=list(_check_results(claim.entries(), standing, context)),
+        )
+        for claim in claims
+    ]
+    checks = {check.id: check for claim in results for check in claim.checks}
+    return Report(
+        suite=suite.name,
+        title=suite.title,
+        profile=context.profile.name,
+        seed=context.seed,
+        constants={name: write_number(number) for name, number in context.constants.items()},
+        environment=environment(context.machine.origins()),
+        main_results=[name for name in suite.main_results if name in {claim.id for claim in claims}],
+        headlines=[_headline(headline, checks) for headline in suite.headlines if headline.check in checks],
+        claims=results,
+        assumption=assumption_result(suite, context.constants, context.profile),
+        choices=dict(suite.choices),
+    )
 
 
 def _with_needs(suite: Suite, entries: Iterable[Entry]) -> list[Entry]:
@@ -52,4 +185,4 @@ def audit_check(suite: Suite, check: str, options: Options | None = None) -> lis
     entry = suite.entry(check)
     standing, context = judge(suite, _with_needs(suite, [entry]), options or Options())
     shown = [entry, *(each for each in entry.claim.entries() if each.repairs == entry.id)]
-    return list(check_results(shown, standing, context))
+    return list(_check_results(shown, standing, context))

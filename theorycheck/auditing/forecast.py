@@ -3,18 +3,18 @@
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from typing import Any
+from itertools import product
 
 from theorycheck.auditing.audit import context_for, needed_for
-from theorycheck.auditing.judging import answered, guarded, is_skipped
+from theorycheck.auditing.judging import answered, guarded, is_skipped, rewritten
 from theorycheck.auditing.options import Options, at_work
 from theorycheck.auditing.solver import Solver
 from theorycheck.auditing.suite.claim import Entry
 from theorycheck.auditing.suite.suite import Suite
-from theorycheck.checks.check import Asking, Context, Judgement
+from theorycheck.checks.check import Context
 from theorycheck.report.forecast import ClaimForecast, Forecast
 from theorycheck.runs.request import Crashed, Measured, Request, Run
 from theorycheck.runs.workers.job import Job
@@ -33,7 +33,7 @@ class _Rehearsal:
     """Answers for every seed with the start of one run, so that checks go on to their later rounds."""
 
     workers: Workers
-    flown: list[tuple[list[Job], Pilot]] = field(default_factory=list)
+    estimates: list[tuple[Job, Duration]] = field(default_factory=list)
     lacking: set[Request] = field(default_factory=set)
     stored: set[Run] = field(default_factory=set)
 
@@ -49,28 +49,17 @@ class _Rehearsal:
             for index, found in done:
                 group = groups[index]
                 flight = Pilot(group[0].failed(found), 0.0) if isinstance(found, Crashed) else found
-                self.flown.append((group, flight))
+                self.estimates += product(group, [estimate(group[0], flight)])
                 for job in group:
                     asked = [Request(job.run, each) for each in job.measurements]
                     answers.update(zip(asked, flight.results, strict=True))
                     self.lacking.update(asked)
         return [answers[request] for request in requests]
 
-    def estimates(self) -> list[tuple[Job, Duration]]:
-        alike = [(group, estimate(group[0], flight)) for group, flight in self.flown]
-        return [(job, each) for group, each in alike for job in group]
 
-
-def _noting(asker: Asking[Judgement], asked: set[Request]) -> Asking[Judgement]:
-    answers: Any = None
-    try:
-        while True:
-            requests = asker.send(answers)
-            asked.update(requests)
-            answers = yield requests
-    except StopIteration as finished:
-        judgement: Judgement = finished.value
-        return judgement
+def _noted(asked: set[Request], request: Request) -> Request:
+    asked.add(request)
+    return request
 
 
 def _only_stored(
@@ -91,10 +80,8 @@ def _solver_seconds(problems: Sequence[_Problem]) -> float:
     sample = problems[:: -(-len(problems) // _PROBLEMS_TIMED)]
     began = time.perf_counter()
     for goal, given in sample:
-        try:
+        with suppress(Exception):  # The audit will report it as that check's error.
             decide(goal, dict(given))
-        except Exception:  # The audit will report it as that check's error.
-            continue
     return (time.perf_counter() - began) / len(sample) * len(problems)
 
 
@@ -105,12 +92,12 @@ def _rehearse(entries: Sequence[Entry], context: Context, workers: Workers) -> F
     askers = []
     for entry in entries:
         own = replace(context, decide=partial(_only_stored, solver, problems[entry.claim.id]))
-        askers.append(_noting(guarded(entry.check, entry.claim.assumes, own, vet), asked[entry.claim.id]))
+        asker = guarded(entry.check, entry.claim.assumes, own, vet)
+        askers.append(rewritten(asker, partial(_noted, asked[entry.claim.id])))
     began = time.process_time()
     judgements = answered(askers, rehearsal.answer)
     judging = time.process_time() - began
-    estimates = rehearsal.estimates()
-    jobs = [(job, each.seconds) for job, each in estimates]
+    jobs = [(job, each.seconds) for job, each in rehearsal.estimates]
     distinct = list({problem: None for found in problems.values() for problem in found})
     work = _solver_seconds(distinct) + sum(seconds for job, seconds in jobs if not job.on_gpu)
     longest = max((seconds for _, seconds in jobs), default=0.0)
@@ -126,7 +113,7 @@ def _rehearse(entries: Sequence[Entry], context: Context, workers: Workers) -> F
         seed=context.seed,
         jobs=workers.processes,
         runs=len(jobs),
-        open_ended_runs=sum(each.guessed for _, each in estimates),
+        open_ended_runs=sum(each.guessed for _, each in rehearsal.estimates),
         stored_runs=len(rehearsal.stored - {job.run for job, _ in jobs}),
         solver_problems=len(distinct),
         cpu_seconds=judging + work,

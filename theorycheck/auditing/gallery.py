@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from pydantic import ConfigDict, TypeAdapter
 
 from theorycheck.digests import digest
-from theorycheck.report.pictures.batch import paint_all
-from theorycheck.report.pictures.choosing import Plate
+from theorycheck.report.pictures.plates import Plate, paint_all
 from theorycheck.runs.store.fingerprint import code_fingerprint
 from theorycheck.runs.store.store import Store
 

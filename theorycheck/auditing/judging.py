@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from theorycheck.auditing.suite.claim import Entry
-from theorycheck.checks.check import Asking, Check, Context, Judgement, together
+from theorycheck.checks.check import Asking, Check, Context, Judgement, T, together
 from theorycheck.checks.sampling.scope import judged
 from theorycheck.errors import InputError
 from theorycheck.profiles import Profile, profile_named
@@ -70,9 +70,8 @@ def _vetted(requests: list[Request], vet: Callable[[Run], None]) -> Asking[list[
             if not optional:
                 raise
             refused[point] = Crashed.by(error)
-    answers = iter(
-        (yield [each for each, point in zip(requests, points, strict=True) if point not in refused])
-    )
+    allowed = [each for each, point in zip(requests, points, strict=True) if point not in refused]
+    answers = iter((yield allowed))
     return [refused.get(point) or next(answers) for point in points]
 
 
@@ -100,6 +99,17 @@ def guarded(
         raise
     except Exception as error:
         return _error(check, Crashed.by(error))
+
+
+def rewritten(asker: Asking[T], change: Callable[[Request], Request]) -> Asking[T]:
+    """`asker`, with each of its requests passed through `change`."""
+    try:
+        requests = next(asker)
+        while True:
+            requests = asker.send((yield list(map(change, requests))))
+    except StopIteration as finished:
+        result: T = finished.value
+        return result
 
 
 def answered(askers: Sequence[Asking[Judgement]], answer: Answerer) -> list[Judgement]:

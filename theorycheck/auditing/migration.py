@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from theorycheck.auditing.results import account_of
+from theorycheck.auditing.audit import account_of
 from theorycheck.checks.check import Evidence, Judgement
 from theorycheck.checks.drift.evidence import Drifts
 from theorycheck.checks.figures.boundary.evidence import Boundaries
@@ -102,13 +102,8 @@ def _check(check: CheckResult, holders: dict[str, str]) -> CheckResult:
     # A check keeps any runs that it repeats, but they are told once.
     evidence = evidence.after(holders, check.id)
     judgement = Judgement(check.verdict, check.summary, measured=check.measured, evidence=evidence)
-    added = {
-        "kind": kind,
-        "clauses": list(_clauses(check.formula)),
-        "evidence": data,
-        "account": account_of(judgement, check.id, check.role),
-    }
-    return check.model_copy(update=added)
+    account, clauses = account_of(judgement, check.id, check.role), list(_clauses(check.formula))
+    return check.model_copy(update={"kind": kind, "clauses": clauses, "evidence": data, "account": account})
 
 
 def _claim(claim: ClaimResult) -> ClaimResult:

@@ -5,6 +5,8 @@ hold. So whatever a clock, a random number or a subprocess did to it on import, 
 Loading a large one takes seconds, so a suite that imports no such thing is known by its files instead.
 """
 
+import re
+import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,27 +17,49 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from theorycheck.account.data import strict
-from theorycheck.auditing.audit import audit, judge, needed_for
+from theorycheck.auditing.audit import audit, judge, needed_for, report_on
 from theorycheck.auditing.environment import environment
 from theorycheck.auditing.options import Options, profile_of
-from theorycheck.auditing.results import report_on
 from theorycheck.auditing.suite import loading
-from theorycheck.auditing.suite.purity import is_fixed_by_its_files
 from theorycheck.auditing.suite.suite import Suite
 from theorycheck.digests import digest
 from theorycheck.report.model import Report, selected
 from theorycheck.runs.data.reading import candidate_files
 from theorycheck.runs.machine.devices import device_named
-from theorycheck.runs.store.fingerprint import code_fingerprint
+from theorycheck.runs.store.fingerprint import code_fingerprint, was_edited
 from theorycheck.runs.store.held import held_by
-from theorycheck.runs.store.identity import users_modules_of
+from theorycheck.runs.store.identity import reached, users_modules_of
 from theorycheck.runs.store.libraries import content_of, installed_libraries
 from theorycheck.runs.store.reads.inputs import Reads, present_value
-from theorycheck.runs.store.reads.ledger import ledger
+from theorycheck.runs.store.reads.ledger import is_self_contained, ledger
 from theorycheck.runs.store.reads.seal import Seal
-from theorycheck.runs.store.sources import ENGINE, Finder
+from theorycheck.runs.store.sources import ENGINE, Finder, closure, imports
 from theorycheck.runs.store.store import Store
 from theorycheck.runs.store.stored import StoredRuns
+
+_PURE = {ENGINE, "sympy", "__future__", "collections", "dataclasses", "fractions", "functools", "itertools"}
+_PURE |= {"math", "operator", "typing"}
+_REACHES_OUT = re.compile(rb"\b(open|input|eval|exec|__import__)\s*\(")
+
+
+def is_fixed_by_its_files(suite: Suite, entry: EntryPoint) -> bool:
+    """It can reach no clock, random number or process. Self-contained trainers have promised as much."""
+    package = entry.module.partition(".")[0]
+    trainers = [each for each in reached(suite) if hasattr(each, "step_cost") and is_self_contained(each)]
+    promised, _ = closure(tuple(users_modules_of(trainers)), engine=False)
+    loaded = tuple(name for name in list(sys.modules) if f"{name}.".startswith(f"{entry.module}."))
+    sources, _ = closure(loaded, engine=False)
+
+    def is_pure(name: str, source: bytes) -> bool:
+        imported = {each.partition(".")[0] for each in imports(source, name)}
+        return imported <= {*_PURE, package} and not _REACHES_OUT.search(source)
+
+    return getattr(entry.load(), "claims", None) is suite.claims and all(
+        name.partition(".")[0] == package
+        and not was_edited(file)
+        and ((name in promised and name not in loaded) or is_pure(name, source))
+        for name, (file, source) in sources.items()
+    )
 
 
 class _Kept(BaseModel):

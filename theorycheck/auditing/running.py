@@ -1,4 +1,4 @@
-"""Plain runs at settings of the user's choice, with no verdict."""
+"""Plain runs at settings of the user's choice, with no verdict: their rows, and the table of those."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -10,6 +10,7 @@ from theorycheck.checks.figures.curves import TAIL, reading_times
 from theorycheck.checks.rules.means import Mean
 from theorycheck.checks.sampling.samples import steps
 from theorycheck.errors import InputError
+from theorycheck.report.columns import table, wrap
 from theorycheck.runs.request import Crashed, Measured, Measurement, Request
 from theorycheck.runs.workers.workers import Workers
 from theorycheck.settings.assumption import Assumption
@@ -17,6 +18,8 @@ from theorycheck.settings.setting import Setting
 from theorycheck.terms.operators import at
 
 _MOST_STEPS = 10**12
+
+Row = Mapping[str, Any]
 
 
 def _row(readings: Mapping[str, Sequence[Measured | Crashed]]) -> dict[str, Any]:
@@ -77,7 +80,7 @@ def _interval(values: Sequence[float]) -> dict[str, float]:
     return {"mean": mean.value, "low": mean.value - mean.reach(TAIL), "high": mean.value + mean.reach(TAIL)}
 
 
-def summary(runs: Sequence[Mapping[str, Any]], outputs: Sequence[str]) -> dict[str, Any]:
+def summary(runs: Sequence[Row], outputs: Sequence[str]) -> dict[str, Any]:
     """Of the runs at one point: how each ended, and each output's 95% interval over those that finished."""
     statuses = [run["status"] for run in runs]
     return {
@@ -86,3 +89,40 @@ def summary(runs: Sequence[Mapping[str, Any]], outputs: Sequence[str]) -> dict[s
         **{status: statuses.count(status) for status in ("ok", "diverged", "error")},
         **{name: _interval([run[name] for run in runs if run["status"] == "ok"]) for name in outputs},
     }
+
+
+def _cell(row: Row, name: str) -> str:
+    if name == "status" and row[name] == "diverged":
+        return f"diverged after step {row['last_step']}"
+    value = row["parameters"].get(name, row.get(name))
+    if isinstance(value, float):
+        return f"{value:.4g}" if math.isfinite(value) else "-"
+    return "" if value is None else str(value)
+
+
+def _plus_or_minus(found: Mapping[str, float]) -> str:
+    reach = found["high"] - found["mean"]
+    if not math.isfinite(found["mean"]):
+        return "-"
+    return f"{found['mean']:.4g}" + f" ± {float(f'{reach:.2g}'):g}" * math.isfinite(reach)
+
+
+def _ended(summary: Row) -> str:
+    words = {"ok": "ok", "diverged": "diverged", "error": "crashed"}
+    return ", ".join(f"{summary[status]} {word}" for status, word in words.items() if summary[status])
+
+
+def render_runs(swept: Sequence[str], outputs: Sequence[str], runs: Sequence[Row]) -> str:
+    columns = [*swept, "seed", *outputs, "regime", "status"]
+    return table(columns, [[_cell(run, column) for column in columns] for run in runs])
+
+
+def render_summaries(swept: Sequence[str], outputs: Sequence[str], points: Sequence[Row]) -> str:
+    cells = []
+    for point in points:
+        means = [_plus_or_minus(point[each]) for each in outputs]
+        cells.append([*(_cell(point, each) for each in swept), *means, _cell(point, "regime"), _ended(point)])
+    key = "Means over seeds at the last step, ± their 95% intervals (Student's t)."
+    if any(point["diverged"] or point["error"] for point in points):
+        key += " Only the runs that are ok are averaged, so a row with others may flatter its setting."
+    return f"{table([*swept, *outputs, 'regime', 'runs'], cells)}\n\n{wrap(key)}"

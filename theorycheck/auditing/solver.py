@@ -33,13 +33,12 @@ class Solver:
         return found
 
     def decide(self, goal: Relation, given: Mapping[str, Relation]) -> Decision:
-        key = self._key(goal, given)
-        stored: Decision | None = self.store.get(key, _DECISIONS.validate_python)
-        if stored:
+        if stored := self.stored(goal, given):
             return stored
         from theorycheck.solvers.decide import decide
 
         decision = decide(goal, given)
         if decision != STALLED and not self._fingerprint.edited():
-            self.store.put(key, _DECISIONS.dump_python(decision, mode="json"), self._fingerprint.code)
+            data = _DECISIONS.dump_python(decision, mode="json")
+            self.store.put(self._key(goal, given), data, self._fingerprint.code)
         return decision

@@ -67,11 +67,8 @@ class Standing:
             # While a repair is undecided, the statement is not known to be wrong in substance.
             return "result" if not repairs or "fail" in repairs else "gap"
         supported = entry.role == "step" and entry.check.supports
-        return (
-            "result"
-            if supported and self.impact(self.suite.entry(entry.sibling(supported))) == "result"
-            else "gap"
-        )
+        below = supported and self.impact(self.suite.entry(entry.sibling(supported)))
+        return "result" if below == "result" else "gap"
 
     def finding(self, entry: Entry) -> str | None:
         """The id of the root cause."""
@@ -102,13 +99,10 @@ class Standing:
         graph = {claim.id: [suite.owner(name).id for name in claim.uses] for claim in suite.claims}
         for name in graphlib.TopologicalSorter(graph).static_order():
             own = (each for used in suite.owner(name).uses for each in _brought_by(suite, used))
-            judged = (each for each in own if each.id in self.judgements)
-            found[name] = {each.id for each in judged if self._is_shaky(each)}
+            judged = (each.id for each in own if each.id in self.judgements)
+            found[name] = {x for x in judged if self.judgements[x].verdict in ("fail", "error", "skipped")}
             found[name].update(*(found[each] for each in graph[name]))
         return found
-
-    def _is_shaky(self, entry: Entry) -> bool:
-        return self.judgements[entry.id].verdict in ("fail", "error", "skipped")
 
     def _shaky_uses(self, claim: Claim) -> list[Entry]:
         return list(map(self.suite.entry, sorted(self._shaky[claim.id])))

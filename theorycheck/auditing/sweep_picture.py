@@ -1,6 +1,6 @@
 """The picture of a sweep with no verdict: curves over time, a heat map, or outputs against a parameter."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
@@ -50,59 +50,45 @@ class SweepLayout:
         return f"{name}, over {' and '.join(self.grid)}" if self.grid else name
 
 
-@dataclass(frozen=True)
-class _Sweep:
-    layout: SweepLayout
-    runs: Mapping[frozenset[tuple[str, str]], Rows]
+def _lost(runs: Rows) -> str:
+    statuses = [run["status"] for run in runs]
+    words = {"diverged": "diverged", "error": "crashed"}
+    return ", ".join(f"{statuses.count(key)} {word}" for key, word in words.items() if key in statuses)
 
-    def finished(self, point: GridPoint) -> Rows:
-        return [run for run in self.runs[frozenset(point.items())] if run["status"] == "ok"]
 
-    def sample(self, output: str, line: GridPoint, point: GridPoint) -> list[float]:
-        return [run[output] for run in self.finished({**line, **point})]
+def _panel(layout: SweepLayout, runs_at: Callable[[GridPoint], Rows], output: str, held: GridPoint) -> Panel:
+    grid, within, title = layout.grid, layout.within, assignments(held)
 
-    def lost(self, point: GridPoint) -> str:
-        statuses = [run["status"] for run in self.runs[frozenset(point.items())]]
-        words = {"diverged": "diverged", "error": "crashed"}
-        return ", ".join(f"{statuses.count(key)} {word}" for key, word in words.items() if key in statuses)
+    def finished(point: GridPoint) -> Rows:
+        return [run for run in runs_at({**held, **point}) if run["status"] == "ok"]
 
-    def lines(self, names: Sequence[str]) -> list[dict[str, str]]:
-        return list(points({name: self.layout.grid[name] for name in names}))
+    def sample(line: GridPoint, point: GridPoint) -> list[float]:
+        return [run[output] for run in finished({**line, **point})]
 
-    def curve(self, output: str, held: GridPoint, line: GridPoint) -> Marks:
-        runs, name = self.finished({**held, **line}), assignments(line) or "mean"
+    def tile(point: GridPoint) -> Tile:
+        return replace(estimate(sample({}, point)), remark=_lost(runs_at(point)))
+
+    def curve(name: str, runs: Rows) -> Marks:
         readings = list(zip(*(run["curves"][output] for run in runs), strict=True))
         return averaged(name, runs[0]["times"] if runs else [], readings)
 
-    def panel(self, output: str, held: GridPoint) -> Panel:
-        grid, within, title = self.layout.grid, self.layout.within, assignments(held)
-        if self.layout.kind == "curves":
-            return Chart(
-                title, "step", output, [self.curve(output, held, line) for line in self.lines(within)]
-            )
-        if self.layout.kind == "outputs":
-            lines = self.lines(within[1:])
-            samples = {assignments(line) or "mean": partial(self.sample, output, line) for line in lines}
-            return against(title, grid, within[0], held, output, samples)
-
-        def tile(point: GridPoint) -> Tile:
-            return replace(estimate(self.sample(output, {}, point)), remark=self.lost(point))
-
+    if layout.kind == "heat map":
         return heat_map(f"{output}\n{title}".strip(), grid, within, held, output, tile)
+    apart = within if layout.kind == "curves" else within[1:]
+    lines = {assignments(line) or "mean": line for line in points({name: grid[name] for name in apart})}
+    if layout.kind == "curves":
+        return Chart(title, "step", output, [curve(name, finished(line)) for name, line in lines.items()])
+    samples = {name: partial(sample, line) for name, line in lines.items()}
+    return against(title, grid, within[0], held, output, samples)
 
 
 def sweep_picture(
-    name: str,
-    fixed: GridPoint,
-    layout: SweepLayout,
-    outputs: Sequence[str],
-    runs: Sequence[Rows],
-    data: str = "",
+    name: str, fixed: GridPoint, layout: SweepLayout, outputs: Sequence[str], runs: Sequence[Rows], data: str
 ) -> Picture:
     """`runs` has those of each point of the grid, in the grid's order."""
-    grid = list(points(layout.grid))
-    sweep = _Sweep(layout, {frozenset(point.items()): each for point, each in zip(grid, runs, strict=True)})
-    rows = [[sweep.panel(y, held) for y in outputs] for held in points(layout.grid, without=layout.within)]
+    grid: list[GridPoint] = list(points(layout.grid))
+    panel = partial(_panel, layout, lambda point: runs[grid.index(point)])
+    rows = [[panel(y, held) for y in outputs] for held in points(layout.grid, without=layout.within)]
     mark, spread = {
         "curves": ("A line", BAND),
         "heat map": ("A tile, at the last step,", f"± is the {INTERVAL}."),
@@ -111,7 +97,8 @@ def sweep_picture(
     words = [f"{mark} is one seed, so there is no interval."]
     if len(runs[0]) > 1:
         words = [f"{mark} is the mean over {len(runs[0])} seeds. {spread}"]
-    if lost := [f"{sweep.lost(at)} at {assignments(at) or name}" for at in grid if sweep.lost(at)]:
+    losses = zip(grid, map(_lost, runs), strict=True)
+    if lost := [f"{loss} at {assignments(point) or name}" for point, loss in losses if loss]:
         where = ", and counted in their tile" if layout.kind == "heat map" else f": {'; '.join(lost)}"
         words.append(f"Runs that did not finish are left out{where}.")
     words.append(f"Setting: {assignments(fixed)}." + f" Data: {data}." * bool(data))

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from theorycheck.cli.output import emit, is_stream, require_folder, require_writable, write_files
+from theorycheck.auditing.gallery import painted_once
+from theorycheck.cli.output import is_stream, require_folder, require_writable
 from theorycheck.errors import InputError, unknown
-
-if TYPE_CHECKING:
-    from theorycheck.report.model import Report
-    from theorycheck.report.pictures.batch import Painter
+from theorycheck.report.html.page import render_html
+from theorycheck.report.illustrated import figure_folder, illustrated_files
+from theorycheck.report.latex import render_latex
+from theorycheck.report.markdown import render_markdown
+from theorycheck.report.model import Report, to_json
+from theorycheck.report.pictures.plates import Painter
+from theorycheck.report.review import findings_data, render_findings
 
 _FORMATS = {"md": "md", "markdown": "md", "json": "json", "html": "html", "htm": "html"}
 _FORMATS |= {"latex": "latex", "tex": "latex"}
@@ -35,55 +38,30 @@ class Destination:
     path: Path | None
     """None for standard output."""
     findings: bool = False
-    stored: bool = True
-    """Whether its pictures are kept in the store."""
-
-    @property
-    def _painter(self) -> "Painter":
-        from theorycheck.auditing.gallery import painted_once
-        from theorycheck.report.pictures.batch import paint_all
-
-        return painted_once if self.stored else paint_all
+    paint: Painter = painted_once
 
     def _illustrated(self, path: Path) -> bool:
         return self.format in ("md", "latex") and not self.findings and not is_stream(path)
 
     def prepare(self) -> None:
         """Refuse now what could not be written after the audit."""
-        from theorycheck.report.illustrated import figure_folder
-
         if self.path:
             require_writable(self.path)
             if self._illustrated(self.path):
                 require_folder(figure_folder(self.path, self.format))
 
-    def text(self, report: "Report") -> str:
-        from theorycheck.report.latex import render_latex
-        from theorycheck.report.markdown import render_markdown
-        from theorycheck.report.model import to_json
-        from theorycheck.report.review import findings_data, render_findings
-
+    def text(self, report: Report) -> str:
         if self.format == "json":
             return to_json(findings_data(report) if self.findings else report)
         if self.findings:
             return render_findings(report, markdown=self.format == "md")
         if self.format == "html":
-            from theorycheck.report.html.page import render_html
-
-            return render_html(report, self._painter)
+            return render_html(report, self.paint)
         return render_latex(report) if self.format == "latex" else render_markdown(report)
 
-    def files(self, report: "Report") -> dict[Path, str | bytes]:
-        from theorycheck.report.illustrated import illustrated_files
-
+    def files(self, report: Report) -> dict[Path, str | bytes]:
         if self.path is None:
             return {}
         if self._illustrated(self.path):
-            return illustrated_files(report, self.path, self.format, self._painter)
+            return illustrated_files(report, self.path, self.format, self.paint)
         return {self.path: self.text(report)}
-
-    def deliver(self, report: "Report") -> None:
-        if self.path:
-            write_files(self.files(report))
-        else:
-            emit(self.text(report))

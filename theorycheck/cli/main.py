@@ -10,17 +10,12 @@ from typing import Annotated
 
 import typer
 
+from theorycheck.cli.auditing import check, explain, report, selftest
 from theorycheck.cli.cache import cache
-from theorycheck.cli.coverage import coverage
 from theorycheck.cli.data import data
-from theorycheck.cli.listing import list_claims
-from theorycheck.cli.new import new
 from theorycheck.cli.prove import prove
-from theorycheck.cli.regime import regime
-from theorycheck.cli.report import report
-from theorycheck.cli.run import run
-from theorycheck.cli.selftest import selftest
-from theorycheck.cli.verdicts import check, explain
+from theorycheck.cli.settings import regime, run
+from theorycheck.cli.suites import coverage, list_claims, new
 from theorycheck.errors import InputError
 from theorycheck.streams import divert_output, encode_as_utf8
 

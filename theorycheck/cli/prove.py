@@ -53,10 +53,7 @@ def prove(
 
     goal, short_given = _sort_words(words)
     result, status = _decide(read_all(goal, [*(given or ()), *short_given]))
-    if as_json:
-        print(json.dumps(result, indent=2))
-    else:
-        print("\n".join(_lines(result)))
+    print(json.dumps(result, indent=2) if as_json else "\n".join(_lines(result)))
     if result["outcome"] == "contradictory":
         conflict = "; ".join(f"{name}: {result['given'][name]}" for name in result["hypotheses"])
         raise InputError(f"the hypotheses are contradictory, and prove nothing ({conflict})")

@@ -1,24 +1,10 @@
 """What changed since a saved report, check by check."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from theorycheck.account.words import counted
 from theorycheck.report import wording
 from theorycheck.report.model import CheckResult, ClaimResult, Report
-
-
-@dataclass(frozen=True)
-class Differences:
-    warnings: list[str]
-    changes: list[str]
-    verdicts_changed: int
-    """Of the checks that are in both."""
-
-    def lines(self) -> list[str]:
-        count = f"The verdict of {counted(self.verdicts_changed, 'check')}"
-        total = f"{count if self.verdicts_changed else 'No verdict'} differs from the baseline."
-        return [*(f"warning: {each}" for each in self.warnings), *self.changes, total]
 
 
 def _of_check(before: CheckResult | None, after: CheckResult | None) -> Iterator[str]:
@@ -54,18 +40,21 @@ def _conditions(report: Report) -> dict[str, str]:
     return {"profile": report.profile, "seed": str(report.seed), "constants": constants or "unset"}
 
 
-def compare(baseline: Report, report: Report, *, whole: bool) -> Differences:
-    """Unless `report` is of the `whole` suite, only its own claims count."""
+def compare(baseline: Report, report: Report, *, whole: bool) -> tuple[list[str], bool]:
+    """What to say, and whether a check that is in both has another verdict.
+
+    Unless `report` is of the `whole` suite, only its own claims count.
+    """
     new = {claim.id: claim for claim in report.claims}
     old = {claim.id: claim for claim in baseline.claims if whole or claim.id in new}
     then, now = _conditions(baseline), _conditions(report)
+    lines = [
+        f"warning: the baseline has {name} {then[name]} and this report {now[name]}, which can move a verdict"
+        for name in now
+        if then[name] != now[name]
+    ]
+    lines += [line for name in new | old for line in _of_claim(old.get(name), new.get(name))]
     verdicts = {check.id: check.verdict for check in baseline.checks()}
-    return Differences(
-        warnings=[
-            f"the baseline has {name} {then[name]} and this report {now[name]}, which can move a verdict"
-            for name in now
-            if then[name] != now[name]
-        ],
-        changes=[line for name in new | old for line in _of_claim(old.get(name), new.get(name))],
-        verdicts_changed=sum(verdicts.get(each.id, each.verdict) != each.verdict for each in report.checks()),
-    )
+    changed = sum(verdicts.get(each.id, each.verdict) != each.verdict for each in report.checks())
+    count = f"The verdict of {counted(changed, 'check')}" if changed else "No verdict"
+    return [*lines, f"{count} differs from the baseline."], bool(changed)

@@ -1,24 +1,56 @@
-"""Paragraphs, tables and commands that fit a terminal."""
+"""Paragraphs, tables and commands that fit a terminal. Colour only stresses what the words say."""
 
+import os
+import re
 import shlex
 from collections.abc import Sequence
 from itertools import zip_longest
+from typing import Self, TextIO
 
 from rich.cells import cell_len, chop_cells
 from tabulate import tabulate
 
-from theorycheck.report.colour import Tinted, painted
 from theorycheck.report.wrapping import inert, lines_of
+
+_CODES = {"pass": "32", "fail": "31", "error": "31", "inconclusive": "33", "skipped": "2", "heading": "1"}
+_SEQUENCE = re.compile(r"\x1b\[\d+m")
 
 WIDTH = 80
 _GAP = 2
+
+
+class Tinted(str):
+    """Text that is coloured once it has been laid out."""
+
+    code: str
+
+    def __new__(cls, text: str, kind: str) -> Self:
+        """`kind` is a verdict, or "heading"."""
+        tinted = super().__new__(cls, text)
+        tinted.code = _CODES[kind]
+        return tinted
+
+
+def _painted(line: str, like: str) -> str:
+    return f"\x1b[{like.code}m{line}\x1b[0m" if line and isinstance(like, Tinted) else line
+
+
+def shown(text: str, colour: bool) -> str:
+    return text if colour else _SEQUENCE.sub("", text)
+
+
+def wants_colour(stream: TextIO) -> bool:
+    """The old console of Windows would print the sequences as they are."""
+    understood = os.name != "nt" or "WT_SESSION" in os.environ
+    refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return stream.isatty() and understood and not refused
 
 
 def wrap(text: str, indent: int = 0, width: int = WIDTH, *, hang: int = 0) -> str:
     """Lines after the first are indented by `hang` more."""
     indent = max(0, min(indent, width // 2))
     lines = enumerate(lines_of(text, width - indent - hang))
-    return "\n".join((" " * (indent + hang * bool(k)) + painted(line, text)).rstrip() for k, line in lines)
+    return "\n".join((" " * (indent + hang * bool(k)) + _painted(line, text)).rstrip() for k, line in lines)
 
 
 def section(title: str, *blocks: str) -> str:

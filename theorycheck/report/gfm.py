@@ -65,10 +65,6 @@ def table(sheet: Sheet, addresses: Mapping[str, str]) -> str:
     return tabulate(rows, headers, _UNPADDED, disable_numparse=True, stralign=None)
 
 
-def bullets(items: Iterable[str]) -> str:
-    return "\n".join(f"- {item}" for item in items if item)
-
-
 def folded(summary: str, blocks: Iterable[str]) -> str:
     """`summary` is plain text. Markdown is not read in it, and is read again after a blank line."""
     heading = html.escape(" ".join(inert(summary).split()), quote=False).replace("$", "&#36;")

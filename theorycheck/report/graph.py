@@ -1,8 +1,7 @@
 """Which claims rest on which, as nodes and edges that any format can draw."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from theorycheck.account.words import name
 from theorycheck.ids import claim_of
@@ -21,8 +20,7 @@ MEANINGS: dict[Status, str] = {
 }
 
 
-@dataclass(frozen=True)
-class Vertex:
+class Vertex(NamedTuple):
     id: str
     name: str
     title: str
@@ -31,16 +29,14 @@ class Vertex:
     """The status again, for those who cannot see its colour."""
 
 
-@dataclass(frozen=True)
-class Edge:
+class Edge(NamedTuple):
     used: str
     user: str
     failing: bool
     """Whether a failure that is no slip reaches `user` this way: it may use only a claim's sound parts."""
 
 
-@dataclass(frozen=True)
-class Graph:
+class Graph(NamedTuple):
     nodes: list[Vertex]
     edges: list[Edge]
 

@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 from theorycheck.account.account import Table
 from theorycheck.account.words import Sentence, name
 from theorycheck.report import sheets, wording
-from theorycheck.report.findings import failures, findings
-from theorycheck.report.latex_table import Heading, Row, table
-from theorycheck.report.latex_text import GLYPH, escape, inline
+from theorycheck.report.findings import failures, findings, place, serious
+from theorycheck.report.latex_text import GLYPH, Heading, Row, escape, inline, table
 from theorycheck.report.model import AssumptionResult, CheckResult, Report
-from theorycheck.report.omissions import omissions
-from theorycheck.report.paragraphs import paragraphs, place
-from theorycheck.report.parts import Displayed, Images, trimmed
+from theorycheck.report.parts import Displayed, trimmed
+from theorycheck.report.pictures.plates import Images
 from theorycheck.report.rulings import rulings
 
 _PREAMBLE = r"""% Compile twice with pdflatex, xelatex or lualatex.
@@ -40,7 +38,7 @@ def _overview(report: Report) -> Iterator[str]:
     rows = [[each.headline, each.statement, each.proof] for each in rulings(report)]
     yield _named("main-results", "The main results.", ["result", "statement", "proof"], rows)
     yield _named("headlines", "What is claimed, and what was measured.", *sheets.headlines(report))
-    rows = [[x.impact or "extrapolation", x.place, x.title, x.check] for x in paragraphs(report)]
+    rows = [[x.impact or "extrapolation", x.place, x.title, x.check] for x in findings(report)]
     caption = "Findings by impact, one for each root cause."
     yield _named("findings", caption, ["impact", "where", "what", "check"], rows)
     caption = "Each claim, with its statement and its proof apart."
@@ -77,8 +75,8 @@ def _failures(report: Report) -> str:
 
 def _closing(report: Report) -> Iterator[str]:
     rows: list[Row] = []
-    for kind in omissions(report):
-        rows += [Heading(kind.title, kind.about), *kind.sheet.rows]
+    for kind, meaning, sheet in sheets.omissions(report):
+        rows += [Heading(kind, meaning), *sheet.rows]
     yield _named("unchecked", "What was not checked or not settled.", ["what", "why"], rows)
     caption = "The run, the hardware and the versions."
     yield _named("versions", caption, ["name", "value"], sheets.versions(report))
@@ -98,15 +96,15 @@ def _details(check: CheckResult) -> Iterator[str]:
 
 def _evidence(report: Report, images: Images) -> Iterator[str]:
     """Every picture, and the details of each finding that is no slip."""
-    detailed = {each.root.id for each in findings(report) if each.impact != "slip"}
+    detailed = serious(report)
     shown = [check for check in report.checks() if check.id in detailed or check.id in images]
     yield r"\section*{Evidence}" * bool(shown)
     for check in shown:
         title = " ".join(f"{check.id}: {wording.with_reach(check)}".split())
         yield rf"\subsection*{{\raggedright {escape(title)}}}"
         yield rf"\noindent {inline(wording.summary(check))}"
-        for image in images.get(check.id, ()):
-            yield f"{_PICTURE}{{{image.path}}}"
+        for path, image in images.get(check.id, {}).items():
+            yield f"{_PICTURE}{{{path}}}"
             words = rf"\textbf{{{escape(image.title)}}} {escape(image.caption)}"
             yield rf"\nopagebreak{{\footnotesize{words}\par}}"
         yield from _details(check) if check.id in detailed else ()

@@ -1,18 +1,17 @@
 """The evidence for each claim in Markdown: folded, and with each thing said once."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from urllib.parse import quote
 
 from theorycheck.account.account import Table
 from theorycheck.account.words import Sentence, counted, name
 from theorycheck.report import gfm, wording
-from theorycheck.report.findings import failures, findings
+from theorycheck.report.findings import failures, serious
 from theorycheck.report.formulas import shared_definitions, without
 from theorycheck.report.gfm import address, anchor, code, code_block, escape, folded
 from theorycheck.report.model import CheckResult, ClaimResult, Report
-from theorycheck.report.parts import Images, Part, Sheet, in_a_row, link_to, separated, trimmed
+from theorycheck.report.parts import Part, Sheet, in_a_row, link_to, separated, trimmed
+from theorycheck.report.pictures.plates import Images
 
 
 def _families(claim: ClaimResult) -> list[list[CheckResult]]:
@@ -26,18 +25,19 @@ def _families(claim: ClaimResult) -> list[list[CheckResult]]:
     return families
 
 
-@dataclass(frozen=True)
 class EvidenceSection:
-    report: Report
-    images: Images
-    detailed: Collection[str]
-    """The checks whose sections are shown."""
-    abridged: bool = False
-    """Whether what simply passes is only named."""
-
-    @cached_property
-    def _headlines(self) -> set[str]:
-        return {row.check for row in self.report.headlines}
+    def __init__(self, report: Report, images: Images, detailed: Collection[str], abridged: bool) -> None:
+        """The `detailed` checks have their sections. If `abridged`, what simply passes is only named."""
+        self.report, self.images, self.detailed, self.abridged = report, images, detailed, abridged
+        self._headlines = {row.check for row in report.headlines}
+        self._repaired = {check.repairs for check in report.checks()}
+        self._explained = serious(report)  # Their notes are given under the findings.
+        self._addresses = {path: quote(path) for paths in images.values() for path in paths}
+        for claim in report.claims:
+            self._addresses[claim.id] = address(claim.id)
+            for family in _families(claim):
+                nearest = family[0].id if self._stands_alone(family) else claim.id
+                self._addresses |= {check.id: address(nearest) for check in family}
 
     def _stands_alone(self, family: Sequence[CheckResult]) -> bool:
         """Steps that simply pass share one fold."""
@@ -48,22 +48,6 @@ class EvidenceSection:
             for each in family
         )
 
-    @cached_property
-    def _addresses(self) -> dict[str, str]:
-        """Of each picture, claim and check."""
-        found = {image.path: quote(image.path) for each in self.images.values() for image in each}
-        for claim in self.report.claims:
-            found[claim.id] = address(claim.id)
-            for family in _families(claim):
-                nearest = family[0].id if self._stands_alone(family) else claim.id
-                found |= {check.id: address(nearest) for check in family}
-        return found
-
-    @cached_property
-    def _explained(self) -> set[str]:
-        """The checks whose notes are given under the findings."""
-        return {each.root.id for each in findings(self.report) if each.impact != "slip"}
-
     def inline(self, *parts: Part) -> str:
         """A link to what is not in the report is plain text."""
         return gfm.inline(list(parts), self._addresses)
@@ -72,9 +56,9 @@ class EvidenceSection:
         return gfm.table(sheet, self._addresses)
 
     def _pictures(self, check: CheckResult) -> Iterator[str]:
-        for image in self.images.get(check.id, ()):
-            text = " ".join(f"{image.title}. {image.about} {image.caption}".split())
-            yield f"![{escape(text)}]({quote(image.path)})"
+        for path, image in self.images.get(check.id, {}).items():
+            text = " ".join(f"{image.title}. {image.picture.about} {image.caption}".split())
+            yield f"![{escape(text)}]({quote(path)})"
 
     def _sections(self, check: CheckResult) -> Iterator[str]:
         for section in check.account.sections if check.id in self.detailed else ():
@@ -83,50 +67,46 @@ class EvidenceSection:
                 indent = "&ensp;" * min(block.indent, 40) if isinstance(block, Sentence) else ""
                 yield self.table(trimmed(block)) if isinstance(block, Table) else indent + self.inline(block)
 
-    def _note(self, check: CheckResult, family: Sequence[CheckResult]) -> str:
+    def _note(self, check: CheckResult) -> str:
         if check.id in self._explained and check.note:
             return f"See [the finding]({address(f'finding-{check.finding or check.id}')})."
         # The note of a check that has a repair describes the failure that its author foresaw.
-        foreseen = check.verdict == "pass" and any(each.repairs == check.id for each in family)
+        foreseen = check.verdict == "pass" and check.id in self._repaired
         return "" if foreseen or not check.note else f"Note: {escape(check.note)}"
 
-    def _body(
-        self, check: CheckResult, family: Sequence[CheckResult], shared: Sequence[str]
-    ) -> Iterator[str]:
+    def _body(self, check: CheckResult, shared: Sequence[str]) -> Iterator[str]:
         yield code_block(without(shared, check))
         grounds = ", ".join(wording.grounds(check))
         obvious = not grounds or (check.basis, check.regime) == ("proof", None)
         yield self.inline(
             in_a_row([check.summary, "" if obvious else f"({grounds})", *check.account.remarks])
         )
-        yield self._note(check, family)
+        yield self._note(check)
         if check.finding and check.finding != check.id:
             yield self.inline("It has the same cause as ", link_to(check.finding), ".")
         if check.verdict not in ("pass", "skipped"):
             yield f"Replay: {code(check.replay)}"
         yield from self._sections(check)
 
-    def _briefly(
-        self, check: CheckResult, family: Sequence[CheckResult], shared: Sequence[str]
-    ) -> Iterator[str]:
+    def _briefly(self, check: CheckResult, shared: Sequence[str]) -> Iterator[str]:
         """A repair, or a step that passes. One that simply passes takes a single paragraph."""
         label = "Repair " * bool(check.repairs) + check.id.partition("/")[2]
         verdict = escape(f"{label}: {wording.with_reach(check)}.")
         heading = f"**{verdict}** {escape(wording.place(check))}".strip()
         if wording.simply_passes(check) and not check.account.remarks:
             found = escape((check.basis == "proof" and check.account.brief) or check.summary)
-            lines = [heading, f"{code(without(shared, check))} ({found})", self._note(check, family)]
+            lines = [heading, f"{code(without(shared, check))} ({found})", self._note(check)]
             yield "<br>".join(filter(None, lines))
         else:
             yield heading
-            yield from self._body(check, family, shared)
+            yield from self._body(check, shared)
         yield from self._pictures(check)
 
     def _fold(self, family: Sequence[CheckResult], shared: Sequence[str]) -> Iterator[str]:
         check, *repairs = family
         shown = check.role == "statement" or check.id in self._headlines
-        blocks = [*self._body(check, family, shared), *(() if shown else self._pictures(check))]
-        blocks += [block for each in repairs for block in self._briefly(each, family, shared)]
+        blocks = [*self._body(check, shared), *(() if shown else self._pictures(check))]
+        blocks += [block for each in repairs for block in self._briefly(each, shared)]
         about = f"{check.role} {check.id.partition('/')[2]}"
         yield anchor(check.id)
         yield folded(
@@ -151,13 +131,12 @@ class EvidenceSection:
                 yield from self._fold(family, shared)
             else:
                 quiet.append(family)
+        checks = [each for family in quiet for each in family]
         if quiet and self.abridged:
             yield f"These pass: {escape(', '.join(family[0].id for family in quiet))}."
-            yield from (image for family in quiet for each in family for image in self._pictures(each))
+            yield from (image for each in checks for image in self._pictures(each))
         elif quiet:
-            blocks = [
-                block for family in quiet for each in family for block in self._briefly(each, family, shared)
-            ]
+            blocks = [block for each in checks for block in self._briefly(each, shared)]
             yield folded(f"pass · {counted(len(quiet), 'step')}", blocks)
 
     def blocks(self) -> Iterator[str]:

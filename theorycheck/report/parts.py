@@ -1,6 +1,6 @@
 """What every format can set: the words and tables of an account, with links, verdicts and whole formulas."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -58,18 +58,6 @@ class Sheet(NamedTuple):
     rows: Sequence[Sequence[Part]]
 
 
-class Image(NamedTuple):
-    path: str
-    """From the folder of the document."""
-    title: str
-    about: str
-    caption: str
-
-
-Images = Mapping[str, Sequence[Image]]
-"""By the id of their check."""
-
-
 def link_to(target: str) -> Link:
     """A claim goes by the paper's name for it, and a check by its id."""
     return Link(target, name(target))
@@ -112,8 +100,10 @@ def trimmed(table: Table | Sheet) -> Sheet:
     return Sheet([table.headers[k] for k in kept if table.headers], rows)
 
 
-def as_typeset(formula: Math) -> list[list[Piece]]:
-    """One line, or none. A list of values may break after any comma that is not within brackets."""
+def typeset_of(formula: Part) -> Sequence[Sequence[Piece]]:
+    """The lines of a formula. A list of values may break after any comma that is not within brackets."""
+    if not isinstance(formula, Math):
+        return formula.typeset if isinstance(formula, Displayed) else []
     items = formula.latex.split(_COMMA)
     if any(x.count("{") != x.count("}") or x.count(r"\left") != x.count(r"\right") for x in items):
         items = [formula.latex]

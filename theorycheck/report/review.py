@@ -2,35 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from theorycheck.account.words import counted, listing, name
 from theorycheck.ids import claim_of
 from theorycheck.report import wording
+from theorycheck.report.findings import Finding, findings, tally
 from theorycheck.report.gfm import escape
 from theorycheck.report.model import SCHEMA, Report
-from theorycheck.report.paragraphs import Paragraph, paragraphs, tally
 from theorycheck.report.wrapping import inert
 
 MOST_PARAGRAPHS = 5
 MOST_SLIPS = 15
 
 
-@dataclass(frozen=True)
-class _Choice:
-    findings: list[Paragraph]
-    slips: list[Paragraph]
-    left_out: list[Paragraph]
-
-
-def _choose(report: Report) -> _Choice:
-    found = paragraphs(report)
+def _choose(report: Report) -> tuple[list[Finding], list[Finding], list[Finding]]:
+    """Those that get a paragraph, the slips that get a line, and the rest."""
+    found = findings(report)
     serious, slips = ([each for each in found if (each.impact == "slip") == slip] for slip in (False, True))
-    left_out = serious[MOST_PARAGRAPHS:] + slips[MOST_SLIPS:]
-    return _Choice(serious[:MOST_PARAGRAPHS], slips[:MOST_SLIPS], left_out)
+    return serious[:MOST_PARAGRAPHS], slips[:MOST_SLIPS], serious[MOST_PARAGRAPHS:] + slips[MOST_SLIPS:]
 
 
-def _paragraph(number: int, found: Paragraph) -> str:
+def _paragraph(number: int, found: Finding) -> str:
     sentences = [
         f"({number}) {found.place}: {found.kind}.",
         found.explanation,
@@ -42,7 +34,7 @@ def _paragraph(number: int, found: Paragraph) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _left_out(found: Sequence[Paragraph]) -> str:
+def _left_out(found: Sequence[Finding]) -> str:
     if not found:
         return ""
     counts = Counter(claim_of(each.check) for each in found if each.impact != "slip")
@@ -68,40 +60,39 @@ def _scope(report: Report) -> str:
 
 def _blocks(report: Report) -> Iterator[list[str]]:
     """Each a paragraph, and then the items of its list."""
-    chosen = _choose(report)
-    if not chosen.findings:
-        apart = ", apart from slips" * bool(chosen.slips)
+    main, slips, left_out = _choose(report)
+    if not main:
+        apart = ", apart from slips" * bool(slips)
         yield [f"No findings{apart}: no {'other ' * bool(apart)}check fails inside its assumptions."]
-    for number, each in enumerate(chosen.findings, start=1):
+    for number, each in enumerate(main, start=1):
         yield [_paragraph(number, each)]
-    if chosen.slips:
+    if slips:
         heading = "Slips, each with a repair that passes our checks:"
-        yield [heading, *(f"{each.place}: {each.title} [{each.check}]" for each in chosen.slips)]
-        command = chosen.slips[0].replay.replace(chosen.slips[0].check, "ID", 1)
+        yield [heading, *(f"{each.place}: {each.title} [{each.check}]" for each in slips)]
+        command = slips[0].replay.replace(slips[0].check, "ID", 1)
         yield [f"To replay a slip and see its repair, put its bracketed name for ID in: {command}"]
-    yield [f"{_left_out(chosen.left_out)} {_scope(report)}"]
+    yield [f"{_left_out(left_out)} {_scope(report)}"]
 
 
 def render_findings(report: Report, *, markdown: bool = False) -> str:
     """A paragraph is one line, since a form wraps text itself. `markdown` is for a form that renders it."""
-
-    def line(text: str) -> str:
-        return (escape if markdown else inert)(" ".join(text.split()))
-
-    return "\n\n".join("\n- ".join(map(line, block)) for block in _blocks(report)) + "\n"
+    safe = escape if markdown else inert
+    blocks = ("\n- ".join(safe(" ".join(text.split())) for text in block) for block in _blocks(report))
+    return "\n\n".join(blocks) + "\n"
 
 
-def _fields(found: Paragraph) -> dict[str, object]:
-    return vars(found) | {"witness": str(found.witness)}
+def _fields(found: Finding) -> dict[str, object]:
+    fields = {key: each for key, each in vars(found).items() if key != "checks"}
+    return fields | {"witness": str(found.witness)}
 
 
 def findings_data(report: Report) -> dict[str, object]:
     """The same for JSON, where those left out are listed by id."""
-    chosen = _choose(report)
+    main, slips, left_out = _choose(report)
     return {
         "schema": SCHEMA,
         "suite": report.suite,
-        "findings": list(map(_fields, chosen.findings)),
-        "slips": list(map(_fields, chosen.slips)),
-        "left_out": [each.id for each in chosen.left_out],
+        "findings": list(map(_fields, main)),
+        "slips": list(map(_fields, slips)),
+        "left_out": [each.id for each in left_out],
     }

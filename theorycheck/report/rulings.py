@@ -1,6 +1,6 @@
 """What became of each main result, and why, in the paper's names."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from theorycheck.account.words import counted, listing, name
@@ -64,9 +64,8 @@ def _part(check: CheckResult, claim: ClaimResult) -> str:
         return f"{label}: an estimate points against it ({measured})"
     if check.basis == "extrapolation":
         return f"{label}: only extrapolated" + ", in its favour" * bool(check.leans)
-    return f"{label}: {wording.with_reach(check)}" + f"; {measured}" * bool(
-        measured and check.verdict != "skipped"
-    )
+    told = f"{label}: {wording.with_reach(check)}"
+    return f"{told}; {measured}" if measured and check.verdict != "skipped" else told
 
 
 def _score(parts: Sequence[CheckResult], report: Report) -> str:
@@ -121,11 +120,12 @@ def _because(claim: ClaimResult, report: Report) -> str:
     }[claim.proof]
 
 
-def _reasons(claim: ClaimResult, found: Sequence[Finding]) -> Iterator[Finding]:
+def _reasons(claim: ClaimResult, found: Sequence[Finding]) -> list[Finding]:
     """Its own slips count only if nothing worse stands in the way."""
-    reaching = [each for each in found if claim.id in each.reach]
+    reaching = [each for each in found if each.impact and claim.id in each.reach]
     serious = [each for each in reaching if each.impact != "slip"]
-    yield from serious or (each for each in reaching if claim.id in {claim_of(c.id) for c in each.checks})
+    own = [each for each in reaching if claim.id in {claim_of(check.id) for check in each.checks}]
+    return (serious or own)[:_MOST_REASONS]
 
 
 def rulings(report: Report) -> list[MainResult]:
@@ -133,7 +133,7 @@ def rulings(report: Report) -> list[MainResult]:
     told: set[str] = set()
     result = []
     for claim in main_results(report):
-        reasons = [each for each in [*_reasons(claim, found)][:_MOST_REASONS] if each.id not in told]
+        reasons = [each for each in _reasons(claim, found) if each.id not in told]
         told.update(each.id for each in reasons)
         headline = f"{name(claim.id)} {_standing(claim)}"
         proof = _PROOFS.get(claim.proof, claim.proof), _because(claim, report)

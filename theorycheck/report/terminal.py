@@ -1,20 +1,25 @@
-"""Results as text in 80 columns."""
+"""Results as text in 80 columns: the table of verdicts, a claim or a check explained, and a setting."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from theorycheck.account.account import Adverse, Section, Table
+from theorycheck.account.words import Sentence
 from theorycheck.ids import claim_of
 from theorycheck.report import wording
-from theorycheck.report.colour import Tinted, unpainted
-from theorycheck.report.columns import section, table, wrap
-from theorycheck.report.explaining import RULE, explained_checks, explained_claim
-from theorycheck.report.model import CheckResult, ClaimResult, Report, SettingResult
-from theorycheck.report.paragraphs import paragraphs, tally
+from theorycheck.report.columns import WIDTH, Tinted, command, section, shown, table, wrap
+from theorycheck.report.findings import findings, tally
+from theorycheck.report.formulas import clauses
+from theorycheck.report.model import CheckResult, ClaimResult, Clause, Report, SettingResult
+from theorycheck.report.parts import plain, trimmed
 from theorycheck.report.rulings import rulings
+from theorycheck.report.sheets import regime, standing_of
 
 _FEW_CLAIMS = 5
 """A report on no more than these lists their checks too."""
 _SCREEN = 24
+
+_RULE = f"\n{'-' * WIDTH}\n"
 
 
 def _verdict(result: wording.Judged) -> Tinted:
@@ -39,7 +44,7 @@ def _headlines(report: Report) -> Iterator[str]:
 
 
 def _findings(report: Report) -> Iterator[str]:
-    found = paragraphs(report)
+    found = findings(report)
     rows = [
         [each.impact or "extrapolation", f"{each.check}: {each.title}"]
         for each in found
@@ -99,10 +104,6 @@ def _unsettled(report: Report) -> Iterator[str]:
         yield section("Not settled", *(wrap(line, 2, hang=2) for line in lines))
 
 
-def _shown(text: str, colour: bool) -> str:
-    return text if colour else unpainted(text)
-
-
 def render_table(report: Report, *, colour: bool = False) -> str:
     """It opens with the main results. If they scroll off the screen, it closes with them too."""
     more = "`theorycheck explain ID` gives the evidence"
@@ -112,25 +113,86 @@ def render_table(report: Report, *, colour: bool = False) -> str:
     blocks.append(wrap(f"{wording.KEY} {more}"))
     closing = [wrap(wording.overview(report))]
     if "\n\n".join(blocks).count("\n") > _SCREEN:
-        found = tally(paragraphs(report))
+        found = tally(findings(report))
         closing += [wrap(f"Findings: {found}.")] * bool(found)
         closing += [wrap(Tinted(f"{each.headline}.", "heading")) for each in rulings(report)]
-    return _shown("\n\n".join([*blocks, "\n".join(closing)]) + "\n", colour)
+    return shown("\n\n".join([*blocks, "\n".join(closing)]) + "\n", colour)
+
+
+def _formula(label: str, listed: Sequence[Clause]) -> list[list[str]]:
+    return [
+        [label if k == 0 else each.word.rjust(len(label)) * (each.word != listed[k - 1].word), each.text]
+        for k, each in enumerate(listed)
+    ]
+
+
+def _formulas(check: CheckResult, repairs: Sequence[CheckResult]) -> str:
+    """A repair stands under the printed form, column for column, without the definitions that they share."""
+    rows = _formula("printed:" if repairs else "formula:", clauses(check))
+    for repair in repairs:
+        own = [each for each in clauses(repair) if each.word != "where" or each not in check.clauses]
+        verdict = Tinted(f"({repair.id}: {wording.with_reach(repair)})", repair.verdict)
+        rows += [["", ""], *_formula("repaired:", own), ["", verdict]]
+    return table([], rows, indent=2, fit=True)
+
+
+def _section(told: Section) -> str:
+    blocks: list[str] = []
+    for block in told.blocks:
+        if isinstance(block, Table):
+            headers, rows = trimmed(block)
+            cells = [
+                [Tinted(str(x), "fail") if isinstance(x, Adverse) else plain(x) for x in row] for row in rows
+            ]
+            blocks.append("\n" * bool(blocks) + table(headers, cells, indent=2, fit=True))
+        else:
+            blocks.append(wrap(str(block), 2 + (block.indent if isinstance(block, Sentence) else 0), hang=4))
+    return section(told.title, *blocks)
+
+
+def _explained(check: CheckResult, among: Sequence[CheckResult], *, in_full: bool) -> str:
+    repairs = [each for each in among if each.repairs == check.id]
+    facts = [
+        f"repair of {check.repairs}" if check.repairs else check.role,
+        wording.place(check),
+        *wording.grounds(check),
+        check.finding not in (None, check.id) and f"same cause as {check.finding}",
+    ]
+    heading = wrap(Tinted(f"{check.id}: {wording.with_reach(check)}", check.verdict))
+    blocks = [heading + "\n" + wrap("; ".join(each for each in facts if each), 2), _formulas(check, repairs)]
+    blocks += [
+        wrap(text, 2) for text in (str(wording.summary(check)), wording.settled_by(check), check.note) if text
+    ]
+    replay = command(check.replay, 2)
+    blocks += [*map(_section, check.account.sections), section("Replay", replay)] if in_full else [replay]
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def render_checks(checks: Sequence[CheckResult], *, colour: bool = False) -> str:
     """A check and its repairs, with all their evidence."""
-    return _shown(RULE.join(explained_checks(checks, in_full=True)), colour)
+    return shown(_RULE.join(_explained(each, checks, in_full=True) for each in checks), colour)
 
 
 def render_claim(claim: ClaimResult, *, colour: bool = False) -> str:
-    return _shown(explained_claim(claim), colour)
+    lines = [
+        Tinted(f"{claim.id}: {claim.title}", "heading"),
+        f"Statement: {wording.with_reach(claim)}; its parts: {wording.counts_in_role(claim, 'statement')}.",
+        f"Proof: {claim.proof}; its steps: {wording.counts_in_role(claim, 'step')}.",
+        wording.coverage([claim]),
+        *(f"Unchecked, {wording.lines(each.lines)}: {each.reason}" for each in claim.unchecked),
+        f"Uses: {', '.join(claim.uses)}." if claim.uses else "",
+        *(f"{name}: {reason}" for name, reason in claim.crashed_uses.items()),
+        claim.note,
+    ]
+    heading = "\n".join(map(wrap, filter(None, lines))) + "\n"
+    checks = (_explained(each, claim.checks, in_full=False) for each in claim.checks)
+    return shown(_RULE.join([heading, *checks]), colour)
 
 
 def render_setting(setting: SettingResult, definitions: str, implies: Sequence[str]) -> str:
-    rows = [[each.id, each.formula, wording.item(each)] for each in setting.items]
+    rows = [[each.id, each.formula, standing_of(each)] for each in setting.items]
     blocks = [
-        wrap(f"{setting.name}: {wording.regime(setting)}"),
+        wrap(f"{setting.name}: {regime(setting)}"),
         wrap(" ".join(f"{name}={number}" for name, number in setting.exact.items()), 2),
         table(["item", "formula", "large side / small side"], rows, [14, 37, 25]),
         wrap(f"Here {definitions}.") if definitions else "",

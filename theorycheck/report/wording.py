@@ -6,15 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import get_args
 
-from theorycheck.account.words import Sentence, counted, slack
-from theorycheck.report.model import (
-    CheckResult,
-    ClaimResult,
-    HeadlineResult,
-    ItemResult,
-    Report,
-    SettingResult,
-)
+from theorycheck.account.words import Sentence, counted
+from theorycheck.report.model import CheckResult, ClaimResult, HeadlineResult, Report
 from theorycheck.report.parts import Badge, Tone, in_a_row
 from theorycheck.verdicts import Verdict
 
@@ -29,6 +22,13 @@ TONES: dict[str | None, Tone] = {
     **dict.fromkeys(("skipped", "unchecked", "absent"), "idle"),
 }
 """Of each verdict, status of a proof or in the graph, and impact, which an extrapolation lacks."""
+
+KEY = (
+    "A failure is a slip if a repair passes, and its note says if that takes a new argument. It is a gap if "
+    "no repair is known and the result is not refuted, and a result if the claim is wrong in substance. Runs "
+    "support a claim, and never prove it; a pass to 5% cannot rule out what goes wrong less often than that. "
+    "A proof's status covers only the steps that are encoded."
+)
 
 
 def opening(text: str) -> str:
@@ -146,21 +146,3 @@ def settled_by(check: CheckResult) -> str:
 def coverage(claims: Sequence[ClaimResult]) -> str:
     covered, displays = sum(each.displays_covered for each in claims), sum(each.displays for each in claims)
     return f"Steps cover {covered} of {displays} displayed lines of proof." if displays else ""
-
-
-def item(result: ItemResult) -> str:
-    return slack(result.slack, applies=result.applies, holds=result.holds)
-
-
-def regime(setting: SettingResult) -> str:
-    if not setting.inside:
-        return "outside"
-    return "inside, no depth" if setting.depth is None else f"inside, depth {setting.depth}"
-
-
-KEY = (
-    "A failure is a slip if a repair passes, and its note says if that takes a new argument. It is a gap if "
-    "no repair is known and the result is not refuted, and a result if the claim is wrong in substance. Runs "
-    "support a claim, and never prove it; a pass to 5% cannot rule out what goes wrong less often than that. "
-    "A proof's status covers only the steps that are encoded."
-)

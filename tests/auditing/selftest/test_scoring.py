@@ -28,7 +28,7 @@ from theorycheck import (
     run_selftest,
 )
 from theorycheck.auditing import solver
-from theorycheck.auditing.selftest import stages
+from theorycheck.auditing.selftest import scoring
 from theorycheck.checks.check import Context
 from theorycheck.checks.sampling.samples import seeds
 from theorycheck.cli.main import main
@@ -59,7 +59,7 @@ hashed_once = cache(fingerprint.code_fingerprint)
 def quickly(monkeypatch):
     monkeypatch.setattr(fingerprint, "code_fingerprint", hashed_once)
     monkeypatch.setattr(solver, "code_fingerprint", hashed_once)
-    monkeypatch.setattr(stages, "TRUTH_SEEDS", 3)
+    monkeypatch.setattr(scoring, "TRUTH_SEEDS", 3)
 
 
 def suite(*checks, assumes=None, **options):

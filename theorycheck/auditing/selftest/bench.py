@@ -1,27 +1,36 @@
-"""Judging checks apart from their suite, by the audit's own rules and on fresh seeds."""
+"""Judging checks apart from their suite, by the audit's own rules and on seeds that no audit uses.
+
+An audit takes its runs from the start of a block of 100,000 seeds, and calibrates from the middle of it. Each
+stage of a selftest shifts both, so it shares no run with any audit or with another stage.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 
-from theorycheck.auditing.judging import judge_all
-from theorycheck.auditing.selftest.seeds import Stage, shifted
-from theorycheck.auditing.solver import Solver
+from theorycheck.auditing.judging import judge_all, rewritten
 from theorycheck.auditing.suite.claim import Claim, Entry
 from theorycheck.checks.check import Asking, Check, Context, Judgement
 from theorycheck.checks.sampling.scope import judged
-from theorycheck.profiles import Profile
-from theorycheck.runs.machine.machine import Machine
+from theorycheck.runs.request import Request
+from theorycheck.runs.trainer import is_seeded
 from theorycheck.runs.workers.workers import Workers
 from theorycheck.settings.assumption import Assumption
 
 
+class Stage(IntEnum):
+    SURVEY = 10_000
+    MUTANTS = 20_000
+    TRUTHS = 30_000
+
+
 @dataclass(frozen=True, eq=False)
 class Trial(Check):
-    """Puts the question `ask` to `check`. `seed` is in place of the command's."""
+    """Puts the question `ask` to `check`, under its claim's assumption. `seed` replaces the command's."""
 
     check: Check
     assumption: Assumption | None
-    stage: Stage
+    stage: Stage = Stage.MUTANTS
     ask: Callable[..., Asking[Judgement]] = judged
     seed: int | None = None
 
@@ -32,23 +41,22 @@ class Trial(Check):
     def trains(self) -> bool:
         return self.check.trains
 
+    def _shifted(self, request: Request) -> Request:
+        run = request.run
+        seed = run.seed + self.stage if is_seeded(run.trainer) else run.seed
+        return replace(request, run=replace(run, seed=seed))
+
     def judge(self, context: Context) -> Asking[Judgement]:
         seeded = context if self.seed is None else replace(context, seed=self.seed)
-        return shifted(self.ask(self.check, seeded), self.stage)
+        return rewritten(self.ask(self.check, seeded), self._shifted)
 
 
 @dataclass(frozen=True)
 class Bench:
-    profile: Profile
-    seed: int
-    machine: Machine
+    context: Context
     workers: Workers
 
     def judge(self, trials: Sequence[Trial]) -> list[Judgement]:
         claims = {each.assumption: Claim("trial", "", assumes=each.assumption) for each in trials}
-        entries = [
-            Entry(str(number), claims[each.assumption], "statement", each)
-            for number, each in enumerate(trials)
-        ]
-        context = Context(self.profile, self.seed, Solver(self.workers.store).decide, machine=self.machine)
-        return list(judge_all(entries, context, self.workers).values())
+        entries = [Entry(str(k), claims[each.assumption], "statement", each) for k, each in enumerate(trials)]
+        return list(judge_all(entries, self.context, self.workers).values())

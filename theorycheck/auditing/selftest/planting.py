@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, get_args
+from typing import cast, get_args
 
+from theorycheck.auditing.selftest.bench import Trial
 from theorycheck.auditing.suite.suite import Suite
 from theorycheck.checks.check import Check
 from theorycheck.checks.planting.plantable import Mutant, Plantable
 from theorycheck.checks.readings import Readings
 from theorycheck.digests import digest
-from theorycheck.settings.assumption import Assumption
 from theorycheck.settings.cheapest import NoPoint
 from theorycheck.settings.setting import Family
 from theorycheck.terms.values import Point
@@ -18,26 +18,17 @@ from theorycheck.verdicts import Mutation
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
-    """A check, or one reading of it, under its claim's assumption."""
-
-    id: str
-    check: Any
-    assumes: Assumption | None
-
-
-@dataclass(frozen=True, eq=False)
 class Planted:
-    subject: Subject
+    subject: Trial
     mutant: Mutant
     check: Plantable
 
 
-def subjects_of(suite: Suite, ids: Sequence[str]) -> list[Subject]:
+def subjects_of(suite: Suite, ids: Sequence[str]) -> list[Trial]:
     """Each reading stands alone, since an error in one is hidden while another passes."""
     selected = set(suite.select(ids))
     return [
-        Subject(name, check, entry.check.assumes or entry.claim.assumes)
+        Trial(name, check, entry.check.assumes or entry.claim.assumes)
         for entry in suite.entries.values()
         if selected & {entry.id, entry.claim.id}
         for name, check in _readings(entry.id, entry.check, entry.check.needs)
@@ -67,12 +58,13 @@ def identity(check: Check) -> str:
     return repr((check.formula(), place, getattr(check, "sweep", None)))
 
 
-def plant(surveys: Sequence[tuple[Subject, Sequence[Mutant]]], seed: int) -> list[Planted]:
+def plant(surveys: Sequence[tuple[Trial, Sequence[Mutant]]], seed: int) -> list[Planted]:
     """A hash of the seed and the mutant's formula picks among the sites. Nothing is planted twice."""
     seen = {identity(subject.check) for subject, _ in surveys}
     planted = []
     for subject, mutants in surveys:
-        candidates = [Planted(subject, each, subject.check.mutated(each)) for each in mutants]
+        sound = cast(Plantable, subject.check)  # No other kind has mutants.
+        candidates = [Planted(subject, each, sound.mutated(each)) for each in mutants]
         candidates.sort(key=lambda each: digest(str(seed), each.check.formula()))
         for operator in get_args(Mutation):
             fresh = (x for x in candidates if x.mutant.operator == operator and identity(x.check) not in seen)

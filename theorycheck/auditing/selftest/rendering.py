@@ -6,19 +6,13 @@ from theorycheck.auditing.selftest.model import MutantResult, Score, Selftest
 from theorycheck.report.columns import table, wrap
 
 
-def _share(caught: int, planted: int) -> str:
+def _share(score: Score | Selftest) -> str:
     """Rounded down, so that a miss never shows as the target."""
-    return f"{100 * caught // planted}%" if planted else "-"
+    return f"{100 * score.caught // score.planted}%" if score.planted else "-"
 
 
 def _scores(heading: str, scores: Sequence[Score]) -> str:
-    rows = [
-        [
-            each.name,
-            *map(str, (each.planted, each.caught, _share(each.caught, each.planted), each.still_true)),
-        ]
-        for each in scores
-    ]
+    rows = [[*map(str, (x.name, x.planted, x.caught, _share(x), x.still_true))] for x in scores]
     return table([heading, "planted", "caught", "share", "proved still true"], rows)
 
 
@@ -43,9 +37,8 @@ def _truths(result: Selftest) -> str:
 
 
 def _conclusion(result: Selftest) -> str:
-    share = _share(result.caught, result.planted)
     score = (
-        f"Caught {result.caught} of {result.planted} planted errors ({share})."
+        f"Caught {result.caught} of {result.planted} planted errors ({_share(result)})."
         if result.planted
         else "No error was planted, so there is no score."
     )
@@ -68,10 +61,8 @@ def render_selftest(result: Selftest) -> str:
     blocks = [wrap(f"Selftest of {result.suite}: profile {result.profile}, seed {result.seed}")]
     blocks += _in_full("Survivors", result.survivors)
     blocks += _in_full("Reversals not caught", [each for each in result.reversals if each.verdict != "fail"])
-    if result.still_true:
-        blocks.append(
-            "\n".join(["Proved still true", *(wrap(_title(each), 2) for each in result.still_true)])
-        )
+    if proved := [wrap(_title(each), 2) for each in result.still_true]:
+        blocks.append("\n".join(["Proved still true", *proved]))
     for group in result.untested:
         heading = wrap(f"No mutant, because {group.reason} ({len(group.checks)})")
         blocks.append(f"{heading}\n{wrap(', '.join(group.checks), 2)}")

@@ -103,13 +103,11 @@ class Claim:
 
     def entries(self) -> Iterator[Entry]:
         """Every check, each followed by its repairs."""
-        for check in self.statement:
-            yield from self._with_repairs(check, "statement", None)
-        for check in self.steps:
-            yield from self._with_repairs(check, "step", None)
+        yield from self._with_repairs(self.statement, "statement", None)
+        yield from self._with_repairs(self.steps, "step", None)
 
-    def _with_repairs(self, check: Check, role: Role, repairs: str | None) -> Iterator[Entry]:
-        entry = Entry(f"{self.id}/{check.id}", self, role, check, repairs)
-        yield entry
-        for repair in check.repairs:
-            yield from self._with_repairs(repair, "repair", entry.id)
+    def _with_repairs(self, checks: Sequence[Check], role: Role, repairs: str | None) -> Iterator[Entry]:
+        for check in checks:
+            entry = Entry(f"{self.id}/{check.id}", self, role, check, repairs)
+            yield entry
+            yield from self._with_repairs(check.repairs, "repair", entry.id)

@@ -45,8 +45,7 @@ def focused(suite: Suite, name: str | None) -> tuple[Suite, Setting | Family]:
     assumed = (None if _design(each) else each.check.assumes or each.claim.assumes for each in entries)
     assumption = next(assumed, None)
     if setting in suite.settings:
-        return replace(
-            suite, outputs=suite.outputs or outputs, assumption=suite.assumption or assumption
-        ), setting
-    own = replace(suite, settings=[setting], parameters=(), outputs=outputs, assumption=assumption)
-    return own, setting
+        seen = replace(suite, outputs=suite.outputs or outputs, assumption=suite.assumption or assumption)
+    else:
+        seen = replace(suite, settings=[setting], parameters=(), outputs=outputs, assumption=assumption)
+    return seen, setting

@@ -1,20 +1,24 @@
-"""Finding a suite: by the name under which a package offers it, or by its folder."""
+"""Finding a suite, by the name under which a package offers it or by its folder, and the claims in it."""
 
 import gc
 import importlib
 import os
 import re
 import signal
+import sys
 import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from fnmatch import fnmatch
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import NoReturn
 
-from theorycheck.auditing.suite.collecting import claims_in
+import charset_normalizer
+
+from theorycheck.auditing.suite.claim import Claim
 from theorycheck.auditing.suite.suite import Suite
 from theorycheck.checks.check import Check
 from theorycheck.errors import InputError, LocatedError, unknown
@@ -26,7 +30,68 @@ from theorycheck.runs.store.sources import ENGINE
 from theorycheck.source_line import SourceLine, is_a_users
 from theorycheck.streams import output_diverted
 
+_MAKES_A_CLAIM = re.compile(r"^[^#\n]*\bClaim\b", re.MULTILINE)
+_NAMES_A_CLAIM = re.compile(r"^(\w+) *= *(?:\w+\.)?Claim\(", re.MULTILINE)
+_ENCODINGS = ["utf_8", "utf_16", "latin_1"]
+"""Python refuses some files in these. A claim in one must end in that error, and not be passed over."""
+
 _GROUP = "theorycheck.suites"
+
+
+def _files(package: str) -> Iterator[tuple[Path, tuple[str, ...]]]:
+    """Each with the parts of its module's name. Hidden folders and environments are passed over."""
+    for top in sys.modules[package].__path__:
+        for folder, inner, names in os.walk(top):
+            shown = (each for each in inner if not each.startswith((".", "_")))
+            inner[:] = sorted(each for each in shown if not _is_an_environment(Path(folder, each)))
+            for path in (Path(folder, each) for each in sorted(names) if fnmatch(each, "[!.]*.py")):
+                yield path, path.relative_to(top).with_suffix("").parts
+
+
+def _is_an_environment(folder: Path) -> bool:
+    marks = ("pyvenv.cfg", "conda-meta")
+    return folder.name == "site-packages" or any((folder / mark).exists() for mark in marks)
+
+
+def _refuse_a_lost_claim(path: Path, text: str) -> None:
+    seen = set()
+    for found in _NAMES_A_CLAIM.finditer(text):
+        if found[1] in seen:
+            line = SourceLine(str(path), text.count("\n", 0, found.start()) + 1)
+            raise LocatedError(f"{line}: this replaces an earlier `{found[1]}`; give each its own name")
+        seen.add(found[1])
+
+
+def _in_order(claim: Claim) -> tuple[list[tuple[bool, int, str]], str]:
+    """As a paper numbers them: 3.2, then 3.10, then B.1."""
+    parts = re.findall(r"\d+|[a-z]+", claim.id.partition("-")[2])
+    numbered = parts if any(part.isdigit() for part in parts) else ["~"]
+    return [(not part.isdigit(), int(part) if part.isdigit() else 0, part) for part in numbered], claim.id
+
+
+def claims_in(package: str) -> list[Claim]:
+    """Each claim that a file in `package` names, alone or in a list, in the order of their numbers.
+
+    In a suite's `__init__.py`, `package` is `__name__`. A file without the word `Claim` is not imported,
+    nor is one in a subfolder without a line like `claim = Claim(`, or in a folder whose name starts with _.
+    """
+    found: dict[Claim, None] = {}
+    for path, parts in _files(package):
+        text = str(charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1).best())
+        if not (_NAMES_A_CLAIM if parts[1:] else _MAKES_A_CLAIM).search(text):
+            continue
+        if dotted := next((each for each in parts if "." in each), None):
+            end = ".py" * (dotted == path.stem)
+            raise InputError(f"Python cannot import {dotted}{end}; name it {dotted.replace('.', '_')}{end}")
+        _refuse_a_lost_claim(path, text)
+        module = importlib.import_module(".".join((package, *parts)).removesuffix(".__init__"))
+        for value in vars(module).values():
+            listed = value if isinstance(value, list | tuple) else [value]
+            found |= dict.fromkeys(each for each in listed if isinstance(each, Claim))
+    if not found:
+        raise InputError("none of its files has a Claim; `theorycheck new` starts a suite")
+    # A file that is imported by its bare name as well makes its claims twice.
+    return sorted({(claim.id, claim.written_at): claim for claim in found}.values(), key=_in_order)
 
 
 def offered(name: str) -> EntryPoint | None:
@@ -64,9 +129,7 @@ def _naming_the_line(name: str, package: str) -> Iterator[None]:
         text = error.msg if isinstance(error, SyntaxError) else error
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {text}"
         if isinstance(error, TypeError) and re.search("truth value|ufunc|convert expression", str(error)):
-            cause = (
-                f"{cause} (in a formula, write & for `and`, | for `or`, and use sympy's Max, log and sqrt)"
-            )
+            cause += " (in a formula, write & for `and`, | for `or`, and use sympy's Max, log and sqrt)"
         at = "" if written_at is None or isinstance(error, LocatedError) else f"{written_at}: "
         raise InputError(f"the suite {name} cannot be loaded: {at}{cause}") from error
 

@@ -5,16 +5,41 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from theorycheck.auditing.suite.claim import Claim, Entry, require_distinct
-from theorycheck.auditing.suite.fault import Fault
 from theorycheck.errors import InputError, LocatedError, unknown
 from theorycheck.ids import matching
+from theorycheck.runs.trainer import Trainer, traits_of
 from theorycheck.settings.assumption import Assumption
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.source_line import SourceLine
 from theorycheck.terms.formula import Quantity
 from theorycheck.terms.symbols import Parameter, read_number
+
+
+@dataclass(frozen=True, eq=False)
+class Fault:
+    """A mistake that a trainer could have, which `about` describes.
+
+    `theorycheck selftest` swaps each key of `trainers` for its value, and judges `checks` again. `checks` has
+    ids or globs, of claims or of checks. The fault is caught if one that passed now fails.
+    """
+
+    about: str
+    _: KW_ONLY
+    trainers: Mapping[Any, Any]
+    checks: Sequence[str]
+
+    def __post_init__(self) -> None:
+        if isinstance(self.checks, str) or not self.checks:
+            raise InputError(f"the fault {self.about!r} needs a list of the checks that should notice it")
+        if not self.trainers or any(sound == faulty for sound, faulty in self.trainers.items()):
+            raise InputError(f"the fault {self.about!r} must swap a trainer for a different one")
+
+    def instead_of(self, trainer: Trainer) -> Any:
+        """None if it is not one that this fault is in. A function is listed as itself."""
+        return self.trainers.get(traits_of(trainer).given)
 
 
 @dataclass(frozen=True)

@@ -12,15 +12,13 @@ from markupsafe import Markup
 from theorycheck.account.account import Adverse, Table
 from theorycheck.account.words import Math, counted, name
 from theorycheck.report import parts, sheets, wording
+from theorycheck.report.findings import findings, tally
 from theorycheck.report.graph import MEANINGS, graph, status
 from theorycheck.report.html.diagram import diagram
 from theorycheck.report.html.mathml import typeset_lines
 from theorycheck.report.model import Report
-from theorycheck.report.omissions import omissions
-from theorycheck.report.paragraphs import paragraphs, tally
-from theorycheck.report.parts import Atom, Badge, Displayed, Link, Part, as_typeset, atoms
-from theorycheck.report.pictures.batch import Painter, paint_all
-from theorycheck.report.pictures.choosing import pictures_in
+from theorycheck.report.parts import Atom, Badge, Displayed, Link, Part, atoms, typeset_of
+from theorycheck.report.pictures.plates import Painter, paint_all, pictures_in
 from theorycheck.report.rulings import rulings
 from theorycheck.report.wrapping import inert
 
@@ -35,7 +33,7 @@ def _anchor(target: str) -> str:
 
 def _atom(atom: Atom, shown: Collection[str]) -> str:
     if isinstance(atom, Math | Displayed):
-        lines = typeset_lines(as_typeset(atom) if isinstance(atom, Math) else atom.typeset)
+        lines = typeset_lines(typeset_of(atom))
         return Markup(" ").join(lines) or Markup("<code>{}</code>").format(atom.plain)
     if isinstance(atom, Badge | Adverse):
         tone = atom.tone if isinstance(atom, Badge) else "bad"
@@ -87,7 +85,7 @@ def render_html(report: Report, paint: Painter = paint_all) -> str:
         "wording": wording,
     }
     style, script = _asset("page.css"), _asset("page.js")
-    found, plates = paragraphs(report), pictures_in(report)
+    found, plates = findings(report), pictures_in(report)
     drawings = iter(paint([each for its in plates.values() for each in its], "svg", False))
     page = environment.get_template("page.html").render(
         report=report,
@@ -101,6 +99,6 @@ def render_html(report: Report, paint: Painter = paint_all) -> str:
         diagram=diagram(graph(report)),
         meanings=MEANINGS,
         figures={check: [(x, Markup(next(drawings).decode())) for x in its] for check, its in plates.items()},
-        omissions=omissions(report),
+        omissions=list(sheets.omissions(report)),
     )
     return inert(page)

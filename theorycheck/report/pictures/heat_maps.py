@@ -12,6 +12,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from theorycheck.account.picture import HeatMap, Tile
+from theorycheck.report.pictures.charts import usable
 from theorycheck.report.pictures.lettering import (
     LEADING,
     LINE,
@@ -22,7 +23,6 @@ from theorycheck.report.pictures.lettering import (
     write,
     write_upwards,
 )
-from theorycheck.report.pictures.scales import usable
 from theorycheck.report.wrapping import inert
 
 

@@ -5,9 +5,12 @@ Everything is placed by hand, from the top down: a layout engine would draw each
 
 import io
 import math
+import re
 import warnings
 from collections.abc import Mapping
+from hashlib import sha256
 from typing import Any
+from xml.etree import ElementTree
 
 import matplotlib.style
 from matplotlib.figure import Figure
@@ -18,7 +21,16 @@ from theorycheck.account.picture import Chart, HeatMap, Picture
 from theorycheck.report.pictures.charts import Pen, draw_chart, pens_for
 from theorycheck.report.pictures.heat_maps import draw_heat_map, room_for
 from theorycheck.report.pictures.lettering import LINE, SIZE, SMALL, width_of, wrapped, write
-from theorycheck.report.pictures.svg import embeddable
+from theorycheck.report.wrapping import inert
+
+_SVG_LINK = "{http://www.w3.org/1999/xlink}href"
+_SVG_ROOT = {
+    "xmlns": "http://www.w3.org/2000/svg",
+    "role": "img",
+    "font-family": "Helvetica,Arial,sans-serif",
+    "stroke-linejoin": "round",
+}
+_NEEDLESS_DIGITS = re.compile(r"(?<=\.\d\d)\d+")
 
 _STYLE: dict[str, Any] = {
     "text.parse_math": False,
@@ -44,6 +56,41 @@ _TITLE = 14
 _BOLDER = 1.14
 _SAMPLE = 56
 """What an entry of the legend takes beside its name."""
+
+
+def _rewrite(element: ElementTree.Element, prefix: str) -> list[ElementTree.Element]:
+    """What stands in its place. Its style becomes attributes, and its ids begin with `prefix`."""
+    element.tag = element.tag.partition("}")[2]
+    # Nothing is drawn beyond its axes, so nothing needs a clip.
+    if element.tag in ("style", "metadata", "clipPath"):
+        return []
+    given = dict(element.attrib)
+    given |= re.findall(r"([\w-]+): ([^;]*)", given.pop("style", ""))
+    if link := given.pop(_SVG_LINK, ""):
+        given["href"] = link.replace("#", f"#{prefix}")
+    if (name := given.pop("id", "")) and element.tag != "g":
+        given["id"] = prefix + name
+    unturned = "rotate(-0 " in given.get("transform", "")
+    for needless in ("font-family", "clip-path", *["transform"] * unturned):
+        given.pop(needless, "")
+    element.attrib = {name: " ".join(_NEEDLESS_DIGITS.sub("", each).split()) for name, each in given.items()}
+    element[:] = [each for child in element for each in _rewrite(child, prefix)]
+    element.text, element.tail = element.text if element.tag == "text" else "", "\n"
+    return list(element) if element.tag == "g" and not given else [element]
+
+
+def _embeddable(svg: bytes, title: str, description: str) -> bytes:
+    """Fit to stand with others in a page whose policy allows no inline style.
+
+    It is one element, which is also a whole file. A point is shown as a pixel.
+    """
+    root = ElementTree.fromstring(svg)
+    _rewrite(root, f"p{sha256(svg + inert(title).encode()).hexdigest()[:8]}")
+    root.attrib = _SVG_ROOT | {name: each.removesuffix("pt") for name, each in root.attrib.items()}
+    for tag, words in (("desc", description), ("title", title)):
+        root.insert(0, ElementTree.Element(tag))
+        root[0].text = inert(words)
+    return ElementTree.tostring(root, encoding="unicode").encode()
 
 
 def _legend(figure: Figure, pens: Mapping[str, Pen], top: float, room: float) -> float:
@@ -94,9 +141,8 @@ def _drawn(picture: Picture, title: str, caption: str) -> tuple[Figure, Bbox]:
         # Or matplotlib would measure every tick again, to place labels that are empty.
         axes.xaxis.set_label_coords(0, 0)
         axes.yaxis.set_label_coords(0, 0)
-    return figure, Bbox([[0, math.floor(top) * _POINT], [math.ceil(room) * _POINT, 0]]).padded(
-        _MARGIN * _POINT
-    )
+    box = Bbox([[0, math.floor(top) * _POINT], [math.ceil(room) * _POINT, 0]])
+    return figure, box.padded(_MARGIN * _POINT)
 
 
 def paint(picture: Picture, form: str = "png", title: str = "", *, captioned: bool = True) -> bytes:
@@ -113,5 +159,5 @@ def paint(picture: Picture, form: str = "png", title: str = "", *, captioned: bo
         figure, box = _drawn(picture, title * captioned, " ".join(filter(None, picture.caption)) * captioned)
         figure.savefig(file, format=form, metadata=_UNDATED[form], bbox_inches=box)
     if form == "svg":
-        return embeddable(file.getvalue(), title or picture.about, picture.about)
+        return _embeddable(file.getvalue(), title or picture.about, picture.about)
     return file.getvalue()

@@ -3,7 +3,7 @@ from itertools import combinations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from theorycheck.report.html.layers import lay_out
+from theorycheck.report.html.diagram import lay_out
 
 WIDTHS = {name: 40 + 10 * k for k, name in enumerate("abcdefgh")}
 NAMES = st.sampled_from(list(WIDTHS))

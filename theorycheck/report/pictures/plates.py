@@ -1,6 +1,13 @@
-"""Which pictures a report shows, and the words about each that keep it from being misread."""
+"""Which pictures a report shows, with the words that keep each from being misread, and having them painted.
 
+matplotlib is slow, so it is loaded late, and in several processes.
+"""
+
+import gc
+import signal
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from theorycheck.account.picture import Chart, Picture
@@ -17,6 +24,9 @@ _REGIMES = {
     None: "",
 }
 
+_WORTH_A_PROCESS = 8
+"""About so many are painted in the time that one takes to start."""
+
 
 class Plate(NamedTuple):
     """A picture as a report shows it. It is passed around without its table, so it states its verdict."""
@@ -27,6 +37,12 @@ class Plate(NamedTuple):
     @property
     def caption(self) -> str:
         return " ".join(self.picture.caption)
+
+
+Images = Mapping[str, Mapping[str, Plate]]
+"""By the id of their check, and then by their path from the folder of the document."""
+Painter = Callable[[Sequence[Plate], str, bool], list[bytes]]
+"""As `paint_all`."""
 
 
 def _plate(check: CheckResult, picture: Picture) -> Plate:
@@ -61,3 +77,27 @@ def pictures_in(report: Report) -> dict[str, list[Plate]]:
             if small or picture.telling or check.id in headlines or check.impact in ("gap", "result"):
                 chosen.setdefault(check.id, []).append(_plate(check, picture))
     return chosen
+
+
+def _begin() -> None:
+    # Ctrl-C is for the command to answer.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A figure is thousands of objects that live until it is done, so collecting often finds nothing.
+    gc.set_threshold(100_000)
+
+
+def _painted(plate: Plate, form: str, captioned: bool) -> bytes:
+    from theorycheck.report.pictures.painting import paint
+
+    return paint(plate.picture, form, plate.title, captioned=captioned)
+
+
+def paint_all(plates: Sequence[Plate], form: str, captioned: bool) -> list[bytes]:
+    import loky
+
+    paint = partial(_painted, form=form, captioned=captioned)
+    processes = min(loky.cpu_count(), len(plates) // _WORTH_A_PROCESS)
+    if processes < 2:
+        return list(map(paint, plates))
+    with loky.ProcessPoolExecutor(processes, initializer=_begin) as pool:
+        return list(pool.map(paint, plates))
