@@ -6,10 +6,8 @@ from theorycheck.auditing.saved import read_report
 from theorycheck.auditing.selftest.model import Selftest
 from theorycheck.auditing.selftest.scoring import run_selftest
 from theorycheck.auditing.suite.claim import Claim, Unchecked
-from theorycheck.auditing.suite.collecting import claims_in
-from theorycheck.auditing.suite.fault import Fault
-from theorycheck.auditing.suite.loading import load_suite
-from theorycheck.auditing.suite.suite import Headline, Suite
+from theorycheck.auditing.suite.loading import claims_in, load_suite
+from theorycheck.auditing.suite.suite import Fault, Headline, Suite
 from theorycheck.checks.check import Check
 from theorycheck.checks.drift.check import ExpectedDrift, ObservedDrift
 from theorycheck.checks.figures.boundary.check import Boundary

@@ -31,7 +31,7 @@ from theorycheck import (
     t,
 )
 from theorycheck.account.account import Account
-from theorycheck.report.pictures.choosing import pictures_in
+from theorycheck.report.pictures.plates import pictures_in
 
 pytestmark = pytest.mark.usefixtures("no_added_runs")
 

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from theorycheck import Family, Options, Readings, read_report
-from theorycheck.auditing.audit import judge
-from theorycheck.auditing.results import report_on
+from theorycheck.auditing.audit import judge, report_on
 from theorycheck.auditing.standing import Standing
 from theorycheck.checks.check import Judgement
 from theorycheck.checks.phrased import clauses_of, phrase_of
@@ -84,7 +83,7 @@ def test_the_formulas_are_the_codes():
 
 
 def test_each_finding_is_explained_and_each_open_check_says_what_would_settle_it(report):
-    assert [each.id for each in findings(report) if each.root.id != each.id or not each.root.note] == []
+    assert [each.id for each in findings(report) if each.check != each.id or not each.explanation] == []
     assert [x.id for x in report.checks() if x.verdict == "inconclusive" and not x.settled_by] == []
 
 

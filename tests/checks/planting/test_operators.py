@@ -7,18 +7,9 @@ import pytest
 from sympy import Eq, Max, Rational, exp, log, sqrt, symbols
 from toys import i, large_n, n, v, x
 
-from theorycheck import (
-    Inequality,
-    Ladder,
-    O,
-    Observable,
-    Omega,
-    define,
-    exists,
-    for_all,
-    max_over,
-)
-from theorycheck.auditing.selftest.planting import Subject, plant
+from theorycheck import Inequality, Ladder, O, Observable, Omega, define, exists, for_all, max_over
+from theorycheck.auditing.selftest.bench import Trial
+from theorycheck.auditing.selftest.planting import plant
 from theorycheck.checks.planting import in_formulas
 from theorycheck.checks.planting.in_bounds import Clearance, Room, past_the_truth
 from theorycheck.checks.planting.plantable import Ground
@@ -38,7 +29,7 @@ def formulas(restatements, operator=None):
 
 def surveyed(goal):
     check = Inequality("step", goal)
-    return Subject("step", check, None), list(restated(check, "goal", None, Ground(1, {}), everywhere=True))
+    return Trial("step", check, None), list(restated(check, "goal", None, Ground(1, {}), everywhere=True))
 
 
 @pytest.mark.parametrize(
