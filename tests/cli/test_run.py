@@ -69,7 +69,7 @@ def test_curves_are_of_the_runs_that_finished_and_say_so(plotted):
     assert file.startswith(b"\x89PNG")
     some, none = picture.rows[1][0].series
     assert (some.name, some.xs, some.ys, none.ys) == ("n = 2", (1, 2, 3), (4.5, 6.5, 8.5), ())
-    assert "1 diverged at size = 1, n = 2" in picture.caption
+    assert "1 diverged at size = 1, n = 2" in " ".join(picture.caption)
 
 
 def test_two_long_sweeps_make_a_heat_map_which_is_the_same_each_time(plotted):
@@ -87,7 +87,7 @@ def test_one_long_sweep_is_drawn_against_its_parameter(plotted):
     picture, file = plotted("--set size=7,6,5,4,3,2,1", "line.pdf")
     assert (file[:4], b"CreationDate" in file) == (b"%PDF", False)
     assert picture.rows[0][0].series[0].ys == tuple(3 * k for k in range(1, 8))
-    assert "no interval" in picture.caption
+    assert "no interval" in " ".join(picture.caption)
 
 
 @pytest.mark.parametrize(
