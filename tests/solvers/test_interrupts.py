@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+from types import SimpleNamespace
 
 import pytest
 import sympy
@@ -10,8 +11,7 @@ import z3
 
 from theorycheck.auditing.solver import Solver
 from theorycheck.runs.store.store import Store
-from theorycheck.solvers.inequalities import stalling, verdict
-from theorycheck.solvers.inequalities.nlsat import Nlsat
+from theorycheck.solvers.inequalities import nlsat, verdict
 from theorycheck.solvers.interrupts import interruptible
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends a signal")
@@ -36,9 +36,9 @@ def test_ctrl_c_inside_z3_stops_it_and_is_raised(monkeypatch):
 
     plain, script = z3.Solver.check, pigeons(14)
     monkeypatch.setattr(z3.Solver, "check", check)
-    monkeypatch.setattr(stalling, "STALL_SECONDS", 600)
+    monkeypatch.setattr(nlsat, "STALL_SECONDS", 600)
     with pytest.raises(KeyboardInterrupt), interruptible():
-        Nlsat().call(script, 0)
+        nlsat.Polynomials()._solved(SimpleNamespace(script=script, bits=0), 0)
 
 
 @pytest.mark.parametrize("instead", [None, ValueError], ids=["dropped", "converted"])

@@ -1,7 +1,8 @@
-"""An assumption as a list of items, and where a point lies with respect to it."""
+"""An assumption as a list of items: where a point lies with respect to it, and its cheapest point."""
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
@@ -10,7 +11,8 @@ import sympy
 from sympy.core.relational import Relational
 
 from theorycheck.errors import InputError
-from theorycheck.settings.cheapest import cheapest_point
+from theorycheck.solvers.feasible.implications import implications
+from theorycheck.solvers.feasible.solve import NoPoint, find_point
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.exact import rational
 from theorycheck.terms.formula import Quantity, Relation
@@ -18,6 +20,9 @@ from theorycheck.terms.operators import expanded, term
 from theorycheck.terms.printing.plain import definitions, text
 from theorycheck.terms.symbols import Number, Observable, Parameter
 from theorycheck.terms.values import Point, holds, value
+
+_Constraints = tuple[tuple[str, Relation], ...]
+_Values = tuple[tuple[Parameter, Fraction], ...]
 
 
 @dataclass(frozen=True)
@@ -50,9 +55,12 @@ class Item:
             return True
         return holds(self.when, point) is not False
 
+    @lru_cache(maxsize=1024)  # noqa: B019  Items live as long as their suite.
     def at_depth(self, depth: int) -> Relation:
         """The relation with its constant written in, and a factor of `depth` to spare if that is hidden."""
-        return _at_depth(self, depth)
+        spare = Fraction(depth if self.hidden else 1)
+        factor = self.constant * (spare if self.relation.rel_op.startswith(">") else 1 / spare)
+        return self.relation.func(self.relation.lhs, rational(factor) * self.relation.rhs, evaluate=False)
 
     def as_order(self, *, tilde: bool = True) -> Relation | OrderRelation:
         """What the paper assumes, with the constant left hidden, and with `tilde` the logs too."""
@@ -60,13 +68,6 @@ class Item:
             return expanded(self.relation)
         kind = "Omega" if self.relation.rel_op.startswith(">") else "O"
         return OrderRelation(expanded(self.relation.lhs), expanded(self.relation.rhs), kind, tilde=tilde)
-
-
-@lru_cache(maxsize=1024)
-def _at_depth(item: Item, depth: int) -> Relation:
-    spare = Fraction(depth if item.hidden else 1)
-    factor = item.constant * (spare if item.relation.rel_op.startswith(">") else 1 / spare)
-    return item.relation.func(item.relation.lhs, rational(factor) * item.relation.rhs, evaluate=False)
 
 
 @dataclass(frozen=True)
@@ -143,15 +144,14 @@ class Assumption:
         symbols = set().union(*(relation.free_symbols for _, relation in written_out))
         costs = tuple(cost for cost in map(expanded, self.cheapest) if cost.free_symbols <= symbols)
         fixed = tuple((each, each.read(number)) for each, number in held.items() if each in symbols)
-        return {**dict(cheapest_point(written_out, costs, fixed)), **held}
+        return {**dict(_cheapest_point(written_out, costs, fixed)), **held}
 
     def far_point(self, depth: int) -> Point:
         """The cheapest point of one of the depths in `far_inside`."""
         held = self.far_inside[depth]
         constraints = self.relations(depth, {each.name: each.read(number) for each, number in held.items()})
-        return {
-            each.name: each.read(number) for each, number in self.cheapest_values(constraints, held).items()
-        }
+        values = self.cheapest_values(constraints, held)
+        return {each.name: each.read(number) for each, number in values.items()}
 
     def as_orders(self, *ids: str, tilde: bool = True) -> dict[str, Relation | OrderRelation]:
         """The items, or those named, as hypotheses for a statement about orders of magnitude."""
@@ -167,7 +167,8 @@ class Assumption:
 
     def place(self, point: Point) -> Placement:
         """Membership is decided in exact arithmetic; only the slack is rounded."""
-        placed = _placed(tuple(self.items), frozenset(point.items()))
+        values = frozenset(point.items())
+        placed = tuple(_place(item, values) for item in self.items)
         pairs = zip(placed, self.items, strict=True)
         slacks = [each.slack for each, item in pairs if item.hidden and each.applies and not item.on_runs]
         nearest = round(min([*slacks, 1e9]) if slacks else 1)
@@ -182,14 +183,9 @@ def _all_hold(relations: tuple[Relation, ...], values: frozenset[tuple[str, Frac
     return all(holds(relation, point) for relation in relations)
 
 
-@lru_cache(maxsize=1024)
-def _placed(items: tuple[Item, ...], values: frozenset[tuple[str, Fraction]]) -> tuple[PlacedItem, ...]:
-    point = dict(values)
-    return tuple(_place(item, point) for item in items)
-
-
-def _place(item: Item, point: Point) -> PlacedItem:
-    relation = item.at_depth(1)
+@lru_cache(maxsize=8192)
+def _place(item: Item, values: frozenset[tuple[str, Fraction]]) -> PlacedItem:
+    relation, point = item.at_depth(1), dict(values)
     if item.on_runs or not item.applies(point):
         return PlacedItem(item.id, text(relation), applies=item.applies(point), holds=True, slack=math.nan)
     small, large = value(relation.lts, point), value(relation.gts, point)
@@ -199,9 +195,42 @@ def _place(item: Item, point: Point) -> PlacedItem:
 
 def implied_by(assumption: Assumption, point: Point) -> list[str]:
     """Bounds that follow from the items once other parameters are eliminated."""
-    from theorycheck.solvers.feasible.implications import implications
-
     items = {item.id: expanded(item.at_depth(1)) for item in assumption.on_parameters if item.applies(point)}
     powers_only = {name: relation for name, relation in items.items() if not relation.has(sympy.log)}
     found = implications(powers_only, keep=[expanded(each) for each in assumption.of_interest])
-    return [text(implication.relation) for implication in found]
+    return [text(relation) for relation in found]
+
+
+# Many checks ask for the same point.
+@lru_cache(maxsize=1024)
+def _cheapest_point(constraints: _Constraints, costs: tuple[Quantity, ...], held: _Values) -> _Values:
+    """In decimals wherever there is room, so that the point stays inside when it is saved as floats."""
+    found = _search(constraints, costs, held)
+    if awkward := _awkward(found, held):
+        with suppress(NoPoint):
+            roomy = _search(tuple((name, _roomier(each, awkward)) for name, each in constraints), costs, held)
+            rounded = dict(roomy)
+            for each in _awkward(roomy, held):
+                rounded[each] = Fraction(f"{float(rounded[each]):.4g}")
+            point = {each.name: number for each, number in rounded.items()}
+            if all(holds(relation, point) for _, relation in constraints):
+                return tuple(rounded.items())
+    return found
+
+
+def _search(constraints: _Constraints, costs: tuple[Quantity, ...], held: _Values) -> _Values:
+    whole = {each for _, relation in constraints for each in relation.free_symbols if each.whole}
+    return tuple(find_point(dict(constraints), integers=whole, minimise=costs, held=dict(held)).items())
+
+
+def _awkward(values: _Values, held: _Values) -> set[Parameter]:
+    """The parameters that the search gave a value which a float would change."""
+    chosen = [(each, number) for each, number in values if (each, number) not in held]
+    return {each for each, x in chosen if x.denominator != 1 and Fraction(repr(float(x))) != x}
+
+
+def _roomier(relation: Relation, around: set[Parameter]) -> Relation:
+    """With room for rounding those parameters to four digits."""
+    if relation.rel_op == "==" or not relation.free_symbols & around:
+        return relation
+    return sympy.Le(sympy.Rational(1002, 1000) * relation.lts, relation.gts, evaluate=False)

@@ -1,6 +1,7 @@
 """Decide every reading of a text, and answer only if they agree."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from theorycheck.errors import InputError
 from theorycheck.solvers.decision import Decision
@@ -10,12 +11,15 @@ from theorycheck.terms.printing.typed import write
 from theorycheck.terms.reading.read import ProblemAsRead
 
 Solver = Callable[[Relation, Mapping[str, Relation]], Decision]
+Decided = tuple[ProblemAsRead, Decision]
+
+_INDEXED = re.compile(r"([^_^]+)[_^]\W*([a-z])\b.*")
 
 
-def decide_all(problems: Sequence[ProblemAsRead], solver: Solver) -> list[tuple[ProblemAsRead, Decision]]:
+def decide_all(problems: Sequence[ProblemAsRead], solver: Solver) -> list[Decided]:
     """Each reading with its decision. The first is the answer: an undecided one, if there is any."""
-    settled: list[tuple[ProblemAsRead, Decision]] = []
-    undecided: list[tuple[ProblemAsRead, Decision]] = []
+    settled: list[Decided] = []
+    undecided: list[Decided] = []
     for problem in problems:
         decision = _decide(problem, solver)
         (undecided if decision.outcome == "undecided" else settled).append((problem, decision))
@@ -44,11 +48,30 @@ def _decide(problem: ProblemAsRead, solver: Solver) -> Decision:
     )
 
 
-def _disagreement(
-    first: tuple[ProblemAsRead, Decision], second: tuple[ProblemAsRead, Decision]
-) -> InputError:
+def _disagreement(first: Decided, second: Decided) -> InputError:
     lines = [
         f"  {decision.outcome} if read as: {_one_line(problem, other)}"
         for (problem, decision), (other, _) in ((first, second), (second, first))
     ]
     return first[0].parting(second[0]).error(*lines)
+
+
+def _terms(relations: Iterable[Relation]) -> dict[str, tuple[str, str]]:
+    """Each name whose index starts with a letter, with its sequence and that letter."""
+    found = (_INDEXED.fullmatch(symbol.name) for each in relations for symbol in each.free_symbols)
+    return {each[0]: (each[1], each[2]) for each in found if each}
+
+
+def with_sequences(problem: ProblemAsRead, decision: Decision) -> Decision:
+    """A counterexample does not count if it is free to choose a term that a hypothesis may have fixed.
+
+    `eta_t = 1/sqrt(t)` may be meant for every t, while the solver takes `eta_{t+1}` for another variable.
+    """
+    if decision.outcome != "refuted":
+        return decision
+    given = _terms(problem.given.values())
+    for name, sequence in sorted(_terms([problem.goal]).items()):
+        if name not in given and (others := sorted(each for each in given if given[each] == sequence)):
+            advice = f"If what is given of {others[0]} holds for it too, add that."
+            return Decision("undecided", f"It is false if {name} is free. {advice}")
+    return decision

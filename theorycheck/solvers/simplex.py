@@ -1,5 +1,6 @@
 """Exact linear programming on small systems that grow one inequality at a time."""
 
+import copy
 from collections.abc import Sequence
 from fractions import Fraction
 from math import floor, lcm
@@ -28,8 +29,7 @@ class Polyhedron:
         """Once the set is empty: weights of rows, by order of arrival, that add up to 0 <= negative."""
 
     def copy(self) -> "Polyhedron":
-        twin = Polyhedron(0)
-        twin._size, twin._denominator, twin.conflict = self._size, self._denominator, self.conflict
+        twin = copy.copy(self)
         twin._lines, twin._columns, twin._scales = self._lines[:], self._columns[:], self._scales[:]
         twin._over = self._over[:]
         return twin
@@ -61,28 +61,19 @@ class Polyhedron:
 
     def vertex(self) -> tuple[list[int], int]:
         """A point of the set, as numerators and their denominator."""
-        return [
-            self._lines[i][-1] * self._denominator // self._over[i] for i in range(self._size)
-        ], self._denominator
+        numerators = [self._lines[i][-1] * self._denominator // self._over[i] for i in range(self._size)]
+        return numerators, self._denominator
 
     def maximum(self, vector: Vector) -> Fraction | None:
         """The largest value of vector.x, or None if there is none."""
-        line, scale = self._climb(vector)
-        return None if line is None else Fraction(line[-1], self._denominator * scale)
-
-    def minimum(self, vector: Vector) -> Fraction | None:
-        value = self.maximum([-entry for entry in vector])
-        return None if value is None else -value
-
-    def _climb(self, vector: Vector) -> tuple[list[int] | None, int]:
         while True:
             line, scale = self._line(vector)
             if self._free_column(line) is not None:
-                return None, scale
+                return None
             if (column := self._entering(line)) is None:
-                return line, scale
+                return Fraction(line[-1], self._denominator * scale)
             if (blocking := self._leaving(column)) is None:
-                return None, scale
+                return None
             self._pivot(blocking, column)
 
     def _line(self, vector: Vector) -> tuple[list[int], int]:

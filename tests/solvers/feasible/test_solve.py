@@ -10,7 +10,7 @@ from sympy import Eq, Max, Min, Rational, log, sqrt
 
 from theorycheck.errors import InputError
 from theorycheck.solvers.conflict import smallest_conflict
-from theorycheck.solvers.feasible.solve import Feasible, Infeasible, find_point
+from theorycheck.solvers.feasible.solve import NoPoint, find_point
 from theorycheck.terms.exact import undecimal
 
 n, m, d, mu, sp, s0, eta, p, x, y = sympy.symbols("n m d mu sigma_p sigma_0 eta p x y")
@@ -18,14 +18,27 @@ CHEAPEST = [n, m, 1 / (eta * sp**2 * d), 1 / (s0 * sp * sqrt(d)), d, 1 / mu]
 
 
 def broken(constraints, point):
-    assert isinstance(point, Feasible), point
-    values = {symbol: Rational(value) for symbol, value in point.values.items()}
+    values = {symbol: Rational(value) for symbol, value in point.items()}
     assert all(value > 0 for value in values.values())
     return [
         name
         for name, relation in constraints.items()
         if relation.func(*(undecimal(side).xreplace(values) for side in relation.args)) is not sympy.true
     ]
+
+
+def proved_conflict(search, *args, **options):
+    with pytest.raises(NoPoint, match="no positive values satisfy") as none:
+        search(*args, **options)
+    assert all(name in str(none.value) for name in none.value.conflict)
+    return none.value.conflict
+
+
+def is_solved_or_left_open(constraints, **options):
+    try:
+        return broken(constraints, find_point(constraints, **options)) == []
+    except NoPoint as none:
+        return "there may be one" in str(none)
 
 
 def solve(constraints, **held):
@@ -38,9 +51,8 @@ def test_the_point_is_inside_cheap_and_not_degenerate(assumption, depth, fewest)
     constraints = assumption(depth)
     del constraints["small-start"]
     constraints["several"] = n >= 2
-    point = solve(constraints)
-    assert broken(constraints, point) == []
-    at = point.values
+    at = solve(constraints)
+    assert broken(constraints, at) == []
     assert at[n] == fewest
     assert all(at[count].denominator == 1 for count in (n, m, d))
     assert depth**8 * fewest**4 <= at[d] <= 1.1 * depth**8 * fewest**4
@@ -58,33 +70,31 @@ def test_held_values_are_kept_and_the_rest_adapts(assumption):
     constraints = assumption(1)
     point = solve(constraints, n=200, sigma_p=Fraction(1, 2))
     assert broken(constraints, point) == []
-    assert (point.values[n], point.values[sp]) == (200, Fraction(1, 2))
-    assert 3**4 * 200**4 <= point.values[d] <= 1.1 * 3**4 * 200**4
+    assert (point[n], point[sp]) == (200, Fraction(1, 2))
+    assert 3**4 * 200**4 <= point[d] <= 1.1 * 3**4 * 200**4
 
 
 def test_a_region_that_is_one_point_is_found_exactly():
     constraints = {"low": s0 >= n / d ** Rational(3, 4), "high": s0 <= 1 / sqrt(d), "d": d <= 81}
     point = find_point(constraints, integers=[n, d], held={n: 3})
-    assert point == Feasible({d: 81, n: 3, s0: Fraction(1, 9)})
+    assert point == {d: 81, n: 3, s0: Fraction(1, 9)}
 
 
 def test_an_equation_with_a_root_gets_a_rational_solution():
     constraints = {"tie": Eq(x * sqrt(n * d), 1), "d": d >= 1000}
     point = find_point(constraints, integers=[n, d], minimise=[d], held={n: 3})
-    assert (point.values[d], point.values[x]) == (3 * 19**2, Fraction(1, 57))
+    assert (point[d], point[x]) == (3 * 19**2, Fraction(1, 57))
 
 
 def test_roots_too_long_for_the_evaluator_still_tie():
     long = 10**400 + 1
     constraints = {"a": sympy.Le(sqrt(x), sympy.root(y, 4), evaluate=False)}
-    assert find_point(constraints, held={x: long, y: long**2}) == Feasible({x: long, y: long**2})
+    assert find_point(constraints, held={x: long, y: long**2}) == {x: long, y: long**2}
 
 
 def test_the_explanation_names_a_smallest_conflict(assumption):
-    result = solve(assumption(1, logs=False), n=200, d=10**5, m=20)
-    assert result.proved
-    assert set(result.conflict) == {"init-low", "init-high", "n=200", "d=100000"}
-    assert all(name in result.explanation for name in result.conflict)
+    conflict = proved_conflict(solve, assumption(1, logs=False), n=200, d=10**5, m=20)
+    assert set(conflict) == {"init-low", "init-high", "n=200", "d=100000"}
 
 
 @pytest.mark.parametrize(
@@ -99,8 +109,7 @@ def test_the_explanation_names_a_smallest_conflict(assumption):
     ids=str,
 )
 def test_ties_integers_and_logs_can_leave_no_point(constraints):
-    result = find_point({"spare": m >= 1, **constraints}, integers=[n])
-    assert (result.conflict, result.proved) == (tuple(constraints), True)
+    assert proved_conflict(find_point, {"spare": m >= 1, **constraints}, integers=[n]) == tuple(constraints)
 
 
 @pytest.mark.parametrize(
@@ -115,14 +124,12 @@ def test_ties_integers_and_logs_can_leave_no_point(constraints):
     ids=str,
 )
 def test_constraints_with_a_real_solution_are_never_proved_infeasible(constraints):
-    result = find_point(constraints)
-    assert not result.proved if isinstance(result, Infeasible) else broken(constraints, result) == []
+    assert is_solved_or_left_open(constraints)
 
 
 def test_a_sum_is_checked_though_not_solved_for():
-    result = find_point({"sum": x + y <= 1, "x": x >= 2})
-    assert not result.proved
-    assert "sum could only be checked" in result.explanation
+    with pytest.raises(NoPoint, match=r"there may be one \(sum could only be checked"):
+        find_point({"sum": x + y <= 1, "x": x >= 2})
 
 
 @pytest.mark.parametrize(
@@ -144,15 +151,14 @@ def test_a_system_built_round_a_point_is_solved_at_no_greater_cost(planted, seed
     constraints, known = planted(seed, room=2)
     point = find_point(constraints, integers=[n], minimise=[n])
     assert broken(constraints, point) == []
-    assert point.values[n].denominator == 1
-    assert point.values[n] <= known[n]
+    assert point[n].denominator == 1
+    assert point[n] <= known[n]
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_a_system_with_ties_and_logs_of_either_sign_is_not_proved_infeasible(planted, seed):
     constraints, _ = planted(seed, room=1, logs=True)
-    result = find_point(constraints, integers=[n])
-    assert not result.proved if isinstance(result, Infeasible) else broken(constraints, result) == []
+    assert is_solved_or_left_open(constraints, integers=[n])
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -160,12 +166,11 @@ def test_a_conflict_has_no_member_to_spare(planted, seed):
     constraints, _ = planted(seed, room=2)
     first, second = [r.lts / r.gts for r in constraints.values() if not r.has(Max)][:2]
     constraints["against"] = sympy.Gt(first * second, 1, evaluate=False)
-    result = find_point(constraints)
-    assert result.proved
-    assert "against" in result.conflict
-    assert len(result.conflict) <= 3
-    for dropped in result.conflict:
-        rest = {name: constraints[name] for name in result.conflict if name != dropped}
+    conflict = proved_conflict(find_point, constraints)
+    assert "against" in conflict
+    assert len(conflict) <= 3
+    for dropped in conflict:
+        rest = {name: constraints[name] for name in conflict if name != dropped}
         assert broken(rest, find_point(rest)) == []
 
 

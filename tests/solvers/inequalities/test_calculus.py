@@ -12,10 +12,9 @@ from solvers.inequalities.problems import formula
 
 from theorycheck.errors import InputError
 from theorycheck.solvers.inequalities.budget import Budget
-from theorycheck.solvers.inequalities.formulas import Constraint
+from theorycheck.solvers.inequalities.formulas import Constraint, read
 from theorycheck.solvers.inequalities.intervals import Enclosure, Interval
 from theorycheck.solvers.inequalities.limits import limit
-from theorycheck.solvers.inequalities.reading import read
 from theorycheck.terms.normal.algebra import closed_sign, derivative
 from theorycheck.terms.normal.balls import PRECISION, ball_sign
 from theorycheck.terms.normal.printing import show

@@ -10,7 +10,7 @@ from solvers.inequalities.problems import parsed
 
 from theorycheck.errors import InputError
 from theorycheck.solvers.decide import decide
-from theorycheck.solvers.inequalities import stalling
+from theorycheck.solvers.inequalities import nlsat
 from theorycheck.terms.asymptotic import O
 from theorycheck.terms.operators import define, for_all, sum_over
 from theorycheck.terms.sorts import Axis
@@ -190,7 +190,7 @@ def test_a_value_too_near_the_edge_of_a_domain_to_call_is_not_said_to_be_undefin
 
 
 def test_a_problem_on_which_z3_stands_still_ends_without_a_wrong_answer(monkeypatch):
-    monkeypatch.setattr(stalling, "STALL_SECONDS", 0.5)
+    monkeypatch.setattr(nlsat, "STALL_SECONDS", 0.5)
     f, e, s = sympy.symbols("f e s")
     size = (x**2 + y**2) / 2
     given = [f >= ((x - e) ** 2 + (y - e) ** 2) / 2 - s, 64 * e**2 <= size, 50 * s <= 1, 10 * size >= 1]

@@ -4,19 +4,19 @@ from threading import Event
 
 import pytest
 
-from theorycheck.solvers.inequalities import stalling
+from theorycheck.solvers.inequalities import nlsat
 
 
 def test_waiting_for_a_core_does_not_stop_a_call(monkeypatch):
-    monkeypatch.setattr(stalling, "STALL_SECONDS", 0.1)
+    monkeypatch.setattr(nlsat, "STALL_SECONDS", 0.1)
     interrupted = Event()
-    with stalling.watched(interrupted.set):
+    with nlsat.watched(interrupted.set):
         assert not interrupted.wait(0.4)
 
 
 def test_a_call_that_uses_up_its_cpu_time_is_interrupted_and_gives_no_answer(monkeypatch):
-    monkeypatch.setattr(stalling, "STALL_SECONDS", 0.05)
+    monkeypatch.setattr(nlsat, "STALL_SECONDS", 0.05)
     interrupted = Event()
-    with pytest.raises(stalling.Stalled), stalling.watched(interrupted.set):
+    with pytest.raises(nlsat.Stalled), nlsat.watched(interrupted.set):
         while not interrupted.is_set():
             pass

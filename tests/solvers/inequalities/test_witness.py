@@ -8,10 +8,10 @@ from theorycheck.solvers.inequalities import search
 
 def test_a_search_that_offers_wrong_points_refutes_nothing(monkeypatch):
     monkeypatch.setattr(search, "truth", lambda *_: True)
-    monkeypatch.setattr(search.WitnessSearch, "by_sampling", _offer_small_numbers)
+    monkeypatch.setattr(search.WitnessSearch, "_samples", _offer_small_numbers)
     problem = parsed("x^2 >= x", "x >= 1")
     assert decide(problem.goal, problem.given).outcome == "proved"
 
 
 def _offer_small_numbers(self, _):
-    return self._first([(self._variables[0], search.constant(number))] for number in search.SIMPLE[::-1])
+    return ([(self._variables[0], search.constant(number))] for number in search.SIMPLE[::-1])

@@ -13,7 +13,7 @@ import sympy
 from flint import arb, ctx, fmpq
 
 from theorycheck.solvers.decide import decide
-from theorycheck.solvers.orders.facts.collect import facts
+from theorycheck.solvers.orders.facts import facts
 from theorycheck.solvers.orders.recheck.certificate import Premise
 from theorycheck.solvers.orders.recheck.family import AlongFamily
 from theorycheck.solvers.orders.recheck.proof import broken_along

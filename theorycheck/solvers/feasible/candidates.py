@@ -1,7 +1,6 @@
 """Readable values to try for one variable, best first."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor, lcm
@@ -19,12 +18,8 @@ _HAIR = 1 + Fraction(1, 1 << 380)
 _RETREATS = (Fraction(102, 100), Fraction(105, 100), Fraction(12, 10), 2, 10, 1000, 10**6, 10**12)
 
 
-@dataclass(frozen=True)
-class Lattice:
-    """The values `core * k**power`, at which equations leave the other variables rational."""
-
-    core: int = 1
-    power: int = 1
+Lattice = tuple[int, int]
+"""A core and a root: at the values `core * k**root`, equations leave the other variables rational."""
 
 
 def lattice(chosen: Atom, equations: Sequence[Term], values: Values) -> Lattice:
@@ -32,7 +27,7 @@ def lattice(chosen: Atom, equations: Sequence[Term], values: Values) -> Lattice:
     try:
         solved = _eliminated([at(equation, values) for equation in equations], chosen)
     except TooLarge:
-        return Lattice()
+        return 1, 1
     needs = [(unknowns(row)[chosen], _prime_powers(row)) for row in solved if chosen in unknowns(row)]
     root, core = lcm(*(own.denominator for own, _ in needs)), 1
     for prime in sorted({prime for _, primes in needs for prime in primes}):
@@ -40,7 +35,7 @@ def lattice(chosen: Atom, equations: Sequence[Term], values: Values) -> Lattice:
             if all((own * count + primes.get(prime, 0)).denominator == 1 for own, primes in needs):
                 core *= prime**count
                 break
-    return Lattice(core, root)
+    return core, root
 
 
 def _eliminated(rows: list[Term], kept: Atom) -> list[Term]:
@@ -69,14 +64,14 @@ def candidates(
         if (only := _recognise(exp(low))) is not None and (only.denominator == 1 or not integer):
             yield only
         return
-    shift = log(on.core)
-    least = None if low is None or low < -HUGE else exp((low - shift) / on.power) / _HAIR
-    most = None if high is None or high > HUGE else exp((high - shift) / on.power) * _HAIR
+    core, root = on
+    least = None if low is None or low < -HUGE else exp((low - log(core)) / root) / _HAIR
+    most = None if high is None or high > HUGE else exp((high - log(core)) / root) * _HAIR
     seen = set()
     for k in _walk(least, most, lean, integer, tidy):
         if k > 0 and k not in seen and (least is None or least <= k) and (most is None or k <= most):
             seen.add(k)
-            yield on.core * k**on.power
+            yield core * k**root
 
 
 def _walk(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from copy import copy
 from fractions import Fraction
 from math import gcd, lcm
 
@@ -13,7 +13,6 @@ from theorycheck.errors import InputError
 from theorycheck.solvers.feasible.fixedpoint import POINT
 from theorycheck.solvers.feasible.monomial import (
     Bound,
-    NotMonomialError,
     bounds,
     clashing_product,
     log_constant,
@@ -25,26 +24,19 @@ from theorycheck.solvers.feasible.monomial import (
 from theorycheck.terms.formula import Quantity
 from theorycheck.terms.normal.algebra import quotient
 from theorycheck.terms.normal.printing import as_sympy
+from theorycheck.terms.normal.reading import Unreadable
 from theorycheck.terms.normal.sums import Atom, Term, TooLarge, product, raised
 
 _Writer = Callable[[Term], Quantity]
 
 
-@dataclass(frozen=True)
-class Implication:
-    relation: Relational
-    certificate: dict[str, Fraction]
-    """The relation is the product of these constraints (of one part, for a Max or Min) to these powers."""
-
-
-def implications(
-    constraints: Mapping[str, Relational], *, keep: Sequence[Quantity] = ()
-) -> list[Implication]:
+def implications(constraints: Mapping[str, Relational], *, keep: Sequence[Quantity] = ()) -> list[Relational]:
     """What must hold for each variable that is bounded on both sides to have room; then bounds on `keep`.
 
     Constraints with logs or sums take no part. If the rest are contradictory, the one result says so.
     """
-    rows = [row for name, each in constraints.items() for row in bounds(name, each) or () if not row.logs]
+    # Copies, since rows are told apart by identity and two constraints may be the same.
+    rows = [copy(row) for each in constraints.values() for row in bounds(each) or () if not row.logs]
     symbols = {sympy.Symbol(s.name): s for each in (*constraints.values(), *keep) for s in each.free_symbols}
 
     def written(term: Term) -> Quantity:
@@ -71,10 +63,10 @@ def _squeezed(relations: Iterable[Relational], rows: Sequence[Bound]) -> list[At
     return written or sorted(two_sided, key=lambda each: len(_pairs(rows, each)))[:1]
 
 
-def _upper_bounds(expression: Quantity, rows: Sequence[Bound], written: _Writer) -> Iterator[Implication]:
+def _upper_bounds(expression: Quantity, rows: Sequence[Bound], written: _Writer) -> Iterator[Relational]:
     try:
         of = monomial(expression)
-    except NotMonomialError:
+    except Unreadable:
         raise InputError(f"cannot bound {expression}: it is not a product of powers") from None
     value = variable("")
     for kept in _variables(rows):
@@ -82,11 +74,10 @@ def _upper_bounds(expression: Quantity, rows: Sequence[Bound], written: _Writer)
             continue
         others = [other for other in _variables(rows) if other != kept]
         for row in _project([*rows, Bound(quotient(raised(value), of))], others):
-            if row.power_of(value) > 0 and set(unknowns(row.monomial)) == {value, kept} and row.sources:
+            if row.power_of(value) > 0 and set(unknowns(row.monomial)) == {value, kept}:
                 row **= 1 / row.power_of(value)
                 bound = written(quotient(raised(value), row.monomial))
-                relation = (sympy.Lt if row.strict else sympy.Le)(expression, bound, evaluate=False)
-                yield Implication(relation, dict(row.sources))
+                yield (sympy.Lt if row.strict else sympy.Le)(expression, bound, evaluate=False)
 
 
 def _project(rows: Sequence[Bound], variables: Sequence[Atom]) -> list[Bound]:
@@ -121,7 +112,7 @@ def _variables(rows: Sequence[Bound]) -> list[Atom]:
     return sorted({atom for row in rows for atom in unknowns(row.monomial)})
 
 
-def _tidy(row: Bound, written: _Writer) -> Implication:
+def _tidy(row: Bound, written: _Writer) -> Relational:
     """In coprime integer powers, with one variable alone on the left where one has power 1."""
     if exponents := unknowns(row.monomial).values():
         row **= Fraction(lcm(*(p.denominator for p in exponents)), gcd(*(p.numerator for p in exponents)))
@@ -132,4 +123,4 @@ def _tidy(row: Bound, written: _Writer) -> Implication:
         right, kind = row.monomial * left, sympy.Gt if row.strict else sympy.Ge
     else:
         right, kind = quotient(left, row.monomial), sympy.Lt if row.strict else sympy.Le
-    return Implication(kind(written(left), written(right), evaluate=False), dict(row.sources))
+    return kind(written(left), written(right), evaluate=False)

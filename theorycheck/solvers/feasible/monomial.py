@@ -5,7 +5,7 @@ A monomial is a `Term`: a positive constant, times rational powers of variables 
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, reduce
 from math import lcm
@@ -22,6 +22,7 @@ from theorycheck.terms.formula import Quantity
 from theorycheck.terms.normal import algebra
 from theorycheck.terms.normal.algebra import evidently_positive, power, quotient
 from theorycheck.terms.normal.balls import Balls
+from theorycheck.terms.normal.printing import as_sympy
 from theorycheck.terms.normal.reading import TermReader, Unreadable
 from theorycheck.terms.normal.sums import ONE, Atom, Term, TooLarge, Undefined, constant, raised
 
@@ -33,28 +34,20 @@ _CONSTANT_BITS = 8192
 _OF_VARIABLES = sympy.Symbol | sympy.Mul | sympy.Pow | sympy.log
 
 
-class NotMonomialError(Exception):
-    """The expression is not a product of powers of variables, positive constants and logs of such."""
-
-
 @dataclass(frozen=True, eq=False)
 class Bound:
-    """`monomial <= 1`, or `< 1`. It is the product of the constraints in `sources`, to those powers."""
+    """`monomial <= 1`, or `< 1`."""
 
     monomial: Term
     strict: bool = False
-    sources: Mapping[str, Fraction] = field(default_factory=dict)
     logs: tuple[Atom, ...] = ()
     """Every log of the constraint, even one that cancels. The bound is valid where they are all positive."""
 
     def __pow__(self, exponent: Fraction) -> "Bound":
-        sources = {name: own * exponent for name, own in self.sources.items()}
-        return Bound(power(self.monomial, exponent), self.strict, sources, self.logs)
+        return Bound(power(self.monomial, exponent), self.strict, self.logs)
 
     def __mul__(self, other: "Bound") -> "Bound":
-        shared = {name: self.sources.get(name, 0) + own for name, own in other.sources.items()}
-        strict, sources = self.strict or other.strict, {**self.sources, **shared}
-        return Bound(self.monomial * other.monomial, strict, sources, self.logs + other.logs)
+        return Bound(self.monomial * other.monomial, self.strict or other.strict, self.logs + other.logs)
 
     def power_of(self, atom: Atom) -> Fraction:
         return unknowns(self.monomial).get(atom, Fraction())
@@ -121,12 +114,13 @@ class _MonomialReader(TermReader):
 
     def log(self, term: Term) -> Term:
         if term.variables and has_logs(term):
-            raise NotMonomialError
+            raise Unreadable(sympy.log(as_sympy(term), evaluate=False))
         return raised(Atom("log", term, positive=True)) if term.variables else super().log(term)
 
 
 @lru_cache(maxsize=4096)
 def monomial(expression: Quantity) -> Term:
+    """Anything else is `Unreadable`."""
     parts = sympy.preorder_traversal(expression)
     if all(isinstance(part, _OF_VARIABLES) or not part.free_symbols for part in parts):
         with suppress(TooLarge, Undefined, Unreadable):
@@ -137,17 +131,17 @@ def monomial(expression: Quantity) -> Term:
                 atom.positive and atom.kind != "exp" for atom, _ in term.powers if atom.variables
             ):
                 return term
-    raise NotMonomialError
+    raise Unreadable(expression)
 
 
 @lru_cache(maxsize=4096)
-def bounds(name: str, relation: Relational) -> tuple[Bound, ...] | None:
+def bounds(relation: Relational) -> tuple[Bound, ...] | None:
     """Bounds that together say what the relation says, wherever its logs are positive, if there are any."""
-    with suppress(NotMonomialError, TooLarge):
+    with suppress(Unreadable, TooLarge):
         arguments = (monomial(part) for log in sympy.ordered(relation.atoms(sympy.log)) for part in log.args)
         logs = tuple(Atom("log", argument, positive=True) for argument in arguments if argument.variables)
         strict = isinstance(relation, sympy.Lt | sympy.Gt)
-        return tuple(Bound(ratio, strict, {name: Fraction(1)}, logs) for ratio in _ratios(relation))
+        return tuple(Bound(ratio, strict, logs) for ratio in _ratios(relation))
     return None
 
 
@@ -156,7 +150,7 @@ def _ratios(relation: Relational) -> list[Term]:
         ratio = quotient(monomial(relation.lhs), monomial(relation.rhs))
         return [ratio, power(ratio, -1)]
     if not isinstance(relation, sympy.Lt | sympy.Le | sympy.Gt | sympy.Ge):
-        raise NotMonomialError
+        raise Unreadable(relation)
     if undecimal(relation.lts) == 0 and not has_logs(monomial(relation.gts)):
         return []
     smalls, larges = _options(relation.lts, sympy.Max), _options(relation.gts, sympy.Min)
@@ -170,7 +164,7 @@ def _options(expression: Quantity, join: type) -> list[Term]:
         for factor in expression.args:
             terms = [a * b for b in _options(factor, join) for a in terms]
             if len(terms) > _MOST_TERMS:
-                raise NotMonomialError
+                raise Unreadable(expression)
         return terms
     if isinstance(expression, sympy.Pow) and (exponent := undecimal(expression.exp).doit()).is_Rational:
         inner = join if exponent > 0 else {sympy.Max: sympy.Min, sympy.Min: sympy.Max}[join]

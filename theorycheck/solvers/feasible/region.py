@@ -32,7 +32,7 @@ class _Extreme(NamedTuple):
 class Region:
     """Each factor log(u) is a column of its own, tied to u only through the ends of their two ranges.
 
-    `tighten` passes those ends back and forth, and rounds the ranges of integers, until little moves. A
+    Those ends are passed back and forth, and the ranges of integers rounded, until little moves. A
     bound with a logarithm in it waits until that is known to be positive. With `strict` off every step
     rounds outwards, so an empty region proves that there is no solution.
     """
@@ -55,6 +55,7 @@ class Region:
         for bound in bounds:
             if not bound.logs:
                 self._admit(bound)
+        self._tighten()
 
     @property
     def empty(self) -> bool:
@@ -68,34 +69,30 @@ class Region:
     def capped(self, of: Term, logarithm: Fraction | int) -> "Region":
         region = self._copy()
         region._impose(self._form(of), 1, logarithm)
-        return region.tighten()
+        return region._tighten()
 
     def fixed(self, variable: Atom, value: Fraction) -> "Region":
         region, form = self._copy(), self._form(raised(variable))
         region._integers = {s: f for s, f in self._integers.items() if s != variable}
         for side in (-1, 1):
             region._impose(form, side, log(value))
-        return region.tighten()
+        return region._tighten()
 
-    def tighten(self) -> "Region":
+    def _tighten(self) -> "Region":
         for _ in range(_MOST_ROUNDS):
             moved = False
-            if not self.empty:
-                for form, side, end in self._cuts():
-                    self._impose(form, side, end)
-                    moved = True
-                    if self.empty:
-                        return self
-            ready = [bound for bound in self._waiting if self._applies(bound)]
-            self._waiting = [bound for bound in self._waiting if not self._applies(bound)]
+            for form, side, end in () if self.empty else self._cuts():
+                self._impose(form, side, end)
+                moved = True
+                if self.empty:
+                    return self
+            ready = [bound for bound in self._waiting if self._positive.issuperset(bound.logs)]
+            self._waiting = [bound for bound in self._waiting if bound not in ready]
             for bound in ready:
                 self._admit(bound)
             if not moved and not ready:
                 break
         return self
-
-    def _applies(self, bound: Bound) -> bool:
-        return self._positive.issuperset(bound.logs)
 
     def _cuts(self) -> Iterator[tuple[Form, int, Fraction | int]]:
         for side in (-1, 1):
@@ -141,10 +138,9 @@ class Region:
         if known is not None and self._still_inside(known):
             end, vertex = known.end, (known.vertex, known.denominator)
         else:
-            found = self._polyhedron.maximum(vector) if side > 0 else self._polyhedron.minimum(vector)
-            if found is None:
+            if (found := self._polyhedron.maximum([side * entry for entry in vector])) is None:
                 return None
-            end, vertex = found, self._polyhedron.vertex()
+            end, vertex = side * found, self._polyhedron.vertex()
         self._extremes[key] = _Extreme(end, *vertex, len(self._rows))
         return end + constant if constant else end
 

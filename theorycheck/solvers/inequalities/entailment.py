@@ -6,9 +6,8 @@ from theorycheck.solvers.inequalities.budget import Budget, OutOfSteps
 from theorycheck.solvers.inequalities.facts import Facts
 from theorycheck.solvers.inequalities.formulas import Condition, Constraint, constraints_of, domain, mapped
 from theorycheck.solvers.inequalities.lemmas import by_arithmetic
-from theorycheck.solvers.inequalities.polynomial import Polynomials
-from theorycheck.solvers.inequalities.printing import stated
-from theorycheck.solvers.inequalities.proof import ProofTree
+from theorycheck.solvers.inequalities.nlsat import Polynomials
+from theorycheck.solvers.inequalities.proof import ProofTree, stated
 from theorycheck.solvers.inequalities.prover import DrawsByFacts, SignProver
 from theorycheck.solvers.inequalities.tactics import TACTICS
 from theorycheck.solvers.logic import FALSE, TRUE, Both, Either, both, conjuncts, negated
@@ -39,8 +38,7 @@ def entailed(
         if hasty and _seen_false(prover, known, goal):
             return None
     with suppress(OutOfSteps, TooLarge):
-        formula = both(known, negated(goal))
-        return by_arithmetic(polynomials, formula, _claim(goal), max(budget.steps, 1), budget)
+        return by_arithmetic(polynomials, known, goal, max(budget.steps, 1), budget)
     return None
 
 
@@ -49,10 +47,6 @@ def _seen_false(prover: SignProver, known: Condition, goal: Condition) -> bool:
     if not isinstance(goal, Constraint) or len(constraints) < len(conjuncts(known)):
         return False
     return prover.seen(Facts([*constraints, *domain(goal.term)]), goal.term, ANY_SIGN - goal.signs)
-
-
-def _claim(goal: Condition) -> str:
-    return "This is impossible" if goal == FALSE else stated(goal)
 
 
 def _entailed(prover: SignProver, known: Condition, goal: Condition) -> ProofTree | None:
@@ -67,9 +61,7 @@ def _entailed(prover: SignProver, known: Condition, goal: Condition) -> ProofTre
         narrower = _pruned(goal, facts, prover.budget) if isinstance(goal, Either) else goal
         if set(conjuncts(fewer)) != set(conjuncts(known)) or narrower != goal:
             return _entailed(prover, fewer, narrower)
-        formula = both(known, negated(goal))
-        proof = by_arithmetic(prover.polynomials, formula, _claim(goal), _RLIMIT, prover.budget)
-        if proof is not None:
+        if (proof := by_arithmetic(prover.polynomials, known, goal, _RLIMIT, prover.budget)) is not None:
             return proof
     if isinstance(goal, Both):
         parts = []

@@ -66,12 +66,8 @@ class Facts:
         """The signs of factors, each from a constraint whose other factors have a known sign."""
         known: dict[Term, Signs] = {}
         for constraint in sorted(self.constraints, key=lambda c: c.term.size) * 2:
-            form = factored(constraint.term)
-            for base, exponent in form.powers:
-                rest = frozenset({1 if form.coefficient > 0 else -1})
-                for other, e in form.powers:
-                    if other is not base:
-                        rest = times(rest, powered(self._of_factor(other, known), e))
+            for base, exponent in factored(constraint.term).powers:
+                rest = self._of_term(constraint.term, known, without=base)
                 possible = (
                     s for s in ANY_SIGN if times(rest, powered(frozenset({s}), exponent)) & constraint.signs
                 )
@@ -106,11 +102,12 @@ class Facts:
             return powered(inner, 2) if atom.kind == "abs" else inner
         return known.get(raised(atom), ANY_SIGN) & self.enclosure.of_power(atom, 1).signs
 
-    def _of_term(self, term: Term, known: dict[Term, Signs]) -> Signs:
+    def _of_term(self, term: Term, known: dict[Term, Signs], without: Term | None = None) -> Signs:
         form = factored(term)
         signs = frozenset({form.sign})
         for base, exponent in form.powers:
-            signs = times(signs, powered(self._of_factor(base, known), exponent))
+            if base != without:
+                signs = times(signs, powered(self._of_factor(base, known), exponent))
         return signs
 
     def signs(self, term: Term) -> Signs:

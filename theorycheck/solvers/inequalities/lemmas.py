@@ -3,21 +3,18 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations
 
-from flint import fmpq
-
 from theorycheck.solvers.inequalities.budget import Budget, OutOfSteps
-from theorycheck.solvers.inequalities.formulas import Condition, constraints_of, domain, having
+from theorycheck.solvers.inequalities.formulas import Condition, constraints_of, domain, factors_in, having
 from theorycheck.solvers.inequalities.intervals import Enclosure, bounding_box, rounded_end
-from theorycheck.solvers.inequalities.polynomial import MAX_POWER, Polynomials
-from theorycheck.solvers.inequalities.printing import brief
-from theorycheck.solvers.inequalities.proof import ProofTree
-from theorycheck.solvers.logic import TRUE, both, either, leaves, negated
+from theorycheck.solvers.inequalities.nlsat import Polynomials
+from theorycheck.solvers.inequalities.polynomial import MAX_POWER, visible_powers
+from theorycheck.solvers.inequalities.proof import ProofTree, brief, stated
+from theorycheck.solvers.logic import FALSE, TRUE, both, either, negated
 from theorycheck.terms.normal.algebra import evidently_positive, exp, log
-from theorycheck.terms.normal.factoring import factored
-from theorycheck.terms.normal.signs import NONNEGATIVE, NULL, POSITIVE
+from theorycheck.terms.normal.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE
 from theorycheck.terms.normal.sums import (
     ONE,
     Atom,
@@ -43,9 +40,7 @@ class Lemma:
 
 def lemma_sets(formula: Condition) -> Iterator[list[Lemma]]:
     """Ever larger sets, since the solver is fast only with few: bounds, then order, then tangents."""
-    bases = [base for c in leaves(formula) for base, _ in factored(c.term).powers]
-    bases = list(dict.fromkeys(bases))
-    powers = list(dict.fromkeys(power for base in bases for power in _visible_powers(base)))
+    bases, powers = factors_in(formula), visible_powers(formula)
     box = Enclosure(bounding_box(constraints_of(formula)))
     lemmas = [lemma for power in powers for lemma in _bounds(*power, box)]
     yield lemmas
@@ -67,26 +62,15 @@ def lemma_sets(formula: Condition) -> Iterator[list[Lemma]]:
             yield lemmas
 
 
-def _visible_powers(term: Term) -> Iterator[tuple[Atom, Exponent]]:
-    for monomial, _ in term.parts:
-        for atom, exponent in monomial:
-            yield atom, exponent
-            if atom.kind in ("group", "abs"):
-                yield from _visible_powers(atom.argument)
-
-
 def _where_defined(terms: list[Term], fact: Condition) -> Condition:
     return either(*(negated(guard) for term in terms for guard in domain(term)), fact)
 
 
 def _bounds(atom: Atom, exponent: Exponent, box: Enclosure) -> Iterator[Lemma]:
+    encoded = max(abs(exponent.numerator), exponent.denominator) <= MAX_POWER
     if atom.kind in ("log", "erf"):
         exponent = 1
-    elif (
-        atom.variables
-        and atom.kind != "exp"
-        and max(abs(exponent.numerator), exponent.denominator) <= MAX_POWER
-    ):
+    elif atom.variables and atom.kind != "exp" and encoded:
         return
     term = raised(atom, exponent)
     if atom.kind == "erf":
@@ -130,7 +114,7 @@ def _about(u: Term, make: Callable[[Term, Term], Iterator[Lemma]]) -> tuple[Lemm
 
 
 def _signs_agree(left: Term, right: Term) -> Condition:
-    return either(*(both(having(left, {sign}), having(right, {sign})) for sign in (-1, 0, 1)))
+    return either(*(both(having(left, signs), having(right, signs)) for signs in (NEGATIVE, NULL, POSITIVE)))
 
 
 def _same_sign(u: Term, grown: Term) -> Iterator[Lemma]:
@@ -150,7 +134,7 @@ def sides(term: Term) -> tuple[Term, Term] | None:
     groups: dict[Term, list[Term]] = {}
     for monomial, c in term.parts:
         key = from_monomial(tuple(p for p in monomial if p[0].kind == "exp" and p[0].variables))
-        groups.setdefault(key, []).append(Term({monomial: fmpq(c)}))
+        groups.setdefault(key, []).append(Term({monomial: c}))
     if len(groups) != 2:
         return None
     left, right = (total(group) for group in groups.values())
@@ -168,7 +152,7 @@ def _logs_of_sides(base: Term) -> Iterator[Lemma]:
         gap = log(left) - log(right)
     except (TooLarge, Undefined):
         return
-    fact = either(having(left, {-1, 0}), having(right, {-1, 0}), _signs_agree(base, gap))
+    fact = either(having(left, NONPOSITIVE), having(right, NONPOSITIVE), _signs_agree(base, gap))
     text = f"{brief(base)} has the sign of {brief(gap)} when both sides are positive, by taking logs"
     yield Lemma(_where_defined([base], fact), text)
 
@@ -187,30 +171,26 @@ def with_lemmas(formula: Condition, lemmas: list[Lemma]) -> Condition:
 
 
 def by_arithmetic(
-    polynomials: Polynomials, formula: Condition, claim: str, rlimit: int, budget: Budget
+    polynomials: Polynomials, known: Condition, goal: Condition, rlimit: int, budget: Budget
 ) -> ProofTree | None:
-    """A proof of `claim`, which `formula` denies."""
+    formula = both(known, negated(goal))
+
+    def cited(lemmas: list[Lemma]) -> tuple[ProofTree, ...]:
+        needed, trimming = lemmas, Budget(_STEPS_TO_TRIM)
+        with suppress(OutOfSteps):
+            for lemma in reversed(lemmas):
+                fewer = [other for other in needed if other is not lemma]
+                if polynomials.check(with_lemmas(formula, fewer), rlimit, trimming).status == "unsat":
+                    needed = fewer
+        return tuple(ProofTree(f"Using: {lemma.text}.") for lemma in needed)
+
     for lemmas in lemma_sets(formula):
         budget.spend(100 * len(lemmas))
         answer = polynomials.check(with_lemmas(formula, lemmas), rlimit, budget)
         if answer.status == "unsat":
-            return _proof(polynomials, formula, lemmas, claim, rlimit)
+            method = "exact polynomial arithmetic"
+            text = f"{'This is impossible' if goal == FALSE else stated(goal)}, by {method} (z3)."
+            return ProofTree(text, method=method, later=partial(cited, lemmas) if lemmas else None)
         if answer.exact or answer.status == "unknown":
             return None
     return None
-
-
-def _proof(
-    polynomials: Polynomials, formula: Condition, lemmas: list[Lemma], claim: str, rlimit: int
-) -> ProofTree:
-    def cited() -> tuple[ProofTree, ...]:
-        needed, budget = lemmas, Budget(_STEPS_TO_TRIM)
-        with suppress(OutOfSteps):
-            for lemma in reversed(lemmas):
-                fewer = [other for other in needed if other is not lemma]
-                if polynomials.check(with_lemmas(formula, fewer), rlimit, budget).status == "unsat":
-                    needed = fewer
-        return tuple(ProofTree(f"Using: {lemma.text}.") for lemma in needed)
-
-    text = f"{claim}, by exact polynomial arithmetic (z3)."
-    return ProofTree(text, method="exact polynomial arithmetic", later=cited if lemmas else None)

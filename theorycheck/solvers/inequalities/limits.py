@@ -24,7 +24,6 @@ from theorycheck.terms.normal.sums import (
     PI,
     ZERO,
     Atom,
-    Exponent,
     Monomial,
     Term,
     TooLarge,
@@ -57,9 +56,8 @@ def limit(
     """
     moving = raised(variable).scaled(side) if end is None else end - raised(variable, -1).scaled(side)
     try:
-        return _Growth(variable, strict_sign, budget).limit(
-            substituted(term, {variable: moving}), _MAX_NESTING
-        )
+        moved = substituted(term, {variable: moving})
+        return _Growth(variable, strict_sign, budget).limit(moved, _MAX_NESTING)
     except (_Unknown, Undefined, TooLarge):
         return None
 
@@ -76,11 +74,8 @@ class _Growth:
             return c * exp(growth)
         if growth < 0:
             return ZERO
-        if is_zero(c):
-            return self._limit_after_cancelling(term, fuel)
-        return self._sign(c)
-
-    def _limit_after_cancelling(self, term: Term, fuel: int) -> Limit:
+        if not is_zero(c):
+            return self._sign(c)
         if is_zero(term):
             return ZERO
         # Over a common denominator the cancellation may happen exactly.
@@ -160,7 +155,9 @@ class _Growth:
             if atom not in self._leads:
                 self._leads[atom] = self._of_atom(atom, fuel - 1)
             lead, unit = self._leads[atom]
-            c, scale = c * power(lead, exponent), scale * _scale_power(unit, exponent)
+            c *= power(lead, exponent)
+            for factor, inner in unit.parts[0][0]:
+                scale *= raised(factor, inner * exponent)
         return c, scale
 
     def _of_atom(self, atom: Atom, fuel: int) -> tuple[Term, Term]:
@@ -193,10 +190,3 @@ class _Growth:
 def _is_iterated_log(atom: Atom) -> bool:
     inner = atom.argument.atom
     return atom.kind == "variable" or (atom.kind == "log" and inner is not None and _is_iterated_log(inner))
-
-
-def _scale_power(scale: Term, exponent: Exponent) -> Term:
-    result = ONE
-    for atom, inner in scale.parts[0][0]:
-        result = result * raised(atom, inner * exponent)
-    return result

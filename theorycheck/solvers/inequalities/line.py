@@ -1,13 +1,11 @@
 """A formula in one variable, decided on each cell of the line on which none of its terms changes sign."""
 
-from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import compress, pairwise, starmap
 
 from theorycheck.solvers.inequalities.budget import Budget
 from theorycheck.solvers.inequalities.formulas import Condition, Constraint, constraints_of
-from theorycheck.solvers.inequalities.printing import brief
-from theorycheck.solvers.inequalities.proof import ProofTree
+from theorycheck.solvers.inequalities.proof import ProofTree, brief
 from theorycheck.solvers.inequalities.signchart import (
     Cut,
     Isolation,
@@ -19,35 +17,27 @@ from theorycheck.solvers.inequalities.signchart import (
 )
 from theorycheck.solvers.inequalities.solving import linear_in
 from theorycheck.solvers.logic import leaves, truth
-from theorycheck.terms.normal.algebra import closed_sign, quotient
-from theorycheck.terms.normal.factoring import factored
+from theorycheck.terms.normal.algebra import closed_sign, is_zero, quotient
 from theorycheck.terms.normal.signs import NONNEGATIVE, POSITIVE
-from theorycheck.terms.normal.sums import ONE, Atom, Term, TooLarge, Undefined, constant
+from theorycheck.terms.normal.sums import ONE, ZERO, Atom, Term, TooLarge, Undefined
 
 _WORDS = {1: "positive", 0: "zero", -1: "negative", None: "undefined"}
 
 
-@dataclass(frozen=True)
-class LineSurvey:
-    """`points` has one point of each cell where the formula is true; `complete` says that none is missed."""
-
-    chart: SignChart | None
-    points: tuple[Cut, ...]
-    complete: bool
-
-
-def survey(formula: Condition, variable: Atom, budget: Budget) -> LineSurvey:
+def survey(formula: Condition, variable: Atom, budget: Budget) -> tuple[list[Cut], SignChart | None]:
+    """One point of each cell where the formula is true, and the chart if it shows that none is missed."""
     try:
         start, stop = _range(formula, variable)
         chart = SignChart(variable, start, stop, budget)
         if start is not None and stop is not None and compare(start, stop) >= 0:
             samples = [start]
         else:
-            samples = _samples(chart, chart.cuts(c.term for c in leaves(formula)))
+            ends = [start, *chart.cuts(c.term for c in leaves(formula)), stop]
+            samples = [*starmap(inside, pairwise(ends)), *filter(None, ends)]
     except (Unresolved, Undefined, TooLarge):
-        return LineSurvey(None, (), False)
+        return [], None
     truths = [truth(formula, partial(_holds, chart, sample)) for sample in samples]
-    return LineSurvey(chart, tuple(s for s, t in zip(samples, truths, strict=True) if t), None not in truths)
+    return list(compress(samples, truths)), None if None in truths else chart
 
 
 def _range(formula: Condition, variable: Atom) -> tuple[Cut | None, Cut | None]:
@@ -59,12 +49,6 @@ def _range(formula: Condition, variable: Atom) -> tuple[Cut | None, Cut | None]:
             if side not in ends or compare(edge, ends[side]) == side:
                 ends[side] = edge
     return ends.get(1), ends.get(-1)
-
-
-def _samples(chart: SignChart, cuts: list[Cut]) -> list[Cut]:
-    ends = [chart.start, *cuts, chart.stop]
-    between = [cut_at(constant(inside(left, right))) for left, right in pairwise(ends)]
-    return between + [end for end in ends if end is not None]
 
 
 def _holds(chart: SignChart, at: Cut, constraint: Constraint) -> bool | None:
@@ -83,15 +67,13 @@ def explained(chart: SignChart, terms: list[Term]) -> tuple[ProofTree, ...]:
 
 
 def _argument(chart: SignChart, argument: Isolation) -> str:
-    name = chart.variable.name
-    scaled = "It" if argument.divisor == ONE else f"Divided by {brief(argument.divisor)}, it"
-    turns = f"between the points {_listed(argument.turns)}" if argument.turns else "throughout"
-    found = (
-        f"vanishes only at {name} = {_listed(argument.zeros)}" if argument.zeros else "has no isolated zero"
-    )
-    slope = argument.slope if factored(argument.slope).coefficient else constant(0)
+    factor, divisor, slope, turns, zeros = argument
+    scaled = "It" if divisor == ONE else f"Divided by {brief(divisor)}, it"
+    where = f"between the points {_listed(turns)}" if turns else "throughout"
+    found = f"vanishes only at {chart.variable.name} = {_listed(zeros)}" if zeros else "has no isolated zero"
+    slope = ZERO if is_zero(slope) else slope
     return (
-        f"Take {brief(argument.factor)}. {scaled} has derivative {brief(slope)}, so is monotone {turns}; "
+        f"Take {brief(factor)}. {scaled} has derivative {brief(slope)}, so is monotone {where}; "
         f"by the values and limits at the ends, it {found} inside the range."
     )
 
@@ -103,7 +85,7 @@ def _signs(chart: SignChart, term: Term) -> str:
         if left is not None:
             cells.append(f"{_word(chart, term, left)} at {_place(left)}")
         span = f"({'-inf' if left is None else _place(left)}, {'inf' if right is None else _place(right)})"
-        cells.append(f"{_word(chart, term, cut_at(constant(inside(left, right))))} on {span}")
+        cells.append(f"{_word(chart, term, inside(left, right))} on {span}")
     if chart.stop is not None:
         cells.append(f"{_word(chart, term, chart.stop)} at {_place(chart.stop)}")
     return ", ".join(cells)

@@ -6,14 +6,14 @@ at the anchor are goals of their own, so repeating the argument gives convexity 
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from theorycheck.solvers.inequalities.facts import Facts
 from theorycheck.solvers.inequalities.formulas import Constraint, domain
 from theorycheck.solvers.inequalities.lemmas import sides
 from theorycheck.solvers.inequalities.limits import limit
-from theorycheck.solvers.inequalities.printing import brief, stated
-from theorycheck.solvers.inequalities.proof import ProofTree
+from theorycheck.solvers.inequalities.proof import ProofTree, brief, stated
 from theorycheck.solvers.inequalities.prover import SignProver, Subgoal
 from theorycheck.solvers.inequalities.sampling import Draw, apparent_sign
 from theorycheck.solvers.inequalities.signchart import divisor_for, outermost_atoms
@@ -79,7 +79,7 @@ def _equivalents(
     yield term, "", ()
     if written != term:
         yield written, "", ()
-    try:
+    with suppress(TooLarge, Undefined):
         for atom in outermost_atoms(term, variable)[:2]:
             divisor = divisor_for(term, atom)
             if variable in divisor.variables and divisor != term and (sign := usual_sign(divisor)):
@@ -91,8 +91,6 @@ def _equivalents(
             if sign and usual_sign(right) == sign and any(a.kind in ("exp", "group") for a in term.atoms):
                 left, right = (left, right) if sign > 0 else (-right, -left)
                 yield log(left) - log(right), "after taking logs of both sides", (left, right)
-    except (TooLarge, Undefined):
-        return
 
 
 def _anchors(facts: Facts, term: Term, slope: Term, variable: Atom) -> list[Term | int]:
@@ -232,12 +230,9 @@ def _arrival(
 ) -> tuple[Term | int | None, bool, list[ProofTree]]:
     """The value at the anchor or the limit there, which of the two it is, and why it is defined."""
     if anchor is not None:
-        try:
+        with suppress(Undefined):
             guards = [Constraint(substituted(g.term, {variable: anchor}), g.signs) for g in domain(term)]
-            defined = prover.each(others, guards, 0)
-            if defined is not None:
+            if (defined := prover.each(others, guards, 0)) is not None:
                 return substituted(term, {variable: anchor}), True, defined
-        except Undefined:
-            pass
     value = limit(term, variable, anchor, -away, lambda c: prover.strict_sign(others, c), prover.budget)
     return value, False, []

@@ -1,85 +1,38 @@
-"""Formulas handed to z3 as polynomial arithmetic, with exp, log, erf and pi as unknown numbers.
+"""Formulas written for z3 as polynomial arithmetic, with exp, log, erf and pi as unknown numbers.
 
 Any real point that satisfies a formula gives a model of its encoding, so "unsat" is a proof.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cached_property, partial
 from math import gcd, lcm
-from typing import TYPE_CHECKING, Literal
 
-from flint import fmpq
-
-from theorycheck.solvers.inequalities.budget import Budget
-from theorycheck.solvers.inequalities.formulas import Condition, Constraint, constraints_of
+from theorycheck.solvers.inequalities.formulas import Condition, Constraint, constraints_of, factors_in
 from theorycheck.solvers.inequalities.intervals import bounding_box
-from theorycheck.solvers.logic import Both, leaves
+from theorycheck.solvers.logic import Both
 from theorycheck.terms.normal.algebra import evidently_positive
 from theorycheck.terms.normal.factoring import factored
+from theorycheck.terms.normal.printing import smt_number
 from theorycheck.terms.normal.signs import NONNEGATIVE, NONZERO, NULL, POSITIVE
 from theorycheck.terms.normal.sums import Atom, Exponent, Term
-
-if TYPE_CHECKING:
-    from theorycheck.solvers.inequalities.nlsat import Nlsat
 
 _OPERATORS = {POSITIVE: ">", NONNEGATIVE: ">=", NULL: "=", NONZERO: "distinct"}
 MAX_POWER = 16
 # Z3's count of work misses the cost of computing with algebraic numbers of high degree.
 _MAX_ROOT_OF_NUMBER = 4
-_MAX_SIZE = 1_500
-_MAX_COEFFICIENT_BITS = 1_000
-_STEPS_PER_CALL = 600
-_RLIMIT_PER_STEP = 4
 
 
-@dataclass(frozen=True)
-class Answer:
-    status: Literal["sat", "unsat", "unknown"]
-    exact: bool = False
-    """Nothing was abstracted, so "sat" shows that a real point exists."""
-    model: Callable[[], dict[Atom, fmpq]] = dict
-    """The variables' values, rounded where they are irrational."""
+def visible_powers(formula: Condition) -> list[tuple[Atom, Exponent]]:
+    """Those that an encoding speaks of: not the ones inside an exp, a log or an erf."""
+    return list(dict.fromkeys(power for base in factors_in(formula) for power in _visible_in(base)))
 
 
-class Polynomials:
-    """One z3 context for one problem, so that no answer depends on what was decided before."""
-
-    def __init__(self) -> None:
-        self._answers: dict[tuple[Condition, int], tuple[Answer, int]] = {}
-
-    @cached_property
-    def _nlsat(self) -> "Nlsat":
-        # Many problems are settled without z3, which is slow to import and to start.
-        from theorycheck.solvers.inequalities.nlsat import Nlsat
-
-        return Nlsat()
-
-    def check(self, formula: Condition, rlimit: int, budget: Budget) -> Answer:
-        constraints = list(leaves(formula))
-        size = sum(constraint.term.size for constraint in constraints)
-        budget.spend(_STEPS_PER_CALL + 10 * min(size, _MAX_SIZE))
-        if size > _MAX_SIZE:
-            return Answer("unknown")
-        if (formula, rlimit) not in self._answers:
-            self._answers[formula, rlimit] = self._solved(_Encoding(formula), rlimit)
-        answer, work = self._answers[formula, rlimit]
-        budget.spend(work // _RLIMIT_PER_STEP)
-        return answer
-
-    def _solved(self, encoding: "_Encoding", rlimit: int) -> tuple[Answer, int]:
-        if encoding.bits > _MAX_COEFFICIENT_BITS:
-            return Answer("unknown"), 0
-        call = self._nlsat.call(encoding.script, rlimit)
-        if call.status == "sat":
-            return Answer("sat", encoding.exact, partial(call.values, encoding.variables)), call.work
-        return Answer(call.status), call.work
-
-
-def _number(c: fmpq) -> str:
-    text = f"{abs(c.p)}.0" if c.q == 1 else f"(/ {abs(c.p)}.0 {c.q}.0)"
-    return f"(- {text})" if c < 0 else text
+def _visible_in(term: Term) -> Iterator[tuple[Atom, Exponent]]:
+    for monomial, _ in term.parts:
+        for atom, exponent in monomial:
+            yield atom, exponent
+            if atom.kind in ("group", "abs"):
+                yield from _visible_in(atom.argument)
 
 
 def _joined(operator: str, parts: Iterable[str], empty: str) -> str:
@@ -91,38 +44,28 @@ def _times(text: str, count: int) -> str:
     return _joined("*", [text] * count, "1.0")
 
 
-class _Encoding:
+class Encoding:
     def __init__(self, formula: Condition) -> None:
         self.exact, self.bits = True, 0
         self.variables: dict[Atom, tuple[str, int]] = {}
+        """Each is a power of a named unknown."""
         self._lines: list[str] = []
         self._names: dict[tuple[Atom, Exponent], str] = {}
-        self._powers: dict[tuple[Atom, Exponent], str] = {}
         self._exponents: dict[Atom, set[Exponent]] = {}
-        for constraint in leaves(formula):
-            for base, _ in factored(constraint.term).powers:
-                self._note_exponents(base)
+        for atom, exponent in visible_powers(formula):
+            self._exponents.setdefault(atom, set()).add(exponent)
         box = bounding_box(constraints_of(formula))
         self._nonnegative = {variable for variable, interval in box.items() if interval.lo >= 0}
         claim = self._formula(formula)
         self.script = "\n".join([*self._lines, f"(assert {claim})"])
 
-    def _note_exponents(self, term: Term) -> None:
-        for monomial, _ in term.parts:
-            for atom, exponent in monomial:
-                if atom not in self._exponents and atom.kind in ("group", "abs"):
-                    self._note_exponents(atom.argument)
-                self._exponents.setdefault(atom, set()).add(exponent)
-
     def _formula(self, formula: Condition) -> str:
         if not isinstance(formula, Constraint):
-            parts = (self._formula(part) for part in formula.parts)
-            return (
-                _joined("and", parts, "true") if isinstance(formula, Both) else _joined("or", parts, "false")
-            )
+            operator, empty = ("and", "true") if isinstance(formula, Both) else ("or", "false")
+            return _joined(operator, map(self._formula, formula.parts), empty)
         form = factored(formula.term)
         # Where the term is defined it has the sign of this product.
-        factors = [_number(fmpq(form.sign))]
+        factors = [smt_number(form.sign)]
         for base, exponent in form.powers:
             if not evidently_positive(base):
                 factors.append(_times(self._polynomial(base), 2 if exponent % 2 == 0 else 1))
@@ -131,7 +74,7 @@ class _Encoding:
     def _polynomial(self, term: Term) -> str:
         self.bits = max([self.bits, *(c.height_bits() for _, c in term.parts)])
         monomials = (
-            _joined("*", [_number(c), *(self._power(*power) for power in monomial)], "1.0")
+            _joined("*", [smt_number(c), *(self._power(*power) for power in monomial)], "1.0")
             for monomial, c in term.parts
         )
         return _joined("+", monomials, "0.0")
@@ -145,11 +88,6 @@ class _Encoding:
         return self._names[atom, exponent], new
 
     def _power(self, atom: Atom, exponent: Exponent) -> str:
-        if (atom, exponent) not in self._powers:
-            self._powers[atom, exponent] = self._new_power(atom, exponent)
-        return self._powers[atom, exponent]
-
-    def _new_power(self, atom: Atom, exponent: Exponent) -> str:
         exponents = self._exponents[atom]
         order = lcm(*(e.denominator for e in exponents))
         unit = Fraction(gcd(*(int(e * order) for e in exponents)) if atom.positive else 1, order)

@@ -5,30 +5,23 @@ from contextlib import suppress
 from functools import cached_property
 
 import sympy
-from flint import ctx
 
 from theorycheck.solvers.inequalities.budget import Budget, OutOfSteps
 from theorycheck.solvers.inequalities.entailment import entailed
-from theorycheck.solvers.inequalities.formulas import Condition, variables_in
-from theorycheck.solvers.inequalities.lemmas import lemma_sets, with_lemmas
+from theorycheck.solvers.inequalities.formulas import Condition, read, variables_in
 from theorycheck.solvers.inequalities.line import survey
-from theorycheck.solvers.inequalities.polynomial import Polynomials
+from theorycheck.solvers.inequalities.nlsat import Polynomials
 from theorycheck.solvers.inequalities.proof import ProofTree
 from theorycheck.solvers.inequalities.prover import DrawsByFacts
-from theorycheck.solvers.inequalities.reading import read
 from theorycheck.solvers.inequalities.sampling import FEW_TRIES, Draws
-from theorycheck.solvers.inequalities.search import Point, WitnessSearch
+from theorycheck.solvers.inequalities.search import MODEL_SEARCH, QUICK_SEARCH, Point, WitnessSearch
 from theorycheck.solvers.logic import FALSE, both, negated
 from theorycheck.terms.formula import Relation
-from theorycheck.terms.normal.balls import PRECISION
 from theorycheck.terms.normal.printing import as_sympy
 from theorycheck.terms.normal.sums import Atom, TooLarge
 from theorycheck.terms.truth import Values, truth_at, undefined_at
 
 _GLANCE = 10
-_QUICK_SEARCH = 40_000
-_MODEL_SEARCH = 150_000
-_LONG_SEARCH = 250_000
 
 
 class InequalityProblem:
@@ -63,7 +56,7 @@ class InequalityProblem:
     def contradiction(self, names: Sequence[str], budget: Budget) -> ProofTree | None:
         known = self.assumed(names)
         with suppress(OutOfSteps, TooLarge):
-            if not self.polynomials.check(known, _QUICK_SEARCH // 10, budget).exact:
+            if not self.polynomials.check(known, QUICK_SEARCH // 10, budget).exact:
                 return entailed(known, FALSE, self.polynomials, self._draws, budget)
         return None
 
@@ -84,7 +77,7 @@ class InequalityProblem:
         if self._failing != FALSE:
             with suppress(OutOfSteps):
                 draws = Draws(self._failing, list(self.symbols.values()), tries=FEW_TRIES)
-                return any(draws.first(_GLANCE, Budget(_QUICK_SEARCH // 8)))
+                return any(draws.first(_GLANCE, Budget(QUICK_SEARCH // 8)))
         return False
 
     def counterexample(self, *, thorough: bool) -> Point | None:
@@ -104,11 +97,10 @@ class InequalityProblem:
     def has_unnamed_point(self, formula: Condition) -> bool:
         """Whether a point exists although it has no closed form, such as the root of x + exp(x) = 2."""
         with suppress(OutOfSteps, TooLarge):
-            budget = Budget(_MODEL_SEARCH)
+            budget = Budget(MODEL_SEARCH)
             variables = variables_in(formula)
-            if len(variables) == 1 and survey(formula, variables[0], budget).points:
-                return True
-            return self.polynomials.check(formula, _MODEL_SEARCH, budget).exact
+            points, _ = survey(formula, variables[0], budget) if len(variables) == 1 else ([], None)
+            return bool(points) or self.polynomials.check(formula, MODEL_SEARCH, budget).exact
         return False
 
     def _find(self, formula: Condition, wanted: Callable[[Values], bool], thorough: bool) -> Point | None:
@@ -116,28 +108,7 @@ class InequalityProblem:
             at = self.values(point)
             return all(truth_at(relation, at) for relation in self.given.values()) and wanted(at)
 
-        def search(steps: int) -> WitnessSearch:
-            return WitnessSearch(formula, list(self.symbols.values()), accept, Budget(steps))
-
         if formula == FALSE:
             return None
-        free = len(variables_in(formula))
-        if not thorough:
-            point = search(_QUICK_SEARCH).by_sampling(60 if free else 1)
-            if point is None and free == 1:
-                point = search(_LONG_SEARCH).along_lines(self.region, 1)
-            return point
-        if not free:
-            return None
-        point = search(_MODEL_SEARCH).from_models(
-            self.polynomials, with_lemmas(formula, next(lemma_sets(formula)))
-        )
-        if point is None:
-            point = search(_LONG_SEARCH).by_sampling(1_000)
-        if point is None and free > 1:
-            point = search(_LONG_SEARCH).along_lines(self.region, 200)
-        if point is None:
-            # Far out in a tail, as in 1 - erf(30), the difference is below the usual precision.
-            with ctx.workprec(8 * PRECISION):
-                point = search(_QUICK_SEARCH).by_sampling(200)
-        return point
+        search = WitnessSearch(formula, list(self.symbols.values()), accept)
+        return search.thorough(self.polynomials, self.region) if thorough else search.quick()

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from theorycheck.solvers.inequalities.budget import Budget, OutOfSteps
 from theorycheck.solvers.inequalities.facts import Facts
 from theorycheck.solvers.inequalities.formulas import Constraint, domain
-from theorycheck.solvers.inequalities.polynomial import Polynomials
-from theorycheck.solvers.inequalities.printing import brief, stated
-from theorycheck.solvers.inequalities.proof import ProofTree
+from theorycheck.solvers.inequalities.nlsat import Polynomials
+from theorycheck.solvers.inequalities.proof import ProofTree, brief, stated
 from theorycheck.solvers.inequalities.sampling import FEW_TRIES, Draw, Draws
 from theorycheck.solvers.inequalities.solving import linear_in
 from theorycheck.terms.normal.algebra import quotient, substituted, without_abs

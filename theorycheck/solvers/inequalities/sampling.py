@@ -1,10 +1,9 @@
 """Seeded points that appear to satisfy a formula. They guide the search and never prove anything."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from random import Random
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
@@ -26,16 +25,11 @@ FEW_TRIES = 3
 _HAIR = fmpq(1, 2**100)
 
 
-@dataclass(frozen=True)
-class Draw:
-    values: tuple[tuple[Atom, Term | fmpq], ...]
+class Draw(NamedTuple):
+    recipe: tuple[tuple[Atom, Term], ...]
     """Each variable as a number, or as a term in those before it, which keeps it on a boundary."""
     balls: dict[Atom, arb]
     at: Balls
-
-    @cached_property
-    def recipe(self) -> tuple[tuple[Atom, Term], ...]:
-        return tuple((v, value if isinstance(value, Term) else constant(value)) for v, value in self.values)
 
 
 def apparent_sign(ball: arb) -> int | None:
@@ -61,12 +55,47 @@ class Draws:
         """What the first so many attempts give."""
         for attempt in range(attempts):
             if attempt == len(self._drawn):
-                order = list(self._variables)
-                self._random.shuffle(order)
-                constraints = list(_branch(self._formula, self._random))
-                self._drawn.append(_draw(constraints, order, self._random, attempt, self._tries, budget))
+                self._drawn.append(self._draw(budget))
             if (sample := self._drawn[attempt]) is not None:
                 yield sample
+
+    def _draw(self, budget: Budget) -> Draw | None:
+        order = list(self._variables)
+        self._random.shuffle(order)
+        waiting, draw = list(_branch(self._formula, self._random)), Draw((), {}, Balls({}))
+        for variable in order:
+            placed = {*draw.balls, variable}
+            ready = sorted((c for c in waiting if c.term.variables <= placed), key=lambda c: c.term.size)
+            waiting = [c for c in waiting if not c.term.variables <= placed]
+            for value, ball in self._candidates(variable, ready, draw, budget):
+                if _satisfied(ready, at := draw.at.plus(variable, ball), budget):
+                    term = value if isinstance(value, Term) else constant(value)
+                    draw = Draw((*draw.recipe, (variable, term)), {**draw.balls, variable: ball}, at)
+                    break
+            else:
+                return None
+        return draw if _satisfied(waiting, draw.at, budget) else None
+
+    def _candidates(
+        self, variable: Atom, ready: list[Constraint], so_far: Draw, budget: Budget
+    ) -> Iterator[tuple[Term | fmpq, arb]]:
+        equations = [c for c in ready if c.signs == NULL]
+        marks = [(m, so_far.at.of(m)) for c in equations or ready for m in zeros(c.term, variable)]
+        budget.spend(10 + sum(mark.size for mark, _ in marks))
+        marks = [(mark, ball) for mark, ball in marks if ball.is_finite()]
+        self._random.shuffle(marks)
+        if equations or self._random.random() < 0.15:
+            yield from marks
+        edges = [edge for edge, _ in groupby(sorted(_midpoints(ball for _, ball in marks)))]
+        for _ in range(self._tries):
+            value = _number(self._random, len(self._drawn), edges, so_far)
+            budget.spend(4)
+            yield value, arb(value)
+        for lo, hi in pairwise([None, *edges, None]):
+            if lo is None or hi is None or hi - lo > (abs(lo) + abs(hi)) * _HAIR:
+                value = _within(lo, hi, self._random)
+                yield value, arb(value)
+        yield from marks
 
 
 def _branch(formula: Condition, random: Random) -> Iterator[Constraint]:
@@ -81,29 +110,6 @@ def _branch(formula: Condition, random: Random) -> Iterator[Constraint]:
         yield Constraint(constant(1), NULL)
 
 
-def _draw(
-    waiting: list[Constraint], order: list[Atom], random: Random, attempt: int, tries: int, budget: Budget
-) -> Draw | None:
-    values: list[tuple[Atom, Term | fmpq]] = []
-    balls: dict[Atom, arb] = {}
-    at, placed = Balls({}), set()
-    for variable in order:
-        placed.add(variable)
-        ready = [c for c in waiting if c.term.variables <= placed]
-        if ready:
-            waiting = [c for c in waiting if not c.term.variables <= placed]
-            ready.sort(key=lambda c: c.term.size)
-        for value, ball in _candidates(variable, ready, balls, at, random, attempt, tries, budget):
-            trial = at.plus(variable, ball)
-            if _satisfied(ready, trial, budget):
-                values.append((variable, value))
-                balls[variable], at = ball, trial
-                break
-        else:
-            return None
-    return Draw(tuple(values), balls, at) if _satisfied(waiting, at, budget) else None
-
-
 def _satisfied(constraints: list[Constraint], at: Balls, budget: Budget) -> bool:
     for constraint in constraints:
         budget.spend(1 + constraint.term.size)
@@ -112,50 +118,8 @@ def _satisfied(constraints: list[Constraint], at: Balls, budget: Budget) -> bool
     return True
 
 
-class _Landmarks:
-    """Where constraints change sign, and other places to come close to. Most candidates need neither."""
-
-    def __init__(self, marks: list[tuple[Term, arb]], balls: dict[Atom, arb]) -> None:
-        self._marks, self._balls = marks, balls
-
-    @cached_property
-    def edges(self) -> list[fmpq]:
-        edges = sorted(edge for _, ball in self._marks if (edge := dyadic(ball)) is not None)
-        return [edge for edge, _ in groupby(edges)]
-
-    @cached_property
-    def anchors(self) -> list[fmpq]:
-        others = (value for ball in self._balls.values() if (value := dyadic(ball)) is not None)
-        return [fmpq(0), *self.edges, *self.edges, *others]
-
-
-def _candidates(
-    variable: Atom,
-    ready: list[Constraint],
-    balls: dict[Atom, arb],
-    at: Balls,
-    random: Random,
-    attempt: int,
-    tries: int,
-    budget: Budget,
-) -> Iterator[tuple[Term | fmpq, arb]]:
-    equations = [c for c in ready if c.signs == NULL]
-    marks = [(m, at.of(m)) for c in equations or ready for m in zeros(c.term, variable)]
-    budget.spend(10 + sum(mark.size for mark, _ in marks))
-    marks = [(mark, ball) for mark, ball in marks if ball.is_finite()]
-    random.shuffle(marks)
-    if equations or random.random() < 0.15:
-        yield from marks
-    landmarks = _Landmarks(marks, balls)
-    for _ in range(tries):
-        value = _number(random, attempt, landmarks)
-        budget.spend(4)
-        yield value, arb(value)
-    for lo, hi in pairwise([None, *landmarks.edges, None]):
-        if lo is None or hi is None or hi - lo > (abs(lo) + abs(hi)) * _HAIR:
-            value = _within(lo, hi, random)
-            yield value, arb(value)
-    yield from marks
+def _midpoints(balls: Iterable[arb]) -> list[fmpq]:
+    return [value for value in map(dyadic, balls) if value is not None]
 
 
 def _within(lo: fmpq | None, hi: fmpq | None, random: Random) -> fmpq:
@@ -167,7 +131,8 @@ def _within(lo: fmpq | None, hi: fmpq | None, random: Random) -> fmpq:
     return simplest_between(start, start + step)
 
 
-def _number(random: Random, attempt: int, landmarks: _Landmarks) -> fmpq:
+def _number(random: Random, attempt: int, edges: list[fmpq], so_far: Draw) -> fmpq:
+    """`edges` are where constraints change sign."""
     kind = random.random()
     if attempt < 4 or kind < 0.3:
         return random.choice(SIMPLE[: 5 + 3 * attempt])
@@ -175,9 +140,9 @@ def _number(random: Random, attempt: int, landmarks: _Landmarks) -> fmpq:
     side = random.choice((-1, 1))
     if kind < 0.55:
         return side * random.randint(1, 9) * fmpq(10) ** random.randint(-reach, reach)
-    if kind < 0.7 and len(edges := landmarks.edges) > 1 and edges[-1] - edges[0] > abs(edges[0]) * _HAIR:
+    if kind < 0.7 and len(edges) > 1 and edges[-1] - edges[0] > abs(edges[0]) * _HAIR:
         return _within(edges[0], edges[-1], random)
-    anchor = random.choice(landmarks.anchors)
+    anchor = random.choice([fmpq(0), *edges, *edges, *_midpoints(so_far.balls.values())])
     step = (abs(anchor) or fmpq(1)) * fmpq(side * random.randint(1, 9), 2 * 10 ** random.randint(0, reach))
     near = anchor + step
     return simplest_between(near, near + step) if side > 0 else simplest_between(near + step, near)

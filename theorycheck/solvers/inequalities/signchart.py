@@ -6,15 +6,17 @@ simpler than the function, so the recursion ends. Points of contact and unbounde
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cmp_to_key
 from itertools import pairwise
+from typing import NamedTuple
 
 from flint import arb, fmpq
 
 from theorycheck.solvers.inequalities.budget import Budget
-from theorycheck.solvers.inequalities.formulas import domain
+from theorycheck.solvers.inequalities.formulas import Constraint, domain
 from theorycheck.solvers.inequalities.limits import limit
 from theorycheck.solvers.inequalities.numbers import magnitude, simplest_between
 from theorycheck.solvers.inequalities.solving import linear_in, zeros
@@ -52,8 +54,7 @@ class Cut:
         return arb(self.lo).union(arb(self.hi))
 
 
-@dataclass(frozen=True)
-class Isolation:
+class Isolation(NamedTuple):
     """How the zeros of `factor` were found: divided by `divisor`, it is monotone between `turns`."""
 
     factor: Term
@@ -63,10 +64,13 @@ class Isolation:
     zeros: tuple[Cut, ...]
 
 
+def _at(number: fmpq) -> Cut:
+    return Cut(number, number, constant(number))
+
+
 def cut_at(closed: Term) -> Cut:
-    number = closed.rational
-    if number is not None:
-        return Cut(number, number, closed)
+    if closed.rational is not None:
+        return _at(closed.rational)
     ball = Balls({}).of(closed)
     lo, hi = dyadic(ball.lower()), dyadic(ball.upper())
     if lo is None or hi is None:
@@ -85,8 +89,8 @@ def compare(left: Cut, right: Cut) -> int:
     return 0
 
 
-def inside(left: Cut | None, right: Cut | None) -> fmpq:
-    return simplest_between(None if left is None else left.hi, None if right is None else right.lo)
+def inside(left: Cut | None, right: Cut | None) -> Cut:
+    return _at(simplest_between(None if left is None else left.hi, None if right is None else right.lo))
 
 
 def divisor_for(term: Term, atom: Atom) -> Term:
@@ -135,6 +139,9 @@ class SignChart:
             result *= sign if exponent % 2 == 1 else abs(sign)
         return result
 
+    def _meets(self, guards: Iterable[Constraint], at: Cut) -> bool:
+        return all(self.sign(guard.term, at) in guard.signs for guard in guards)
+
     def _sign_of_factor(self, base: Term, at: Cut) -> int | None:
         if base == at.zero_of:
             return 0
@@ -142,7 +149,7 @@ class SignChart:
         sign = ball_sign(Balls({self.variable: at.ball}).of(base))
         if sign is not None:
             return sign
-        if any(self.sign(guard.term, at) not in guard.signs for guard in domain(base)):
+        if not self._meets(domain(base), at):
             return None
         if evidently_positive(base):
             return 1
@@ -185,12 +192,12 @@ class SignChart:
         self, left: Cut | None, right: Cut | None, base: Term, divisor: Term, scaled: Term, slope: Term
     ) -> list[Cut]:
         """`scaled`, which is base/divisor, is strictly monotone or constant from `left` to `right`."""
-        sample = cut_at(constant(inside(left, right)))
+        sample = inside(left, right)
         sign = self._sign_of_factor(base, sample)
         if sign is None:
             return []
         below, rising = self.sign(divisor, sample), self.sign(slope, sample)
-        smooth = all(self.sign(guard.term, sample) in guard.signs for guard in domain(base, self.variable))
+        smooth = self._meets(domain(base, self.variable), sample)
         if not below or rising is None or not smooth:
             raise Unresolved
         if sign == 0 or rising == 0:
@@ -211,24 +218,19 @@ class SignChart:
     def _limit_sign(self, scaled: Term, end: Cut | None, side: int) -> int | None:
         if end is not None and end.exact is None:
             return None
-        at = None if end is None else end.exact
-        if (
-            end is not None
-            and at is not None
-            and all(self.sign(g.term, end) in g.signs for g in domain(scaled))
-        ):
+        if end is not None and self._meets(domain(scaled), end):
             return self.sign(scaled, end)
-        value = limit(scaled, self.variable, at, side, closed_sign, self._budget)
+        value = limit(
+            scaled, self.variable, None if end is None else end.exact, side, closed_sign, self._budget
+        )
         return closed_sign(value) if isinstance(value, Term) else value
 
     def _closed_forms(self, base: Term) -> Iterator[Cut]:
         self._budget.spend(100 * base.size)
         for closed in (ZERO, ONE, *zeros(base, self.variable)):
-            try:
+            with suppress(Unresolved, Undefined):
                 if all(closed_sign(guard.term) in guard.signs for guard in domain(closed)):
                     yield cut_at(closed)
-            except (Unresolved, Undefined):
-                continue
 
     def _bracket(self, base: Term, sign: int, start: fmpq, end: Cut | None, side: int) -> tuple[fmpq, fmpq]:
         """Walk towards the end in ever longer strides, until the sign changes."""
@@ -240,7 +242,7 @@ class SignChart:
             else:
                 edge = end.lo if side > 0 else end.hi
                 far = edge + (start - edge) / factor
-            found = self._sign_of_factor(base, Cut(far, far, constant(far)))
+            found = self._sign_of_factor(base, _at(far))
             if found != sign:
                 return (far if found == 0 else near), far
             near = far
@@ -257,12 +259,12 @@ class SignChart:
             self._budget.spend(3 + base.size)
             found = ball_sign(Balls({self.variable: arb(middle)}).of(base))
             if found is None:
-                found = self._sign_of_factor(base, cut_at(constant(middle)))
+                found = self._sign_of_factor(base, _at(middle))
             near, far = (middle, middle) if found == 0 else (middle, far) if found == sign else (near, middle)
         lo, hi = min(near, far), max(near, far)
         guess = lo if lo == hi else as_fmpq(Fraction(int(lo.p), int(lo.q)).limit_denominator(10**6))
-        if lo <= guess <= hi and self._sign_of_factor(base, cut_at(constant(guess))) == 0:
-            return cut_at(constant(guess))
+        if lo <= guess <= hi and self._sign_of_factor(base, _at(guess)) == 0:
+            return _at(guess)
         return Cut(lo, hi, None, base)
 
 

@@ -1,12 +1,13 @@
 """Closed forms for where a term vanishes. They are suggestions: whoever uses one checks it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
 from theorycheck.terms.normal.algebra import closed_sign, exp, log, power, quotient
 from theorycheck.terms.normal.factoring import factored
-from theorycheck.terms.normal.sums import ZERO, Atom, Term, TooLarge, Undefined, from_monomial
+from theorycheck.terms.normal.sums import ONE, ZERO, Atom, Term, TooLarge, Undefined, from_monomial, product
 
 _MAX_SIZE = 60
 
@@ -25,11 +26,8 @@ def zeros(term: Term, variable: Atom, depth: int = 5) -> tuple[Term, ...]:
     found: list[Term] = []
     for base, _ in factored(term).powers:
         if depth and variable in base.variables and base.size <= _MAX_SIZE:
-            try:
-                for zero in _zeros_of_factor(base, variable, depth - 1):
-                    found.append(zero)
-            except (Undefined, TooLarge):
-                continue
+            with suppress(Undefined, TooLarge):
+                found += _zeros_of_factor(base, variable, depth - 1)
     return tuple(dict.fromkeys(found))
 
 
@@ -45,10 +43,8 @@ def _zeros_of_factor(base: Term, variable: Atom, depth: int) -> Iterator[Term]:
     elif all(len(m) == 1 and m[0][0].kind == "log" and m[0][1] == 1 for m in groups if m):
         scale = next(c for monomial, c in groups.items() if monomial)
         ratios = [(monomial, _reduced(quotient(c, scale))) for monomial, c in groups.items()]
-        grown = exp(ZERO)
-        for monomial, ratio in ratios:
-            grown = grown * exp(from_monomial(monomial) * ratio)
-        yield from zeros(grown - exp(ZERO), variable, depth)
+        grown = product(exp(from_monomial(monomial) * ratio) for monomial, ratio in ratios)
+        yield from zeros(grown - ONE, variable, depth)
     elif roots := [a for a in moving if a.kind in ("abs", "group") and len(base.by_power(a)) == 2]:
         (_, rest), (exponent, scale) = base.by_power(roots[0]).items()
         times = 2 if roots[0].kind == "abs" else exponent.denominator

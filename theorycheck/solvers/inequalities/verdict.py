@@ -8,11 +8,10 @@ from flint import ctx
 
 from theorycheck.solvers.decision import STALLED, Decision
 from theorycheck.solvers.inequalities.budget import Budget
-from theorycheck.solvers.inequalities.printing import show_number, stated
+from theorycheck.solvers.inequalities.nlsat import Stalled
 from theorycheck.solvers.inequalities.problem import InequalityProblem
-from theorycheck.solvers.inequalities.proof import ProofTree, lines, methods
+from theorycheck.solvers.inequalities.proof import ProofTree, show_number, stated
 from theorycheck.solvers.inequalities.search import Point
-from theorycheck.solvers.inequalities.stalling import Stalled
 from theorycheck.solvers.logic import FALSE, TRUE, both, negated
 from theorycheck.terms.formula import Relation
 from theorycheck.terms.normal.balls import PRECISION
@@ -102,13 +101,13 @@ def _trimmed(
 def _proved(problem: InequalityProblem, allowed: Point | None, proof: ProofTree, cost: int) -> Decision:
     attempt = partial(problem.proof, hasty=True)
     names, proof = _trimmed(attempt, list(problem.given), proof, cost, Budget(_TRIMMING))
-    certificate = [*_assumptions(problem, names), *lines([proof])]
+    certificate = [*_assumptions(problem, names), *proof.lines()]
     if problem.reading.claim == TRUE:
         certificate.append(_by_form(problem))
     if problem.given and problem.symbols:
         where = "a point that has no closed form" if allowed is None else _text(problem, allowed)
         certificate.append(f"The hypotheses are satisfiable: they hold at {where}.")
-    used = methods([proof]) or ["exact algebra" if problem.symbols else "exact or ball arithmetic"]
+    used = proof.methods() or ["exact algebra" if problem.symbols else "exact or ball arithmetic"]
     source = f" from {', '.join(names)}" if names else ""
     summary = f"Proved{source} by {' and '.join(used[:2])}."
     return Decision("proved", summary, tuple(certificate), hypotheses=tuple(names))
@@ -152,7 +151,7 @@ def _contradictory(problem: InequalityProblem, proof: ProofTree, cost: int) -> D
         if names[1:]
         else f"The hypothesis {names[0]} never holds"
     )
-    argument = lines([proof]) or ["This is false or undefined everywhere."]
+    argument = proof.lines() or ["This is false or undefined everywhere."]
     certificate = (*_assumptions(problem, names), *argument)
     return Decision(
         "contradictory", f"{subject}, so nothing is proved.", certificate, hypotheses=tuple(names)

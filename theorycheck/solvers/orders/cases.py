@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
+from functools import partial
 from math import lcm
 
 import z3
 
-from theorycheck.solvers.logic import Both, Either, leaves
+from theorycheck.solvers.logic import Both, Either, both, conjuncts, leaves, truth
 from theorycheck.solvers.orders.recheck.certificate import (
     CaseProof,
     CaseSplit,
@@ -17,6 +17,7 @@ from theorycheck.solvers.orders.recheck.certificate import (
     Unknown,
 )
 from theorycheck.solvers.simplex import Polyhedron
+from theorycheck.terms.normal.printing import smt_number
 
 _RLIMIT = 3_000_000
 _MOST_STEPS = 30_000
@@ -72,8 +73,8 @@ def _smt(formula: Linear, names: dict[Unknown, str], texts: dict[Linear, str]) -
     if (text := texts.get(formula)) is not None:
         return text
     if isinstance(formula, LinearInequality):
-        terms = (f"(* {_real(w)} {names.setdefault(u, f'x{len(names)}')})" for u, w in formula.weights)
-        text = f"({'<' if formula.strict else '<='} (+ {_real(formula.constant)} {' '.join(terms)}) 0.0)"
+        terms = (f"(* {smt_number(w)} {names.setdefault(u, f'x{len(names)}')})" for u, w in formula.weights)
+        text = f"({'<' if formula.strict else '<='} (+ {smt_number(formula.constant)} {' '.join(terms)}) 0.0)"
     else:
         head = "and true" if isinstance(formula, Both) else "or false"
         text = f"({head} {' '.join(_smt(part, names, texts) for part in formula.parts)})"
@@ -81,16 +82,9 @@ def _smt(formula: Linear, names: dict[Unknown, str], texts: dict[Linear, str]) -
     return text
 
 
-def _real(value: Fraction) -> str:
-    top, bottom = value.as_integer_ratio()
-    size = f"{abs(top)}.0" if bottom == 1 else f"(/ {abs(top)}.0 {bottom}.0)"
-    return f"(- {size})" if top < 0 else size
-
-
 def proof_by_cases(formulas: Sequence[Linear]) -> CaseProof | None:
     """A proof that the formulas cannot all hold; None if they can, or if the steps run out."""
-    found = _Tableau(formulas).start()
-    return None if found is None else found[0]
+    return _Tableau(formulas).proof(both(*formulas))
 
 
 @dataclass(frozen=True)
@@ -101,9 +95,6 @@ class _Branch:
     known: frozenset[Linear]
     clash: Clash | None = None
 
-    def has(self, formula: Linear) -> bool:
-        return self.known.issuperset(_conjuncts(formula))
-
 
 _Closed = tuple[CaseProof, frozenset[Linear]]
 """A proof, and the formulas in force that it relies on."""
@@ -113,7 +104,6 @@ class _Tableau:
     """Split on a disjunction that the current point breaks, and skip splits that a proof does not use."""
 
     def __init__(self, formulas: Sequence[Linear]) -> None:
-        self._formulas = formulas
         self._steps = _MOST_STEPS
         self._learnt: list[_Closed] = []
         rows = list(dict.fromkeys(row for formula in formulas for row in leaves(formula)))
@@ -133,21 +123,21 @@ class _Tableau:
         vector = [int(weights.get(unknown, 0) * scale) for unknown in self._blocks[block]]
         return block, vector, int(-row.constant * scale) * _INFINITESIMAL - row.strict, scale
 
-    def start(self) -> _Closed | None:
-        empty = _Branch(
-            tuple(Polyhedron(len(b)) for b in self._blocks), ((),) * len(self._blocks), (), frozenset()
-        )
-        return self._close(self._assume(empty, Both(tuple(self._formulas))))
+    def proof(self, formula: Linear) -> CaseProof | None:
+        polyhedra = tuple(Polyhedron(len(block)) for block in self._blocks)
+        empty = _Branch(polyhedra, ((),) * len(polyhedra), (), frozenset())
+        closed = self._close(self._assume(empty, formula))
+        return None if closed is None else closed[0]
 
     def _assume(self, branch: _Branch, formula: Linear) -> _Branch:
         self._steps -= 1
         polyhedra, rows, pending = list(branch.polyhedra), list(branch.rows), list(branch.open)
-        new = [part for part in dict.fromkeys(_conjuncts(formula)) if part not in branch.known]
+        new = [part for part in conjuncts(formula) if part not in branch.known]
         clash = None
         for part in new:
             if isinstance(part, Either):
                 pending.append(part)
-            elif clash is None:
+            elif clash is None and isinstance(part, LinearInequality):
                 block, vector, bound, _ = self._rows[part]
                 polyhedra[block], rows[block] = polyhedra[block].copy(), (*rows[block], part)
                 polyhedra[block].add(vector, bound)
@@ -178,10 +168,12 @@ class _Tableau:
 
     def _choose(self, branch: _Branch) -> tuple[Either[LinearInequality], list[_Branch]] | None:
         """The broken disjunction with the fewest parts that do not close at once."""
-        point = [polyhedron.vertex() for polyhedron in branch.polyhedra]
+        holds = partial(self._holds, [polyhedron.vertex() for polyhedron in branch.polyhedra])
         best, fewest = None, 0
         for split in reversed(branch.open):
-            if not self._true(split, point) and not any(branch.has(part) for part in split.parts):
+            if not truth(split, holds) and not any(
+                branch.known.issuperset(conjuncts(p)) for p in split.parts
+            ):
                 children = [self._assume(branch, part) for part in split.parts]
                 alive = sum(self._settled(child) is None for child in children)
                 if best is None or alive < fewest:
@@ -190,15 +182,7 @@ class _Tableau:
                     break
         return best
 
-    def _true(self, formula: Linear, point: Sequence[tuple[list[int], int]]) -> bool:
-        if isinstance(formula, LinearInequality):
-            block, vector, bound, _ = self._rows[formula]
-            values, denominator = point[block]
-            return sum(a * x for a, x in zip(vector, values, strict=True) if a) <= bound * denominator
-        return (all if isinstance(formula, Both) else any)(self._true(part, point) for part in formula.parts)
-
-
-def _conjuncts(formula: Linear) -> list[LinearInequality | Either[LinearInequality]]:
-    if isinstance(formula, Both):
-        return [inner for part in formula.parts for inner in _conjuncts(part)]
-    return [formula]
+    def _holds(self, point: Sequence[tuple[list[int], int]], row: LinearInequality) -> bool:
+        block, vector, bound, _ = self._rows[row]
+        values, denominator = point[block]
+        return sum(a * x for a, x in zip(vector, values, strict=True) if a) <= bound * denominator

@@ -6,21 +6,17 @@ from functools import cached_property
 import sympy
 
 from theorycheck.solvers.decision import Decision
-from theorycheck.solvers.orders.explain import family_formulas, family_text, family_values, leading_sides
+from theorycheck.solvers.orders.explain import family_text, in_time, leading_sides, named_time
 from theorycheck.solvers.orders.families import families
 from theorycheck.solvers.orders.prove import Hypothesis, OrderProof, OrderProver
 from theorycheck.solvers.orders.recheck.family import AlongFamily, is_witness
 from theorycheck.solvers.orders.recheck.proof import flaw, trial_families
-from theorycheck.solvers.orders.statements import NoOrderStatement, conjuncts, domain, like_signs
+from theorycheck.solvers.orders.statements import NoVerdict, conjuncts, domain, like_signs
 from theorycheck.terms.asymptotic import OrderRelation
 from theorycheck.terms.formula import Relation
 from theorycheck.terms.normal.reading import Unreadable
 from theorycheck.terms.normal.sums import TooLarge, Undefined
 from theorycheck.terms.printing.typed import write
-
-
-class _RejectedError(Exception):
-    """The search found an argument, and the independent check found fault with it."""
 
 
 def decide_order(goal: Relation, given: Mapping[str, Relation]) -> Decision:
@@ -34,10 +30,8 @@ def decide_order(goal: Relation, given: Mapping[str, Relation]) -> Decision:
         other = _OrderProblem(parts, hypotheses, beyond_logs=True).decide()
     except Unreadable as error:
         return Decision("undecided", f"the order solver cannot read {error.part}")
-    except (NoOrderStatement, TooLarge, Undefined) as error:
+    except (NoVerdict, TooLarge, Undefined) as error:
         return Decision("undecided", str(error))
-    except _RejectedError as error:
-        return Decision("undecided", f"a proof was found, but it failed its check: {error}")
     if other.outcome == decision.outcome:
         return other if decision.outcome == "refuted" else decision
     return Decision(
@@ -51,8 +45,8 @@ class _OrderProblem:
     def __init__(self, goal: Sequence[Relation], given: Sequence[Hypothesis], *, beyond_logs: bool) -> None:
         self._goal, self._given, self._beyond_logs = goal, given, beyond_logs
         self._signed = [*given, *(Hypothesis(name, s) for name, each in given for s in like_signs(each))]
-        self._conditions = {part: list(self._conditions_of(part)) for part in goal}
-        conditions = [relation for found in self._conditions.values() for relation, _, _ in found]
+        self._conditions = [each for part in dict.fromkeys(goal) for each in self._conditions_of(part)]
+        conditions = [relation for relation, _, _ in self._conditions]
         self._prover = OrderProver([*goal, *conditions], self._signed, beyond_logs)
         self._names = sorted({s.name for each in (*goal, *_relations(given)) for s in each.free_symbols})
 
@@ -60,7 +54,7 @@ class _OrderProblem:
         if (conflict := self._prover.contradiction(self._given)) is not None:
             self._check(conflict, None, self._given)
             summary = f"no positive values satisfy {_listed(conflict.hypotheses)}, so nothing is proved"
-            return Decision("contradictory", summary, conflict.lines, hypotheses=conflict.hypotheses)
+            return Decision("contradictory", summary, tuple(conflict.lines), hypotheses=conflict.hypotheses)
         found = {part: self._proof(part, self._usable(part)) for part in self._goal}
         arguments = {part: argument for part, argument in found.items() if argument is not None}
         if len(arguments) == len(found):
@@ -96,10 +90,8 @@ class _OrderProblem:
 
     def _check(self, argument: OrderProof, part: Relation | None, among: Sequence[Hypothesis]) -> None:
         example = [] if part is None or self._example is None else [self._example]
-        if (
-            reason := flaw(argument.certificate, part, _relations(among), example + self._trials)
-        ) is not None:
-            raise _RejectedError(reason)
+        if reason := flaw(argument.certificate, part, _relations(among), example + self._trials):
+            raise NoVerdict(f"a proof was found, but it failed its check: {reason}")
 
     @cached_property
     def _trials(self) -> list[AlongFamily]:
@@ -122,7 +114,7 @@ class _OrderProblem:
         for part, argument in arguments.items():
             own = argument.lines or ["the two sides differ by a constant factor at most"]
             lines += [f"for {write(part)}:", *(f"  {line}" for line in own)] if len(arguments) > 1 else own
-        for relation, among, without in (each for found in self._conditions.values() for each in found):
+        for relation, among, without in self._conditions:
             if (side := self._proof(relation, among)) is None:
                 return Decision("undecided", f"it holds {without}, but {write(relation)} was not shown")
             used.update(side.hypotheses)
@@ -146,8 +138,9 @@ class _OrderProblem:
         summary = f"{'the hypotheses hold and ' if self._given else ''}{write(part)} fails at {where}"
         lines = [f"take {where}", *["every hypothesis holds"] * bool(self._given)]
         lines.append(f"in {write(part)}, {leading_sides(part, along)}")
-        witness = family_values(along)
-        return Decision("refuted", summary, tuple(lines), witness, values=family_formulas(along))
+        witness = {name: in_time(value, along) for name, value in along.family.items()}
+        values = {name: named_time(value, along) for name, value in along.family.items()}
+        return Decision("refuted", summary, tuple(lines), witness, values=values)
 
     def _limits_that_prove(self, part: Relation) -> list[str]:
         """Limits, in the one direction left open to each variable, under which `part` would be true."""

@@ -21,7 +21,7 @@ _MOST_CASES = 12
 
 
 def explain(
-    proof: CaseProof, given: Mapping[str, Linear], facts: Sequence[Fact], failure: Linear | None
+    proof: CaseProof, given: Mapping[str, Linear], facts: Sequence[Fact], failure: Linear
 ) -> list[str]:
     """The facts used, then for each case the powers of premises whose product is the goal, or is absurd."""
     spoken = [fact for fact in facts if not fact.routine]
@@ -31,7 +31,7 @@ def explain(
     for label, formula in (*given.items(), *((label, fact.formula) for label, fact in labels.items())):
         for row in leaves(formula):
             sources.setdefault(row, label)
-    denied = set(leaves(failure)) if failure is not None else set()
+    denied = set(leaves(failure))
     clashes = list(dict.fromkeys(_clashes(proof, set())))
     of_orders = [clash for clash in clashes if clash.weights[0][0].of_orders]
     cases = list(dict.fromkeys(_product(clash, sources, denied) for clash in of_orders))
@@ -45,9 +45,7 @@ def explain(
     elif by_value:
         used = {sources.get(row) for clash in by_value for row, _ in clash.weights}
         names = ", ".join(name for name in given if name in used)
-        lines.append(
-            "signs and explicit values" + (f" ({names})" if names else "") + " rule out the other cases"
-        )
+        lines.append(f"signs and explicit values{f' ({names})' if names else ''} rule out the other cases")
     return lines
 
 
@@ -113,22 +111,14 @@ def _value(row: LinearInequality) -> str:
     return f"{small} {'<' if row.strict else '<='} {large}"
 
 
-def family_formulas(along: AlongFamily) -> dict[str, Quantity]:
-    return {name: _named_time(value, along.family) for name, value in along.family.items()}
-
-
-def family_values(along: AlongFamily) -> dict[str, str]:
-    return {name: _in_time(value, along.family) for name, value in along.family.items()}
-
-
 def family_text(along: AlongFamily) -> str:
-    point = ", ".join(f"{name} = {value}" for name, value in family_values(along).items()) or "any point"
+    point = ", ".join(f"{name} = {in_time(x, along)}" for name, x in along.family.items()) or "any point"
     moving = any(value.has(T) for value in along.family.values())
-    return point + f" as {_in_time(T, along.family)} grows" * moving
+    return point + f" as {in_time(T, along)} grows" * moving
 
 
 def leading_sides(relation: Relation, along: AlongFamily) -> str:
-    """What the two leading_sides come to, to leading order."""
+    """What the two sides come to, to leading order."""
     texts = []
     for side in relation.args[:2]:
         series = along.series(side)
@@ -137,17 +127,17 @@ def leading_sides(relation: Relation, along: AlongFamily) -> str:
             continue
         growth, coefficient = series.terms[0]
         if isinstance(relation, OrderRelation):
-            texts.append(f"has order {_in_time(growth.expression(), along.family)}")
+            texts.append(f"has order {in_time(growth.expression(), along)}")
         else:
             about = "about " * bool(series.terms[1:] or series.error)
-            texts.append(f"is {about}{_in_time(coefficient * growth.expression(), along.family)}")
+            texts.append(f"is {about}{in_time(coefficient * growth.expression(), along)}")
     return f"the left side {texts[0]}, and the right side {texts[1]}"
 
 
-def _named_time(value: Quantity, family: Mapping[str, Quantity]) -> Quantity:
-    time = next(name for name in ("t" + "_" * i for i in count()) if name not in family)
+def named_time(value: Quantity, along: AlongFamily) -> Quantity:
+    time = next(name for name in ("t" + "_" * i for i in count()) if name not in along.family)
     return value.xreplace({T: sympy.Symbol(time, positive=True)})
 
 
-def _in_time(value: Quantity, family: Mapping[str, Quantity]) -> str:
-    return str(_named_time(value, family)).replace("**", "^")
+def in_time(value: Quantity, along: AlongFamily) -> str:
+    return str(named_time(value, along)).replace("**", "^")

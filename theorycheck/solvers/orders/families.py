@@ -1,22 +1,26 @@
 """Propose families along which the hypotheses hold, and the goal fails if a refutation is wanted."""
 
+import operator
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from fractions import Fraction
+from functools import lru_cache, reduce
 from itertools import islice
 
 import sympy
+from flint import arb, ctx, fmpq
 
 from theorycheck.solvers.feasible.monomial import bounds, has_logs, unknowns
+from theorycheck.solvers.feasible.solve import NoPoint, find_point
 from theorycheck.solvers.orders.exponents import Exponents, exponent_guesses
 from theorycheck.solvers.orders.recheck.series import T
-from theorycheck.solvers.orders.sampling import Sampler
 from theorycheck.solvers.orders.statements import read_relation
 from theorycheck.terms.asymptotic import OrderRelation
-from theorycheck.terms.exact import rational, undecimal
+from theorycheck.terms.exact import Decimal, rational, undecimal
 from theorycheck.terms.formula import Formula, Quantity, Relation
 from theorycheck.terms.normal.holding import ProductReader
 from theorycheck.terms.normal.printing import as_sympy
 from theorycheck.terms.normal.reading import Unreadable
+from theorycheck.terms.normal.signs import SIGNS
 from theorycheck.terms.normal.sums import TooLarge, Undefined
 
 Family = dict[str, Quantity]
@@ -29,6 +33,10 @@ _SHAPE_STEPS = 6000
 _PER_GUESS = 3
 _MOST_SHAPED = 25
 _MOST_TIGHTENED = 4
+_TIMES = (10**20, 10**80)
+_BITS = 1200
+_DRIFT = 0.1
+_TILDE_POWER = 12
 
 
 def families(
@@ -66,7 +74,7 @@ def _solved_families(
 def _free_families(
     goal: Relation, given: Sequence[Relation], refute: bool, beyond_logs: bool
 ) -> Iterator[Family]:
-    reader, sampler = ProductReader(), Sampler()
+    reader = ProductReader()
     try:
         wanted, *assumed = (read_relation(relation, reader) for relation in (goal, *given))
     except (TooLarge, Undefined, Unreadable):
@@ -79,13 +87,13 @@ def _free_families(
     for guess in exponent_guesses(wanted, assumed, refute=refute, beyond_logs=beyond_logs):
         shapes = {name: _shape(guess.get(name, ())) for name in names}
         choices = {name: [factor * shapes[name] for factor in factors] for name in names}
-        found = list(islice(_choose(choices, explicit, sampler, _FACTOR_STEPS), _PER_GUESS))
+        found = list(islice(_choose(choices, explicit, _FACTOR_STEPS), _PER_GUESS))
         if not found and (seed := _tied_factors(explicit, guess)):
             choices = {n: [seed.get(n, 1) * choice for choice in choices[n]] for n in names}
-            found = list(islice(_choose(choices, explicit, sampler, _FACTOR_STEPS), _PER_GUESS))
+            found = list(islice(_choose(choices, explicit, _FACTOR_STEPS), _PER_GUESS))
         yield from found
     catalogue = dict.fromkeys(names, _catalogue(numbers))
-    yield from islice(_choose(catalogue, demands, sampler, _SHAPE_STEPS), _MOST_SHAPED)
+    yield from islice(_choose(catalogue, demands, _SHAPE_STEPS), _MOST_SHAPED)
 
 
 def _explicit(demand: Demand) -> Iterator[Demand]:
@@ -101,11 +109,9 @@ def _explicit(demand: Demand) -> Iterator[Demand]:
 
 
 @lru_cache(maxsize=256)
-def _shape(exponents: tuple[object, ...]) -> Quantity:
+def _shape(exponents: tuple[Fraction, ...]) -> Quantity:
     scales = (sympy.exp(T), T, sympy.log(T), sympy.log(sympy.log(T)))
-    return sympy.Mul(
-        *(scale ** sympy.Rational(power) for scale, power in zip(scales, exponents, strict=False))
-    )
+    return sympy.Mul(*map(pow, scales, map(rational, exponents)))
 
 
 def _catalogue(numbers: Sequence[Quantity]) -> list[Quantity]:
@@ -113,33 +119,30 @@ def _catalogue(numbers: Sequence[Quantity]) -> list[Quantity]:
     log, ends = sympy.log(T), list(dict.fromkeys([sympy.S.One, *numbers[:4]]))
     shapes = [T, 1 / T, *_FACTORS[:3], *ends, T + 1, *(end + way / T for end in ends for way in (1, -1))]
     shapes += [2 * T, T**2, T**-2, log, 1 / log, T + 1 / T, T * log, sympy.exp(T), sympy.exp(-T), T**2 + T]
-    return list(
-        dict.fromkeys([*shapes, 1 / (2 * T), T**3, sympy.E, 2 * log, sympy.sqrt(log), *_FACTORS[3:9]])
-    )
+    shapes += [1 / (2 * T), T**3, sympy.E, 2 * log, sympy.sqrt(log), *_FACTORS[3:9]]
+    return list(dict.fromkeys(shapes))
 
 
 def _numbers(given: Sequence[Relation]) -> list[Quantity]:
-    sides = (
-        undecimal(s) for r in given if not isinstance(r, OrderRelation) for s in r.args if not s.free_symbols
-    )
+    plain = [relation for relation in given if not isinstance(relation, OrderRelation)]
+    sides = (undecimal(side) for relation in plain for side in relation.args if not side.free_symbols)
     return list(dict.fromkeys(value for side in sides if (value := side.doit()).is_positive))[:8]
 
 
 def _choose(
-    choices: Mapping[str, Sequence[Quantity]], demands: Sequence[Demand], sampler: Sampler, steps: int
+    choices: Mapping[str, Sequence[Quantity]], demands: Sequence[Demand], steps: int
 ) -> Iterator[Family]:
     """Backtrack over the choices, testing each demand as soon as its variables are chosen."""
     needs = [{symbol.name for symbol in relation.free_symbols} for relation, _ in demands]
-    order = list(
-        dict.fromkeys([*(name for need in sorted(needs, key=len) for name in sorted(need)), *choices])
-    )
+    needed = [name for need in sorted(needs, key=len) for name in sorted(need)]
+    order = list(dict.fromkeys([*needed, *choices]))
     last = [max(map(order.index, need), default=-1) for need in needs]
 
     def extend(family: Family) -> Iterator[Family]:
         nonlocal steps
         due = (demand for demand, at in zip(demands, last, strict=True) if at == len(family) - 1)
         steps -= 1
-        if not all(sampler.plausible(relation, family, wanted) for relation, wanted in due):
+        if not all(_plausible(relation, family, wanted) for relation, wanted in due):
             return
         if len(family) == len(order):
             yield family
@@ -153,14 +156,11 @@ def _choose(
 
 def _tied_factors(demands: Sequence[Demand], guess: Exponents) -> Family:
     """Constant factors that meet the products of powers whose two sides grow alike."""
-    # Most searches never get here, and the point solver is slow to import.
-    from theorycheck.solvers.feasible.solve import Feasible, find_point
-
     tied = []
     for relation, wanted in demands:
         if wanted is None or isinstance(relation, OrderRelation):
             continue
-        for bound in bounds("", relation if wanted else relation.negated) or ():
+        for bound in bounds(relation if wanted else relation.negated) or ():
             powers = unknowns(bound.monomial)
             if not has_logs(bound.monomial) and not any(
                 sum(power * guess[x.name][level] for x, power in powers.items() if x.name in guess)
@@ -168,10 +168,11 @@ def _tied_factors(demands: Sequence[Demand], guess: Exponents) -> Family:
             ):
                 kind = sympy.Lt if bound.strict else sympy.Le
                 tied.append(kind(as_sympy(bound.monomial).doit(), 1, evaluate=False))
-    point = find_point({str(index): relation for index, relation in enumerate(tied)})
-    return (
-        {s.name: rational(value) for s, value in point.values.items()} if isinstance(point, Feasible) else {}
-    )
+    try:
+        point = find_point({str(index): relation for index, relation in enumerate(tied)})
+    except NoPoint:
+        return {}
+    return {symbol.name: rational(value) for symbol, value in point.items()}
 
 
 def _solved(relation: Relation) -> tuple[Relation, str, Quantity] | None:
@@ -198,3 +199,51 @@ def _replaced(relation: Relation, values: Family) -> Relation:
     if isinstance(relation, OrderRelation):
         return OrderRelation(sides[0], sides[1], relation.kind, relation.tilde)
     return relation.func(*sides, evaluate=False)
+
+
+def _plausible(relation: Relation, family: Family, wanted: bool | None) -> bool:
+    """A quick guess at whether a demand is met, from the values of its sides at two huge t."""
+    with ctx.workprec(_BITS):
+        left, right = (_value(side, family, _TIMES[1]) for side in relation.args[:2])
+        if not (left.is_finite() and right.is_finite()):
+            return False
+        if wanted is None:
+            return True
+        if not isinstance(relation, OrderRelation):
+            sign = (left > right) - (left < right)
+            return (sign in SIGNS[relation.rel_op]) == wanted
+        if left.contains(0) or right.contains(0):
+            return _holds(relation.kind, float(right.contains(0) - left.contains(0)), 0) == wanted
+        early = [_value(side, family, _TIMES[0]) for side in relation.args[:2]]
+        drift = float(abs(left / right).log() - abs(early[0] / early[1]).log())
+        if relation.tilde and _DRIFT < abs(drift) < 1.4 * _TILDE_POWER:
+            return True
+        return _holds(relation.kind, drift, _DRIFT) == wanted
+
+
+def _value(expression: Quantity, family: Family, time: int) -> arb:
+    if expression.is_Symbol:
+        return arb(time) if expression == T else _value_of_shape(family[expression.name], time)
+    if isinstance(expression, Decimal):
+        expression = expression.value
+    if expression.is_Rational:
+        return arb(fmpq(expression.p, expression.q))
+    if expression.is_NumberSymbol:
+        return arb.pi() if expression == sympy.pi else arb.const_e()
+    parts = [_value(part, family, time) for part in expression.args]
+    if isinstance(expression, sympy.log):
+        return parts[0].log() / parts[1].log() if parts[1:] else parts[0].log()
+    if isinstance(expression, sympy.exp | sympy.Abs):
+        return abs(parts[0]) if isinstance(expression, sympy.Abs) else parts[0].exp()
+    joins = {sympy.Add: operator.add, sympy.Mul: operator.mul, sympy.Pow: operator.pow}
+    return reduce({**joins, sympy.Max: arb.max, sympy.Min: arb.min}[expression.func], parts)
+
+
+@lru_cache(maxsize=4096)
+def _value_of_shape(shape: Quantity, time: int) -> arb:
+    return _value(shape, {}, time)
+
+
+def _holds(kind: str, drift: float, noise: float) -> bool:
+    way = (drift > noise) - (drift < -noise)
+    return way in {"O": (-1, 0), "Omega": (0, 1), "o": (-1,), "omega": (1,)}[kind]

@@ -18,8 +18,8 @@ Sign = Literal["O", "o", "<=", "<", "==", "!="]
 _MIRRORED = {"Omega": "O", "omega": "o", ">=": "<=", ">": "<"}
 
 
-class NoOrderStatement(Exception):
-    """The message says which part of a statement is of no kind that the order solver decides."""
+class NoVerdict(Exception):
+    """The order solver gives up on the whole problem, for the reason in the message."""
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,14 @@ def conjuncts(statement: Relation) -> list[Relation]:
         return [part for inner in statement.args for part in conjuncts(inner)]
     if isinstance(statement, OrderRelation):
         if statement.kind not in ("O", "Omega", "Theta", "o", "omega"):
-            raise NoOrderStatement(f"{statement.kind} is not a kind of order")
+            raise NoVerdict(f"{statement.kind} is not a kind of order")
         kinds = ("O", "Omega") if statement.kind == "Theta" else (statement.kind,)
         return [OrderRelation(statement.lhs, statement.rhs, kind, statement.tilde) for kind in kinds]
     if isinstance(statement, Relational):
         return [statement]
     if isinstance(statement, bool | BooleanAtom):
         return [sympy.Le(0 if statement else 1, 0, evaluate=False)]
-    raise NoOrderStatement(f"the order solver reads relations joined by 'and', not {statement}")
+    raise NoVerdict(f"the order solver reads relations joined by 'and', not {statement}")
 
 
 def read_relation(relation: Relation, reader: ProductReader) -> OrderComparison:

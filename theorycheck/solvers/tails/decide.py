@@ -3,16 +3,28 @@
 import math
 
 import sympy
-from flint import ctx
+from flint import ctx, fmpq
 
 from theorycheck.errors import InputError
 from theorycheck.solvers.decision import Decision
-from theorycheck.solvers.tails.evaluation import TailEvaluation
+from theorycheck.solvers.tails.distributions import binomial_tail, chi_square_tail, gaussian_tail
 from theorycheck.terms.exact import exact_formula
-from theorycheck.terms.formula import Amount, Formula, Relation
-from theorycheck.terms.tails import Tail
-from theorycheck.terms.truth import ONE, TRUE_SIGNS, NoValue, Real, Unsettled, Values, decimal_text, minus
+from theorycheck.terms.formula import Amount, Formula, Quantity, Relation
+from theorycheck.terms.tails import BinomialLowerTail, BinomialTail, GaussianTail, Tail
+from theorycheck.terms.truth import (
+    ONE,
+    TRUE_SIGNS,
+    Evaluation,
+    NoValue,
+    Real,
+    Unsettled,
+    Values,
+    decimal_text,
+    minus,
+    sign_at,
+)
 
+_ROUNDED_SIZE = 2**4096
 _PRECISIONS = (256, 2048)
 _SIGN_TEXT = {-1: "<", 0: "=", 1: ">"}
 _DIGITS, _MOST_DIGITS = 4, 30
@@ -27,7 +39,7 @@ def decide_tail(relation: Relation, point: Values) -> Decision:
     where = f"at {', '.join(f'{name} = {value}' for name, value in shown.items())}: " if shown else ""
     for bits in _PRECISIONS:
         with ctx.workprec(bits):
-            at = TailEvaluation(values)
+            at = _TailEvaluation(values)
             try:
                 sign = at.sign(minus(relation.lhs, relation.rhs))
                 sides = _comparison(at.of(relation.lhs), sign, at.of(relation.rhs))
@@ -39,9 +51,8 @@ def decide_tail(relation: Relation, point: Values) -> Decision:
                 continue
         if sign in TRUE_SIGNS[relation.rel_op]:
             return Decision("proved", f"{where}{sides}", certificate)
-        return Decision(
-            "refuted", f"{where}{sides}", certificate, shown, values={x.name: values[x] for x in values}
-        )
+        named = {symbol.name: value for symbol, value in values.items()}
+        return Decision("refuted", f"{where}{sides}", certificate, shown, values=named)
     return Decision("undecided", f"{where}{_too_close(at, relation)}")
 
 
@@ -51,7 +62,7 @@ def log_probability(expression: Amount, point: Values) -> float:
     values = _values(expression, point)
     for bits in _PRECISIONS:
         with ctx.workprec(bits):
-            at = TailEvaluation(values)
+            at = _TailEvaluation(values)
             try:
                 sign = at.sign(expression)
             except NoValue as reason:
@@ -88,7 +99,7 @@ def _comparison(left: Real, sign: int, right: Real) -> str:
     return f"{_text(left, _DIGITS)} {_SIGN_TEXT[sign]} {_text(right, _DIGITS)}, by {gap}"
 
 
-def _too_close(at: TailEvaluation, relation: sympy.Rel) -> str:
+def _too_close(at: Evaluation, relation: sympy.Rel) -> str:
     with ctx.workprec(_PRECISIONS[-1]):
         try:
             left, right = (at.of(side).ball.str(10) for side in relation.args)
@@ -102,3 +113,53 @@ def _text(value: Real, digits: int) -> str:
     if 0 < shortfall < 1e-3:
         return f"1 - {decimal_text(shortfall, digits)}"
     return decimal_text(value.ball, digits)
+
+
+class _TailEvaluation(Evaluation):
+    """It also reads tails, floors and ceilings."""
+
+    def _close_sign(self, node: Quantity) -> int:
+        if (sign := sign_at(node, self._point)) is None:
+            raise Unsettled
+        return sign
+
+    def _power(self, node: sympy.Pow) -> Real:
+        # As in (1 - p)^n, the chance that none of no trials succeeds.
+        return ONE if self.sign(node.base) == 0 and self.sign(node.exp) == 0 else super()._power(node)
+
+    def _other(self, node: Quantity) -> Real:
+        if isinstance(node, Tail):
+            return self._tail(node)
+        if node.func in (sympy.floor, sympy.ceiling):
+            return Real(fmpq(self._rounded(node.args[0], up=node.func is sympy.ceiling)))
+        raise InputError(f"{node} cannot be evaluated in a relation between probabilities")
+
+    def _rounded(self, node: Quantity, *, up: bool) -> int:
+        value = self.of(node)
+        if value.is_exact:
+            return int(value.rational.ceil() if up else value.rational.floor())
+        if not (value.ball.rad() < 0.25 and abs(value.ball) < _ROUNDED_SIZE):
+            raise Unsettled
+        # With a radius this small, the value is less than 1 from the integer nearest to the midpoint.
+        nearest = int((value.ball.mid() + 0.5).mid().floor().unique_fmpz())
+        side = self.sign(minus(node, sympy.Integer(nearest)))
+        return nearest + (max(side, 0) if up else min(side, 0))
+
+    def _tail(self, node: Tail) -> Real:
+        if isinstance(node, GaussianTail):
+            return gaussian_tail(self.of(node.args[0]))
+        if isinstance(node, BinomialTail | BinomialLowerTail):
+            trials, chance, threshold = node.args
+            n = self._rounded(trials, up=False)
+            if n < 0 or n != self._rounded(trials, up=True):
+                raise NoValue("the number of trials, {}, is not a whole number", trials)
+            if self.sign(chance) < 0 or self.sign(minus(chance, sympy.S.One)) > 0:
+                raise NoValue("{} is not a probability", chance)
+            k = self._rounded(threshold, up=node.upper)
+            upper = binomial_tail(n, self.of(chance), k if node.upper else k + 1)
+        else:
+            freedom, threshold = node.args
+            if self.sign(freedom) <= 0:
+                raise NoValue("the degrees of freedom, {}, are not positive", freedom)
+            upper = chi_square_tail(self.of(freedom), self.of(threshold))
+        return upper if node.upper else ONE - upper

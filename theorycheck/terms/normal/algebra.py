@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 
-from flint import fmpq, fmpz
+from flint import ctx, fmpq, fmpz
 
-from theorycheck.terms.normal.balls import nonzero_sign
-from theorycheck.terms.normal.factoring import factored, primitive
+from theorycheck.terms.normal.balls import PRECISION, Balls, ball_sign
+from theorycheck.terms.normal.factoring import factored
 from theorycheck.terms.normal.sums import (
     ONE,
     PI,
@@ -39,7 +39,13 @@ def closed_sign(term: Term) -> int | None:
     number = term.rational
     if number is not None:
         return (number > 0) - (number < 0)
-    return 0 if is_zero(term) else nonzero_sign(term)
+    if is_zero(term):
+        return 0
+    for bits in (PRECISION, 16 * PRECISION):
+        with ctx.workprec(bits):
+            if sign := ball_sign(Balls({}).of(term)):
+                return sign
+    return None
 
 
 @lru_cache(maxsize=8192)
@@ -147,7 +153,7 @@ def _log_of_factor(base: Term) -> Term:
 def erf(term: Term) -> Term:
     if is_zero(term):
         return ZERO
-    sign = 1 if primitive(term)[0] > 0 else -1
+    sign = 1 if term.parts[-1][1] > 0 else -1
     return raised(Atom("erf", term.scaled(sign))).scaled(sign)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from theorycheck.terms.normal.sums import Atom, Exponent, Term, as_fmpq
 
@@ -63,15 +63,6 @@ class Balls:
 def ball_sign(ball: arb) -> int | None:
     """None where the ball does not say: a comparison of overlapping balls is false both ways."""
     return 1 if ball > _ZERO else -1 if ball < _ZERO else 0 if ball.is_zero() else None
-
-
-def nonzero_sign(closed: Term) -> int | None:
-    """The sign of a term without variables, if enough digits show it to be away from zero."""
-    for bits in (PRECISION, 16 * PRECISION):
-        with ctx.workprec(bits):
-            if sign := ball_sign(Balls({}).of(closed)):
-                return sign
-    return None
 
 
 def dyadic(exact: arb) -> fmpq | None:

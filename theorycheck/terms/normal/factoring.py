@@ -42,13 +42,13 @@ def factored(term: Term) -> Factored:
     powers: dict[Term, Exponent] = {}
     for base, exponent in found:
         if isinstance(exponent, int):
-            scale, base = primitive(base)
+            scale, base = _primitive(base)
             coefficient *= rational_power(scale, exponent)
         powers[base] = as_exponent(powers.get(base, 0) + exponent)
     return Factored(coefficient, tuple(sorted(((b, e) for b, e in powers.items() if e), key=_order)))
 
 
-def primitive(term: Term) -> tuple[fmpq, Term]:
+def _primitive(term: Term) -> tuple[fmpq, Term]:
     """A scale, and the multiple of `term` with coprime whole coefficients of which the last is positive."""
     scale = fmpq(0)
     for _, c in term.parts:

@@ -52,6 +52,12 @@ def fraction_text(above: list[str], below: list[str]) -> str:
     return ("*".join(top) or "1") + divisor
 
 
+def smt_number(number: fmpq | Exponent) -> str:
+    top, bottom = number.numerator, number.denominator
+    size = f"{abs(top)}.0" if bottom == 1 else f"(/ {abs(top)}.0 {bottom}.0)"
+    return f"(- {size})" if top < 0 else size
+
+
 def exponent_text(exponent: Exponent) -> str:
     return "" if exponent == 1 else f"^{exponent}" if exponent.denominator == 1 else f"^({exponent})"
 

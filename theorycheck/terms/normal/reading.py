@@ -38,7 +38,7 @@ Form = TypeVar("Form", bound=_Normal)
 
 
 class Unreadable(Exception):
-    """A function, an operator or a connective that the reader does not know."""
+    """A part of a formula, such as a function or a connective, that a reader has no form for."""
 
     def __init__(self, part: Formula) -> None:
         self.part = part

@@ -5,12 +5,12 @@ from functools import cache
 from theorycheck.terms.normal.sums import Exponent
 
 Signs = frozenset[int]
-POSITIVE = frozenset({1})
-NONNEGATIVE = frozenset({0, 1})
+POSITIVE, NEGATIVE = frozenset({1}), frozenset({-1})
+NONNEGATIVE, NONPOSITIVE = frozenset({0, 1}), frozenset({-1, 0})
 NULL = frozenset({0})
 NONZERO = frozenset({-1, 1})
 ANY_SIGN = frozenset({-1, 0, 1})
-SIGNS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
+SIGNS = {"<": NEGATIVE, "<=": NONPOSITIVE, "==": NULL, "!=": NONZERO, ">=": NONNEGATIVE, ">": POSITIVE}
 """The signs that each comparison allows its left side less its right."""
 
 
