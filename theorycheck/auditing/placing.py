@@ -9,8 +9,8 @@ from theorycheck.auditing.suite.suite import Suite
 from theorycheck.profiles import Profile
 from theorycheck.report.model import AssumptionResult, ItemResult, Piece, SettingResult
 from theorycheck.settings.assumption import Assumption, Item, PlacedItem
-from theorycheck.settings.cheapest import NoPoint
 from theorycheck.settings.setting import Family, Setting
+from theorycheck.solvers.feasible.solve import NoPoint
 from theorycheck.terms.printing.phrase import typeset
 from theorycheck.terms.symbols import Parameter
 

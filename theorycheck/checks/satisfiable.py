@@ -9,8 +9,8 @@ from theorycheck.checks.check import Asking, Context, Evidence, Judgement, sente
 from theorycheck.checks.phrased import Phrased
 from theorycheck.checks.places import Place, values
 from theorycheck.checks.step.evidence import Solved
-from theorycheck.settings.cheapest import NoPoint
 from theorycheck.settings.setting import Family
+from theorycheck.solvers.feasible.solve import NoPoint
 from theorycheck.terms.printing.phrase import Phrase, joined, where
 
 

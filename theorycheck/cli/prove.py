@@ -93,9 +93,8 @@ def _sort_words(words: Sequence[str]) -> tuple[str, list[str]]:
 
 def _decide(problems: Sequence["ProblemAsRead"]) -> tuple[dict[str, Any], int]:
     """The result as it is printed, and the exit status."""
-    from theorycheck.solvers.agreement import decide_all
+    from theorycheck.solvers.agreement import decide_all, with_sequences
     from theorycheck.solvers.decision import Decision
-    from theorycheck.solvers.sequences import with_sequences
 
     try:
         from theorycheck.solvers.decide import decide

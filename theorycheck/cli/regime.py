@@ -33,8 +33,8 @@ def regime(
     from theorycheck.report.model import to_json
     from theorycheck.report.terminal import render_setting
     from theorycheck.settings.assumption import implied_by
-    from theorycheck.settings.cheapest import NoPoint
     from theorycheck.settings.setting import Family, Setting
+    from theorycheck.solvers.feasible.solve import NoPoint
 
     loaded, named = focused(load_suite(suite), setting)
     if loaded.assumption is None:

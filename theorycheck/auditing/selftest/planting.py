@@ -11,8 +11,8 @@ from theorycheck.checks.planting.plantable import Mutant, Plantable
 from theorycheck.checks.readings import Readings
 from theorycheck.digests import digest
 from theorycheck.settings.assumption import Assumption
-from theorycheck.settings.cheapest import NoPoint
 from theorycheck.settings.setting import Family
+from theorycheck.solvers.feasible.solve import NoPoint
 from theorycheck.terms.values import Point
 from theorycheck.verdicts import Mutation
 

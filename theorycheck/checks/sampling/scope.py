@@ -8,7 +8,7 @@ from typing import Any
 from theorycheck.checks.check import Asking, Check, Context, Judgement
 from theorycheck.checks.sampling.samples import Sample, Undecidable
 from theorycheck.runs.request import Measured
-from theorycheck.settings.cheapest import NoPoint
+from theorycheck.solvers.feasible.solve import NoPoint
 
 
 def from_depth(firsts: Iterable[Sample]) -> str:
