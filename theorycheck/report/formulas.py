@@ -44,7 +44,7 @@ def claimed(check: CheckResult) -> str:
 def gist(check: CheckResult) -> str:
     """The relation, with its hypotheses if they are short, and the short definitions that it names."""
     if len(_under("", check)) != 1:
-        return " ".join(check.formula.split())
+        return "; ".join(" ".join(line.split()) for line in check.formula.splitlines())
     long = len("; ".join(_under("given", check))) > _SHORT
     left_out = ("where", "declared", *["given"] * long)
     text = (

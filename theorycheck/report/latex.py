@@ -78,6 +78,8 @@ def _closing(report: Report) -> Iterator[str]:
     for kind, meaning, sheet in sheets.omissions(report):
         rows += [Heading(kind, meaning), *sheet.rows]
     yield _named("unchecked", "What was not checked or not settled.", ["what", "why"], rows)
+    ours = "Values and readings that are ours, not the paper's."
+    yield _named("choices", ours, ["name", "value"], list(report.choices.items()))
     caption = "The run, the hardware and the versions."
     yield _named("versions", caption, ["name", "value"], sheets.versions(report))
 
