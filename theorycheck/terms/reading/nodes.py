@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from theorycheck.terms.reading.source import Place, SourceText
+from theorycheck.terms.reading.source import SourceText, Span
 
 
 @dataclass(frozen=True)
-class Node(Place):
+class Node(Span):
     """A token has a `kind` in capitals and a `text`. A tree has a rule of the grammar, and `children`."""
 
     kind: str
@@ -48,7 +48,7 @@ ENDS_A_TERM = ("NUMBER", "NAME", "CLOSE", "CLOSE_BAR")
 STARTS_A_TERM = ("NUMBER", "NAME", "OPEN", "FUNCTION", "FRACTION", "ROOT", "INDEXED_ROOT")
 
 
-def token_at(place: Place, kind: str, text: str = "") -> Node:
+def token_at(place: Span, kind: str, text: str = "") -> Node:
     return Node(place.source, place.at, kind, text)
 
 

@@ -20,7 +20,7 @@ from theorycheck.terms.reading.context.usage import check_orders, review
 from theorycheck.terms.reading.context.words import settle_names
 from theorycheck.terms.reading.scanning.quantifiers import unquantify
 from theorycheck.terms.reading.scanning.tokens import Use, scan
-from theorycheck.terms.reading.source import Doubt, Place, SourceText
+from theorycheck.terms.reading.source import Doubt, SourceText, Span
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def _read(sources: Sequence[SourceText]) -> ProblemAsRead:
     uses: list[Use] = []
     for source in sources:
         if len(source.text) > limits.LENGTH:
-            raise Place(source, limits.LENGTH).error(f"longer than {limits.LENGTH:,} characters")
+            raise Span(source, limits.LENGTH).error(f"longer than {limits.LENGTH:,} characters")
         tokens, found = scan(source)
         tokens, ranges = unquantify(tokens)
         statements.append(Scanned(source, tokens, is_given=bool(statements)))
@@ -108,7 +108,7 @@ def _read(sources: Sequence[SourceText]) -> ProblemAsRead:
     notes = [*review(uses), *settle_names(statements, uses), *settle_operators(statements, uses)]
     goal, *hypotheses = (build_statement(parse(each.source, each.tokens)) for each in statements)
     if goal is sympy.true:
-        raise Place(sources[0], 0).error("every variable is real already, so there is nothing to prove")
+        raise Span(sources[0], 0).error("every variable is real already, so there is nothing to prove")
     notes += check_orders(statements)
     given = {f"H{i}": each for i, each in enumerate(hypotheses, 1) if each is not sympy.true}
     return ProblemAsRead(goal, given, tuple(dict.fromkeys(notes)), tuple(sources[0].doubts.values()))

@@ -40,11 +40,11 @@ class SourceText:
         return "\\" in self.text or "$" in self.text
 
     def cut_short(self) -> InputError:
-        return Place(self, len(self.text)).error("the statement stops too early")
+        return Span(self, len(self.text)).error("the statement stops too early")
 
 
 @dataclass(frozen=True)
-class Place:
+class Span:
     """Where something starts. The same thing in two places is equal, and so is read alike."""
 
     source: SourceText = field(compare=False)

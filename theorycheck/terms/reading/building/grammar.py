@@ -6,7 +6,7 @@ from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedToken
 
 from theorycheck.terms.reading.nodes import Node, tree
-from theorycheck.terms.reading.source import Place, SourceText
+from theorycheck.terms.reading.source import SourceText, Span
 
 _GRAMMAR = """
 start: clause ((COMMA | AND) clause)*
@@ -45,7 +45,7 @@ def _parser() -> Lark:
 
 def parse(source: SourceText, tokens: list[Node]) -> Node:
     if not tokens:
-        raise Place(source, 0).error("the statement is empty")
+        raise Span(source, 0).error("the statement is empty")
     parser = _parser().parse_interactive("")
     try:
         for index, token in enumerate(tokens):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from theorycheck.terms.reading.nodes import NOTHING, Node
-from theorycheck.terms.reading.source import Place
+from theorycheck.terms.reading.source import Span
 from theorycheck.terms.reading.spellings import LETTERS
 
 _GAP = re.compile(r"(?:\s|\\[,;: ])+\Z")
@@ -17,7 +17,7 @@ def factors_of(group: Node) -> Sequence[Node]:
     return group.inside.children if group.inside.kind == "run" else [group.inside]
 
 
-def check_derivative(above: Sequence[Node], below: Sequence[Node], place: Place) -> None:
+def check_derivative(above: Sequence[Node], below: Sequence[Node], place: Span) -> None:
     """The factors of a quotient such as d/dx or dy/dx."""
     if len(below) > 1 and below[0].text in ("d", "D") and any(factor.base == below[0] for factor in above):
         raise place.error("derivatives are not supported; write the derivative out")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from theorycheck.terms.reading.nodes import NOTHING, STARTS_A_TERM, Node, deepening, token_at
-from theorycheck.terms.reading.source import Place, SourceText
+from theorycheck.terms.reading.source import SourceText, Span
 from theorycheck.terms.reading.spellings import ORDER_SIGNS
 
 _BESIDE_A_SIDE = ("", "RELATION", "IN", "COMMA", "AND")
@@ -18,7 +18,7 @@ class Scanned:
 
 
 @dataclass(frozen=True)
-class Spot(Place):
+class Spot(Span):
     """Offsets count tokens from here. Beyond either end, the kind and the text are empty."""
 
     name: str

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from theorycheck.terms.reading.scanning.layout import bare
-from theorycheck.terms.reading.source import Place, SourceText
+from theorycheck.terms.reading.source import SourceText, Span
 from theorycheck.terms.reading.spellings import (
     ACCENTS,
     LAYOUT,
@@ -34,7 +34,7 @@ _SIZED_BARS = {r"\left": r"\lvert", r"\right": r"\rvert"}
 
 
 @dataclass(frozen=True)
-class Lexeme(Place):
+class Lexeme(Span):
     text: str
 
     def respelled(self, *texts: str) -> list["Lexeme"]:
@@ -130,7 +130,7 @@ def _is_multiple_of_e(number: Lexeme, previous: str) -> bool:
     return bool(is_likely and number.choose(number.text, advice))
 
 
-def _has_lost_power(minus: Place, base: str) -> bool:
+def _has_lost_power(minus: Span, base: str) -> bool:
     """Text copied from a PDF has e−x for e^{-x}, and spaces around a true minus."""
     text, at = minus.source.text, minus.at
     is_tight = re.fullmatch(r"[\w)]−\w", text[at - 1 : at + 2]) and " " in text
@@ -142,7 +142,7 @@ def _has_lost_power(minus: Place, base: str) -> bool:
     )
 
 
-def _is_single(here: Place, sign: str, piece: str, following: str) -> bool:
+def _is_single(here: Span, sign: str, piece: str, following: str) -> bool:
     """Whether `sign` takes only the first character of `piece`."""
     is_latex = here.source.is_latex
     if len(piece) == 1 or not (piece.isascii() and piece.isalnum()):
@@ -160,7 +160,7 @@ def _is_single(here: Place, sign: str, piece: str, following: str) -> bool:
     return sign in ("^", "_") or SYNONYMS.get(sign, sign) in (*ACCENTS, r"\mathcal")
 
 
-def _takes_one_digit(here: Place, sign: str, digits: str, following: str) -> bool:
+def _takes_one_digit(here: Span, sign: str, digits: str, following: str) -> bool:
     """TeX prints 3^25 as 3² times 5, but whoever types it may mean 3^{25}."""
     is_latex, is_stacked = here.source.is_latex, sign == following == "^"
     if is_latex and (is_stacked or digits[0] == "0"):
@@ -189,7 +189,7 @@ def _as_latex(source: SourceText) -> Iterator[Lexeme]:
             yield from (each for lexeme in run for each in lexeme.respelled(*_respell(lexeme.text)))
 
 
-def _shape(place: Place, text: str) -> str:
+def _shape(place: Span, text: str) -> str:
     """A letter's second shape is the same letter, unless the problem has both: then it may be another."""
     for letter, shapes in SHAPES.items():
         if text in (shapes[1], f"\\var{letter}", f"var{letter}"):

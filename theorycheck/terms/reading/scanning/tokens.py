@@ -10,7 +10,7 @@ from theorycheck.terms.reading import spellings as known
 from theorycheck.terms.reading.nodes import ENDS_A_TERM, NOTHING, STARTS_A_TERM, Node, token_at
 from theorycheck.terms.reading.scanning.lexemes import Lexeme, cut, spelled
 from theorycheck.terms.reading.scanning.names import Cursor, Stem, is_one_name, read_scripts, read_stem
-from theorycheck.terms.reading.source import Place, SourceText
+from theorycheck.terms.reading.source import SourceText, Span
 
 _TYPES = {
     **dict.fromkeys(known.RELATIONS, "RELATION"),
@@ -27,7 +27,7 @@ _HALF_LINES = {"++": "(", ">0": "(", ">=0": "["}
 
 
 @dataclass(frozen=True)
-class Use(Place):
+class Use(Span):
     """One occurrence of a name. Some readings are safe only in the light of the whole problem."""
 
     role: Literal["variable", "declared", "letters", "norm"]
@@ -86,7 +86,7 @@ def _deepening(lexeme: Lexeme) -> int:
     return (lexeme.text in known.BRACKETS) - (lexeme.text in known.BRACKETS.values())
 
 
-def _unsupported(text: str, place: Place) -> InputError:
+def _unsupported(text: str, place: Span) -> InputError:
     return place.error(f"{text} {known.ADVICE.get(text, 'is not among the supported functions')}")
 
 
@@ -111,7 +111,7 @@ class _Scanner(Cursor):
     def previous(self) -> Node:
         return self.tokens[-1] if self.tokens else NOTHING
 
-    def emit(self, kind: str, text: str, place: Place) -> None:
+    def emit(self, kind: str, text: str, place: Span) -> None:
         self.tokens.append(token_at(place, kind, text))
 
     def step(self) -> None:
@@ -232,7 +232,7 @@ class _Scanner(Cursor):
             self.uses.append(Use(self.source, start.at, "declared" if stem.fonts else "variable", name))
             self.emit("NAME", name, start)
 
-    def function(self, name: str, start: Place) -> None:
+    def function(self, name: str, start: Span) -> None:
         """A function's base and power come in either order, and each ends where TeX would end it."""
         self.emit("FUNCTION", name, start)
         scripts: dict[str, list[Lexeme]] = {}
@@ -251,7 +251,7 @@ class _Scanner(Cursor):
                 raise self.peek().error("put the base before the power, as in log_2^3(x)")
         self.put_back([*scripts.get("_", ()), *scripts.get("^", ())])
 
-    def order(self, stem: Stem, start: Place) -> bool:
+    def order(self, stem: Stem, start: Span) -> bool:
         """Read O, Omega and the rest, if a bracket follows. On their own they are variables."""
         tilde = self.peek().text == "~"
         if stem.word not in known.ORDERS or stem.accents not in ((), ("tilde",)):
