@@ -254,7 +254,7 @@ def test_the_result_is_the_same_for_any_workers_and_hash_seed(tmp_path, command)
 def test_ctrl_c_keeps_finished_runs_and_the_old_report(tmp_path, store, jobs):
     report = tmp_path / "report.md"
     report.write_text("the old report")
-    command = [*COMMAND, "report", "lem-4.2", "-o", report, "--jobs", jobs]
+    command = [*COMMAND, "report", "lem-4.2", *QUICK[:2], "-o", report, "--jobs", jobs]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
         while process.poll() is None and not list(store.glob("runs/**/*.entry")):
             time.sleep(0.1)

@@ -266,3 +266,10 @@ def test_a_bound_that_is_a_plain_number_of_any_sign_is_tightened(limit):
     below = Probe("below", x.at(0) <= limit, on=setting(lambda **_: {"x": float(limit) - 0.25}))
     result = result_of(below)
     assert (result.errors, result.planted, result.caught) == ({}, 1, 1)
+
+
+def test_a_mutant_comes_back_from_a_worker_as_it_was_made():
+    """Sympy would fold each of these to False as it unpickles."""
+    checks = suite(*(Inequality(f"s{k}", Eq(a + k, a + k, evaluate=False)) for k in range(1, 17)))
+    apart, here = (run_selftest(checks, options=replace(QUICK, jobs=jobs)) for jobs in (2, 1))
+    assert (apart.catches, apart.errors, apart.planted >= 16) == (here.catches, {}, True)

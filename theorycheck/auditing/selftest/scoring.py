@@ -21,6 +21,7 @@ from theorycheck.checks.planting.plantable import Ground, LeftOut, Mutant, Plant
 from theorycheck.checks.rules.ruling import all_of
 from theorycheck.errors import InputError
 from theorycheck.profiles import PROFILES
+from theorycheck.runs.workers.parcel import Parcel
 from theorycheck.verdicts import Mutation
 
 TRUTH_SEEDS = 25
@@ -28,7 +29,7 @@ MAX_WORK = 1e11
 
 
 class _Candidates(Evidence):
-    mutants: Sequence[InstanceOf[Mutant]]
+    mutants: InstanceOf[Parcel[list[Mutant]]]
 
 
 def _surveyed(check: Check, context: Context, *, ground: Ground) -> Asking[Judgement]:
@@ -43,17 +44,19 @@ def _surveyed(check: Check, context: Context, *, ground: Ground) -> Asking[Judge
     except LeftOut as reason:
         return Judgement("skipped", str(reason))
     passes = judgement.verdict == "pass"
-    return replace(judgement, evidence=_Candidates(mutants=list(mutants)) if passes else Evidence())
+    return replace(judgement, evidence=_Candidates(mutants=Parcel(list(mutants))) if passes else Evidence())
 
 
 def _survey(
     subjects: Mapping[str, Trial], bench: Bench, ground: Ground
-) -> tuple[dict[str, Judgement], dict[str, Sequence[Mutant]]]:
+) -> tuple[dict[str, Judgement], dict[str, list[Mutant]]]:
     """By id: how each check fares as it is, and the mutants of each that passes."""
     ask = partial(_surveyed, ground=ground)
     judgements = bench.judge([replace(each, stage=Stage.SURVEY, ask=ask) for each in subjects.values()])
     found = dict(zip(subjects, judgements, strict=True))
-    mutants = {name: x.evidence.mutants for name, x in found.items() if isinstance(x.evidence, _Candidates)}
+    mutants = {
+        name: x.evidence.mutants.content for name, x in found.items() if isinstance(x.evidence, _Candidates)
+    }
     return found, mutants
 
 
