@@ -96,7 +96,7 @@ class Standing:
         Each claim takes them over from those that it uses, so a long chain costs no more than its length.
         """
         suite, found = self.suite, dict[str, set[str]]()
-        graph = {claim.id: [suite.owner(name).id for name in claim.uses] for claim in suite.claims}
+        graph = suite.uses_graph()
         for name in graphlib.TopologicalSorter(graph).static_order():
             own = (each for used in suite.owner(name).uses for each in _brought_by(suite, used))
             judged = (each.id for each in own if each.id in self.judgements)

@@ -104,10 +104,13 @@ class Suite:
         except InputError as error:
             raise LocatedError(f"{written_at}: {error}") from None
 
+    def uses_graph(self) -> dict[str, list[str]]:
+        """By id, the claims that each claim uses some of."""
+        return {claim.id: [self.owner(name).id for name in claim.uses] for claim in self.claims}
+
     def _require_no_cycle(self) -> None:
-        graph = {claim.id: [self.owner(name).id for name in claim.uses] for claim in self.claims}
         try:
-            graphlib.TopologicalSorter(graph).prepare()
+            graphlib.TopologicalSorter(self.uses_graph()).prepare()
         except graphlib.CycleError as cycle:
             *ids, last = cycle.args[1][::-1]
             chain = " uses ".join([*(f"{name} ({self.owner(name).written_at})" for name in ids), last])
