@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from toys import large_n, report_on, setting, x
 
-from theorycheck import Claim, Inequality, Parameter, Probe, Suite
+from theorycheck import Claim, Inequality, Parameter, Probe, Readings, Suite
 from theorycheck.auditing import standing
 from theorycheck.auditing.audit import needed_for
 from theorycheck.checks.check import Judgement
@@ -123,3 +123,10 @@ def test_a_long_chain_takes_its_failure_from_the_far_end_and_looks_at_each_check
     found = standing.Standing(suite, judgements | {"lem-0/it": Judgement("fail", "")})
     assert [found.failed_uses(each) for each in claims[1:]] == [{"lem-0/it": "result"}] * (length - 1)
     assert len(looks) <= 2 * length
+
+
+@pytest.mark.parametrize(("least", "proof"), [(1, "incomplete"), (2, "holds")])
+def test_a_step_with_readings_that_assume_their_goal_completes_no_proof(least, proof):
+    a = Parameter("a")
+    step = Readings("either", [Inequality(name, a >= 1, given=[a >= least]) for name in ("one", "two")])
+    assert report_on(Claim("thm", "", steps=[step])).claims[0].proof == proof

@@ -9,12 +9,14 @@ from sympy import Eq, Rational, symbols
 from toys import Toy, family, i, large_n, n, setting, steps, suite_of, uniform, v, x
 
 from theorycheck import (
+    Assumption,
     BinomialTail,
     Claim,
     Constant,
     Fault,
     Inequality,
     InputError,
+    Item,
     Ladder,
     O,
     Options,
@@ -273,3 +275,10 @@ def test_a_mutant_comes_back_from_a_worker_as_it_was_made():
     checks = suite(*(Inequality(f"s{k}", Eq(a + k, a + k, evaluate=False)) for k in range(1, 17)))
     apart, here = (run_selftest(checks, options=replace(QUICK, jobs=jobs)) for jobs in (2, 1))
     assert (apart.catches, apart.errors, apart.planted >= 16) == (here.catches, {}, True)
+
+
+def test_a_truth_is_judged_under_its_checks_own_assumption():
+    sound = Inequality("s", a**2 >= 0)
+    large = Assumption("asm", [Item("size", n >= 4)], cheapest=[n])
+    truth = Claim("known", "Known", statement=[Inequality("large", n >= 3, assumes=large)])
+    assert run_selftest(suite(sound, truths=[truth]), options=QUICK).truths[0].verdicts == {"pass": 1}
