@@ -5,7 +5,7 @@ from theorycheck.auditing.options import Options
 from theorycheck.auditing.saved import read_report
 from theorycheck.auditing.selftest.model import Selftest
 from theorycheck.auditing.selftest.scoring import run_selftest
-from theorycheck.auditing.suite.claim import Claim, Unchecked
+from theorycheck.auditing.suite.claim import Claim, Misprint, Unchecked
 from theorycheck.auditing.suite.loading import claims_in, load_suite
 from theorycheck.auditing.suite.suite import Fault, Headline, Suite
 from theorycheck.checks.check import Check
@@ -86,6 +86,7 @@ __all__ = [
     "Ladder",
     "Level",
     "MeanBound",
+    "Misprint",
     "O",
     "Observable",
     "ObservedDrift",

@@ -97,6 +97,12 @@ def test_impact_and_root_cause():
     assert found["a/hole"] == ("gap", "a/hole", None)
 
 
+@pytest.mark.parametrize("repair", [check("open", "inconclusive"), check("less", "pass", weaker=True)])
+def test_a_refuted_statement_is_a_wrong_result_unless_a_full_repair_passes(repair):
+    claim = Claim("a", "", statement=[check("part", "fail", repair=repair)])
+    assert report_on(claim).claims[0].impact == "result"
+
+
 def test_a_smaller_profile_never_makes_a_slip_a_gap_or_a_proof_sound():
     cheap = setting(lambda **_: {"x": 1})
     costly = Probe("mended", x.at(0) <= 2, on=replace(cheap, needs="standard"))

@@ -61,11 +61,10 @@ class Standing:
         if self._counted(entry) != "fail":
             return None
         repairs = [self._counted(self.suite.entry(entry.sibling(each.id))) for each in entry.check.repairs]
-        if all_of(repairs) == "pass":
+        if all_of(repairs) == "pass" and not any(each.weaker for each in entry.check.repairs):
             return "slip"
         if entry.role == "statement":
-            # While a repair is undecided, the statement is not known to be wrong in substance.
-            return "result" if not repairs or "fail" in repairs else "gap"
+            return "result"
         supported = entry.role == "step" and entry.check.supports
         below = supported and self.impact(self.suite.entry(entry.sibling(supported)))
         return "result" if below == "result" else "gap"

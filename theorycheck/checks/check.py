@@ -127,6 +127,9 @@ class Check(ABC):
     settle the check if it is inconclusive, where the author knows better than the rule does. A check that
     `assumes` something is placed against that, instead of its claim's assumption.
 
+    A repair that is `weaker` claims less than the paper is after, so even its pass makes no slip.
+    `fix` says in a sentence what the authors could write instead. A `typo` ranks after all other slips.
+
     `id` is its name within its claim, and `where` its place in the paper. `note` is printed with its verdict.
     `cost` says what it takes to run, in the row that says it was skipped. Every kind of check takes these.
     """
@@ -136,6 +139,9 @@ class Check(ABC):
     where: str = ""
     note: str = ""
     repair: "Check | Sequence[Check]" = ()
+    weaker: bool = False
+    fix: str = ""
+    typo: bool = False
     supports: str | None = None
     finding: str | None = None
     needs: str = "quick"

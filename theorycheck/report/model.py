@@ -48,6 +48,16 @@ class Scope(Frozen):
     held: list[str]
 
 
+class Recorded(Frozen):
+    """The result of the same check in a saved run that ships with the suite."""
+
+    verdict: Verdict
+    measured: str
+    hardware: str
+    report: str
+    """Where that run's report can be read."""
+
+
 class CheckResult(Frozen):
     id: str
     kind: str | None = None
@@ -61,6 +71,11 @@ class CheckResult(Frozen):
     impact: Impact | None
     repairs: str | None
     """The id of the check that this one is a corrected form of."""
+    weaker: bool = False
+    """Of a repair: it claims less than the paper is after, so its pass makes no slip."""
+    fix: str = ""
+    """What the authors could write instead, if it fails. Written with the claim."""
+    typo: bool = False
     finding: str | None
     """Of a failure: the id of the check that names its root cause."""
     formula: str
@@ -81,6 +96,8 @@ class CheckResult(Frozen):
     resolution: float | None = None
     """Of a pass on runs: the share of runs, or of the bound, that could go against it unseen."""
     scope: Scope | None = None
+    recorded: Recorded | None = None
+    """Of a skipped check that was run elsewhere. It counts for nothing here."""
     replay: str
     """The command that computes this check again."""
     evidence: Annotated[dict[str, Any], AfterValidator(strict)]
@@ -92,6 +109,13 @@ class CheckResult(Frozen):
 class UncheckedResult(Frozen):
     lines: list[int]
     reason: str
+
+
+class MisprintResult(Frozen):
+    """Found by reading. No check stands behind it."""
+
+    where: str
+    text: str
 
 
 class ClaimResult(Frozen):
@@ -109,6 +133,7 @@ class ClaimResult(Frozen):
     cites: list[str]
     displays: int
     unchecked: list[UncheckedResult]
+    misprints: list[MisprintResult] = []
     note: str
     checks: list[CheckResult]
 

@@ -45,6 +45,14 @@ class Unchecked:
     reason: str
 
 
+@dataclass(frozen=True)
+class Misprint:
+    """A typo that no formula can show, such as a wrong reference: `where` it is, and a sentence of `text`."""
+
+    where: str
+    text: str
+
+
 @dataclass(frozen=True, eq=False)
 class Claim:
     """One numbered statement of a paper, with an `id` such as `thm-3.2`, a `title` and perhaps a `note`.
@@ -54,6 +62,7 @@ class Claim:
     on; `cites` is for mere references.
 
     The proof has `displays` displayed lines, numbered from 1. Steps cover them, or `unchecked` says why not.
+    `misprints` are listed after the findings, as found by reading, and bear on no verdict.
     """
 
     id: str
@@ -66,6 +75,7 @@ class Claim:
     steps: Sequence[Check] = ()
     displays: int = 0
     unchecked: Sequence[Unchecked] = ()
+    misprints: Sequence[Misprint] = ()
     note: str = ""
     written_at: SourceLine = field(default_factory=caller, repr=False)
 
