@@ -14,6 +14,7 @@ from theorycheck.checks.figures.boundary.check import Boundary
 from theorycheck.checks.figures.level import Level
 from theorycheck.checks.figures.paired.check import Gap, GapGrowth, WiderRegion
 from theorycheck.checks.figures.paired.experiment import Experiment, Reduced
+from theorycheck.checks.limit.check import Limit
 from theorycheck.checks.mean_bound.check import MeanBound
 from theorycheck.checks.probe.check import Probe
 from theorycheck.checks.readings import Readings
@@ -25,7 +26,9 @@ from theorycheck.checks.tail_bound import TailBound
 from theorycheck.errors import InputError
 from theorycheck.report.illustrated import write_markdown
 from theorycheck.report.model import Report
+from theorycheck.runs.flows.motion import Motion
 from theorycheck.settings.assumption import Assumption, Item
+from theorycheck.settings.flow import Flow
 from theorycheck.settings.ladder import Ladder
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.solvers.decide import decide
@@ -75,6 +78,7 @@ __all__ = [
     "Experiment",
     "Family",
     "Fault",
+    "Flow",
     "Gap",
     "GapGrowth",
     "GaussianTail",
@@ -85,8 +89,10 @@ __all__ = [
     "Item",
     "Ladder",
     "Level",
+    "Limit",
     "MeanBound",
     "Misprint",
+    "Motion",
     "O",
     "Observable",
     "ObservedDrift",

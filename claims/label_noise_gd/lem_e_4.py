@@ -12,7 +12,16 @@ from .proofs import (
     lem_e_4_signal_size,
     supermartingale,
 )
-from .second_stage import SIGN_NOTE, between, part_i, part_ii, part_iv, signal_grows, throughout
+from .second_stage import (
+    SIGN_NOTE,
+    between,
+    both_ways,
+    part_i,
+    part_ii,
+    part_iv,
+    part_iv_at_the_end,
+    signal_grows,
+)
 from .stages import long_T1, short_T1
 from .symbols import iota
 
@@ -45,10 +54,11 @@ claim = Claim(
         "itself; we read both as Lemma 4.4."
     ),
     statement=[
-        part_i("Lemma E.4"),
-        part_ii("Lemma E.4"),
-        throughout("iii", between(iota), where="Lemma E.4 (iii)", note=SIGN_NOTE),
+        *part_i("Lemma E.4"),
+        *part_ii("Lemma E.4"),
+        *both_ways("iii", between(iota), "Lemma E.4 (iii)", note=SIGN_NOTE),
         part_iv("Lemma E.4"),
+        part_iv_at_the_end("Lemma E.4"),
         Readings(
             "iv-other-t1",
             [signal_grows("short-t1", short_T1), signal_grows("long-t1", long_T1)],

@@ -8,6 +8,7 @@ from theorycheck import (
     Check,
     Constant,
     Inequality,
+    Limit,
     Probe,
     Scaling,
     Theta,
@@ -27,40 +28,49 @@ from .stages import noisy_T2 as T2
 from .symbols import d, eta, gamma, gamma_max, i, iota, j, m, margins, mu, r, sigma_0, tau, w0_mu
 
 SIGN_NOTE = "The paper writes f_i and takes y_i = 1 in the proof, so we read f_i as the margin y_i*f_i."
-OUT_OF_REACH = (
-    "a proof, or runs to T2, which is over 1e10 steps inside the assumption; our runs cover only the start "
-    "of the stage"
-)
 
+OUT_OF_REACH = ""
 # Lemma B.2 puts the largest initial signal between these two.
 least_start, largest_start = sigma_0 * mu / 2, sqrt(2 * log(8 * m * d)) * sigma_0 * mu
 
-wander = Abs(iota - iota.at(T1))
-C_iota = Constant(
-    "C_iota",
-    "twice the largest distance on separate seeds, with iota* taken as iota at T1",
-    calibrate=max_over(wander, i, during=(T1, followed)),
-)
+C_iota = Constant("C_iota", "the lemma says only that there is one; iota* is taken as iota at T1", value=1)
 
 
-def throughout(name: str, relation: Any, *, until: Any = T2, **options: Any) -> Probe:
-    """`relation` at every step of the second stage, as far as runs follow it."""
-    window = for_all(relation, during=(T1, until))
-    options.setdefault("settled_by", OUT_OF_REACH if until == T2 else "")
-    return Probe(name, window, on=label_noise, probability=surely, horizon=followed, **options)
+def throughout(name: str, relation: Any, **options: Any) -> Limit:
+    """`relation` in the whole second stage. T2 is over 1e10 steps, so it is reached on the flow."""
+    return Limit(name, for_all(relation, during=(T1, T2)), on=label_noise, probability=surely, **options)
+
+
+def both_ways(name: str, relation: Any, where: str, **options: Any) -> list[Check]:
+    """The flow has no flips, so real runs are held to `relation` too, as far as they go."""
+    on_runs = Probe(
+        f"{name}-on-runs",
+        for_all(relation, during=(T1, followed)),
+        on=label_noise,
+        probability=surely,
+        horizon=followed,
+        where=f"{where}, at the start of the stage",
+        **options,
+    )
+    return [throughout(name, relation, where=where, **options), on_runs]
 
 
 def between(size: Any) -> Any:
     return for_all((margins >= size / 2) & (margins <= 2 * size), i)
 
 
+signal = max_over(gamma + Abs(w0_mu), r)
+
+
+def _promised(start: Any, time: Any) -> Any:
+    return exp(eta * mu**2 / (16 * m) * (time - start)) * at(max_over(Abs(gamma + w0_mu), r), start)
+
+
 def signal_grows(name: str, start: Any, **options: Any) -> Probe:
     """Part (iv), for a second stage that begins at `start`."""
-    signal = max_over(gamma + Abs(w0_mu), r)
-    promised = exp(eta * mu**2 / (16 * m) * (t - start)) * at(max_over(Abs(gamma + w0_mu), r), start)
     return Probe(
         name,
-        for_all(signal >= promised, j, during=(start, start + second_stage)),
+        for_all(signal >= _promised(start, t), j, during=(start, start + second_stage)),
         on=label_noise,
         probability=surely,
         horizon=start + 48 * tau,
@@ -69,12 +79,24 @@ def signal_grows(name: str, start: Any, **options: Any) -> Probe:
     )
 
 
-def part_i(lemma: str) -> Check:
-    return throughout("i", for_all(wander <= C_iota, i), where=f"{lemma} (i)")
+def part_i(lemma: str) -> list[Check]:
+    return both_ways("i", for_all(Abs(iota - iota.at(T1)) <= C_iota, i), f"{lemma} (i)")
 
 
-def part_ii(lemma: str) -> Check:
-    return throughout("ii", gamma_max <= exact("0.1"), where=f"{lemma} (ii)")
+def part_ii(lemma: str) -> list[Check]:
+    return both_ways("ii", gamma_max <= exact("0.1"), f"{lemma} (ii)")
+
+
+def part_iv_at_the_end(lemma: str) -> Check:
+    return Limit(
+        "iv-at-t2",
+        for_all(at(signal, T2) >= _promised(T1, T2), j),
+        on=label_noise,
+        probability=surely,
+        shows={"the signal at T2 over the signal at T1": max_over(at(signal, T2) / at(signal, T1), j)},
+        finding="lem-e.4/iv",
+        where=f"{lemma} (iv), at T2",
+    )
 
 
 def _at_the_second_order(lemma: str) -> list[Check]:

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from sympy import Rational
 
-from theorycheck import Family, Setting
+from theorycheck import Family, Flow, Setting
 from theorycheck_claims.trainers.signal_noise.fast import FastTrainer
+from theorycheck_claims.trainers.signal_noise.flow import small_steps
 from theorycheck_claims.trainers.signal_noise.literal import LiteralTrainer
 
 from .assumption import assumption_3_1
-from .symbols import d, eps, eta, m, mu, n, p, q, sigma_0, sigma_p, start_size, steps
+from .symbols import d, eps, eta, gamma, m, margins, mu, n, p, q, sigma_0, sigma_p, start_size, steps, tau
 
 sec_5 = Setting(
     "sec-5",
@@ -19,7 +20,7 @@ sec_5 = Setting(
 )
 
 
-def _inside(name: str, flips: str, about: str, needs: str) -> Family:
+def _inside(name: str, flips: str, about: str, needs: str, rate: float) -> Family:
     return Family(
         name,
         FastTrainer(),
@@ -30,11 +31,14 @@ def _inside(name: str, flips: str, about: str, needs: str) -> Family:
         # The printed first stage shrinks to nothing as this nears 1.
         given={"the first stage has a length": start_size <= Rational(1, 3)},
         logs=[start_size],
+        flow=Flow(small_steps, falls=eta, unit=tau, rate=rate, compare=[gamma, margins]),
     )
 
 
-label_noise = _inside("label-noise", "0.2", "The cheapest point of each depth, with label noise.", "standard")
-plain_gd = _inside("plain-gd", "0", "The cheapest point of each depth, with plain GD.", "quick")
+label_noise = _inside(
+    "label-noise", "0.2", "The cheapest point of each depth, with label noise.", "standard", 0.5
+)
+plain_gd = _inside("plain-gd", "0", "The cheapest point of each depth, with plain GD.", "quick", 1)
 
 to_the_end = replace(plain_gd.but({eps: "0.65"}), name="plain-gd with eps = 0.65")
 """With eps just under the initial loss of log 2, runs can reach the printed end of the second stage."""

@@ -2,13 +2,13 @@
 
 from sympy import Rational
 
-from theorycheck import Claim, O, Probe, Scaling, exact, first
+from theorycheck import Claim, Limit, O, Probe, Scaling, exact, first
 
 from .assumption import assumption_3_1
 from .ladders import FITTING_TIME
 from .proofs.thm_3_2 import STEPS, UNCHECKED
-from .settings import plain_gd, sec_5, to_the_end
-from .stages import TARGETS, within_reach
+from .settings import plain_gd, sec_5
+from .stages import TARGETS
 from .stages import plain_T as T
 from .symbols import d, eps, p, test_error, train_loss
 
@@ -45,15 +45,15 @@ claim = Claim(
     statement=[
         time_to_fit,
         error_at_the_fit,
-        Probe(
+        Limit(
             "at-printed-time",
             (train_loss.at(T) <= eps) & (test_error.at(T) >= exact("0.24")),
-            on=to_the_end,
+            on=plain_gd,
             probability=likely,
-            horizon=within_reach(T),
+            of_order=T,
+            sweep={eps: TARGETS},
             shows={"test error": test_error.at(T), "training loss": train_loss.at(T)},
             where="Theorem 3.2, both parts at the printed time",
-            note="The printed time is far past the first fit, and within reach only for a large eps.",
         ),
         Probe(
             "section-5",

@@ -1,21 +1,78 @@
 """Theorem 3.3: label noise GD generalises, although its training loss stays of constant order."""
 
-from sympy import Rational, exp, log
+from dataclasses import replace
+from typing import Any
 
-from theorycheck import Claim, Constant, O, Probe, Scaling, Theta, mean_over
+from sympy import Rational, exp, log, sqrt
+
+from theorycheck import Assumption, Asymptotic, Claim, Constant, Family, Limit, Probe, Theta, define, exists
 
 from .assumption import assumption_3_1
-from .ladders import in_eta, in_mu
 from .proofs.thm_3_3 import STEPS, UNCHECKED
-from .second_order import rate, settled
 from .settings import label_noise, sec_5
-from .stages import followed, noisy_T2
 from .stages import noisy_T as T
-from .symbols import SNR, d, n, steps, test_error, train_loss
+from .symbols import d, eta, m, mu, n, p, sigma_0, sigma_p, steps, tau, test_error, train_loss
 
 likely = 1 - d ** Rational(-1, 4)
+
+
+def _small(constant: Any) -> Any:
+    return 2 * exp(-constant * d / n**2)
+
+
+vanishing_C = define("C", 1 / sqrt(d))
+"""The theorem has some constant C. This is below any as d grows, so a failure with it covers them all."""
+
+
+def _in_time(name: str, on: Family, **options: Any) -> Limit:
+    return Limit(
+        name,
+        exists(test_error <= _small(vanishing_C), during=(0, T)),
+        on=on,
+        probability=likely,
+        of_order=T,
+        shows={"test error at the stated time": test_error.at(T), "training loss": train_loss.at(T)},
+        **options,
+    )
+
+
+# The smallest p and the largest C of item 5 that can be afforded: both need m*n of 500,000 or more.
+small_p = replace(label_noise.but({p: "1/48"}), name="label-noise with p = 1/48", needs="full")
+large_C = replace(
+    label_noise.but({p: "0.14"}),
+    name="label-noise with C = 7",
+    needs="full",
+    given={**label_noise.given, "item 5 with C = 7": p > 7 * log(d) / sqrt(m * n)},
+)
+
+tiny = replace(
+    sec_5.but({n: 8, m: 8, d: 256, mu: 2, sigma_p: 1, sigma_0: "1/160", eta: "1/256", p: "0.2"}),
+    name="n = m = 8",
+    about="So small that real runs reach both times, at the largest eta of the assumption.",
+    needs="standard",
+)
+low_snr = Assumption(
+    "items-1-to-3",
+    [item for item in assumption_3_1.items if item.id in ("dimension", "snr", "width", "samples", "eta")],
+)
+later = define("T_corrected", T * tau / (p * (1 - p)))
 C = Constant("C", "the theorem says only that there is one", value=1)
-small = 2 * exp(-C * d / n**2)
+
+corrected_time = Probe(
+    "time-corrected",
+    test_error.at(later) <= _small(C),
+    on=tiny,
+    probability=likely,
+    horizon=later,
+    shows={"test error at the corrected time": test_error.at(later), "training loss": train_loss.at(later)},
+    assumes=low_snr,
+    weaker=True,
+    where="Theorem 3.3, at a time that is longer by the factor n*m/(p*(1-p)*eta*sigma_p^2*d)",
+    note=(
+        "The factor is ours, from the rate of Lemma 4.5 (iv) as corrected. No run reaches that time inside "
+        "the whole assumption, so these meet only its first three items."
+    ),
+)
 
 claim = Claim(
     "thm-3.3",
@@ -23,59 +80,71 @@ claim = Claim(
     assumes=assumption_3_1,
     uses=["lem-4.5", "lem-b.1", "eq-3"],
     note=(
-        "Inside the assumption the printed time is over 1e10 steps, and no run reaches it. An informal "
-        "argument, in error-floor, points against the exponent d/n^2 of the second part. It is not counted "
-        "as a refutation."
+        "The assumption has no lower bound on eta, and the theorem's time is a multiple of 1/eta, so it is "
+        "judged as eta falls to 0. That reads the tildes of the assumption as hiding no power of log(1/eta). "
+        "If they may, the verdict rests on the real runs at the largest eta instead, which agree: those of "
+        "time-on-runs, and of Lemma 4.5 (iv). It is checked for C up to 7 and p down to 1/48 in item 5; "
+        "beyond those, it rests on lem-e.4/growth-condition, which covers every p. An informal argument, "
+        "in error-floor, also points against the exponent d/n^2."
     ),
     statement=[
-        Scaling(
+        _in_time(
             "time",
-            log(1 / SNR) / rate,
-            O(T),
-            on=label_noise,
-            ladders=[in_eta],
-            horizon=settled[1],
-            seeds_factor=0.25,
-            extrapolates=(
-                "the signal must grow by a factor 1/SNR to match the noise on a test point, and we assume "
-                "that it keeps the rate measured once memorisation is stationary"
-            ),
+            label_noise,
             where="Theorem 3.3, its time",
             note=(
-                "Theorem 3.3 has the test error small by a time T of order 1/eta, which no run reaches. We "
-                "compare T with an estimate of the time that the signal needs, from its measured rate."
+                "The theorem has the test error small by a time of order 1/eta, but it is then still at "
+                "chance for small eta, which Assumption 3.1 allows. The same gradients drive signal and "
+                "noise, so once label noise halts memorisation, the signal almost stops too."
             ),
-            settled_by="a proof of the signal's rate in the second stage, or runs of over 1e10 steps",
+            fix="Label noise does generalise, later: multiply the time by about n*m/(p*eta*sigma_p^2*d).",
+            repair=corrected_time,
         ),
-        Scaling(
+        _in_time("time-small-p", small_p, finding="time", where="Theorem 3.3, its time, at p = 1/48"),
+        _in_time(
+            "time-large-c", large_C, finding="time", where="Theorem 3.3, its time, with C = 7 in item 5"
+        ),
+        Probe(
+            "time-on-runs",
+            (test_error.at(T) <= _small(1)) | (test_error.at(10 * T) <= _small(1)),
+            on=tiny,
+            probability=likely,
+            horizon=10 * T,
+            shows={"test error at 10 times the stated time": test_error.at(10 * T)},
+            where="Theorem 3.3, its time, on real runs at the largest eta, with C = 1",
+        ),
+        Limit(
             "train-loss",
-            mean_over(train_loss, during=settled),
-            Theta(1),
+            (train_loss.at(T) >= p / 2) & (train_loss.at(T) <= 2 * p),
             on=label_noise,
-            ladders=[in_eta, in_mu],
-            horizon=settled[1],
-            seeds_factor=0.25,
-            extrapolates="the loss is measured once memorisation is stationary, long before the printed time",
-            where="Theorem 3.3, first part",
-            settled_by="a proof that the margins stay in their band up to the printed time",
+            probability=likely,
+            of_order=T,
+            sweep={p: ["0.2", "0.1"]},
+            shows={"training loss over -log(1-p)": train_loss.at(T) / -log(1 - p)},
+            where="Theorem 3.3, the training loss, for a fixed p",
+            note="For a fixed p, any bounds in p alone are of constant order. Ours are p/2 and 2*p.",
+        ),
+        Asymptotic(
+            "train-loss-in-p",
+            Theta(1).contains(-log(1 - p)),
+            given=assumption_3_1.as_orders("p-lower", "p-upper"),
+            where="Theorem 3.3, the training loss",
+            note=(
+                "The training loss is said to be Theta(1), but it settles at -log(1-p), and item 5 of "
+                "Assumption 3.1 lets p fall to 0 as the network grows. The check train-loss measures that "
+                "value."
+            ),
+            fix="State the loss as Theta(p), or fix p.",
+            repair=Asymptotic(
+                "train-loss-of-order-p",
+                Theta(p).contains(-log(1 - p)),
+                given=assumption_3_1.as_orders("p-upper"),
+                where="Theorem 3.3, with Theta(p) for the training loss",
+            ),
         ),
         Probe(
             "test-error",
-            test_error.at(noisy_T2) <= small,
-            on=label_noise,
-            probability=likely,
-            horizon=followed + 1,
-            shows={"test error at the last step": test_error.at(followed)},
-            where="Theorem 3.3, second part, at the T2 that its proof uses",
-            note="The bound is also far below what test points can resolve, so only a proof could pass it.",
-            settled_by=(
-                "a full proof of the lower bound on the error that error-floor sketches, with gamma and rho "
-                "bounded at the theorem's time as Proposition 4.1 claims, which would refute it"
-            ),
-        ),
-        Probe(
-            "section-5",
-            test_error.at(steps) <= small,
+            test_error.at(steps) <= _small(C),
             on=sec_5,
             needs="standard",
             probability=likely,

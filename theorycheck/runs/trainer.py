@@ -68,8 +68,8 @@ class Stretch(Protocol):
     """The states at times `start <= t < stop`. It is valid until the next one is asked for.
 
     It may have a method `rounding(name)`, which gives an observable's `Rounding`; a method
-    `require(name)`, which raises at the start of a run if it could never give that observable; and `lines`,
-    the lines of Python that it took to get here.
+    `require(name)`, which raises at the start of a run if it could never give that observable; `lines`,
+    the lines of Python that it took to get here; and `times`, the value of t at each row, if they are no steps.
     """
 
     @property

@@ -12,6 +12,7 @@ from theorycheck.runs.functions.trainer import FunctionTrainer
 from theorycheck.runs.request import Run
 from theorycheck.runs.trainer import LENGTH, Traits, traits_of
 from theorycheck.settings.assumption import Assumption
+from theorycheck.settings.flow import Flow
 from theorycheck.terms.formula import Quantity, Relation
 from theorycheck.terms.symbols import Number, Parameter, write_number
 from theorycheck.terms.values import Point
@@ -28,6 +29,7 @@ class _Named:
     needs: str = "quick"
     """The smallest profile that can afford runs here. Under a smaller one, their checks are skipped."""
     length: Parameter | None = None
+    flow: Flow | None = None
 
     def __post_init__(self) -> None:
         profile_named(self.needs)
@@ -35,6 +37,8 @@ class _Named:
             raise InputError(f"the keys of setting {self.name} are Parameters, and {others[0]!r} is not")
         if not isinstance(self.length, Parameter | None):
             raise InputError(f"length= of setting {self.name} takes a Parameter, not {self.length!r}")
+        if not isinstance(self.flow, Flow | None):
+            raise InputError(f"flow= of setting {self.name} takes a Flow, not {self.flow!r}")
         if not (hasattr(self.trainer, "step_cost") or callable(self.trainer)):
             raise InputError(f"the trainer of setting {self.name} must be a function, not {self.trainer!r}")
         if not hasattr(self.trainer, "step_cost") or isinstance(self.trainer, FunctionTrainer):
@@ -72,7 +76,7 @@ class Setting(_Named):
     Values are whole numbers, text or fractions, never floats. The trainer may be a function; see
     docs/suites.md. `about` describes the setting. Under a profile smaller than `needs`, checks on it are
     skipped. `length` is the parameter that is the number of updates in a run, by default the one called
-    `steps`.
+    `steps`. `flow` is what the trainer follows in a limit.
     """
 
     def run(self, seed: int) -> Run:
@@ -92,7 +96,7 @@ class Family(_Named):
     """The cheapest setting `inside` an assumption at each depth, with `values` held and `given` satisfied.
 
     `logs` lists quantities, beyond the parameters, whose logarithms a tilde may hide. `name`, `trainer`,
-    `about`, `needs` and `length` are as in a `Setting`.
+    `about`, `needs`, `length` and `flow` are as in a `Setting`.
     """
 
     inside: Assumption
@@ -110,4 +114,4 @@ class Family(_Named):
 
     def solved(self, constraints: Mapping[str, Relation]) -> Setting:
         values = self.inside.cheapest_values(constraints, self.values)
-        return Setting(self.name, self.trainer, values, about=self.about, length=self.length)
+        return Setting(self.name, self.trainer, values, about=self.about, length=self.length, flow=self.flow)

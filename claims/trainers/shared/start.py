@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -26,7 +27,7 @@ class SpanStart:
     w0_span: Array  # (2, m, k)
     w0_rest: Iterable[Array]  # blocks of the 2m rows, none wider than the next; missing columns are zero
 
-    @property
+    @cached_property
     def w0_xi(self) -> Array:
         return self.w0_span @ self.xi.T
 

@@ -7,6 +7,7 @@ from theorycheck.runs.trainer import Stretch, Values
 
 from ..shared.start import REST_BLOCK
 from ..vectors.arrays import WIDEST_TILE
+from .paired_points import POINTS
 from .setting import PARAMETERS, TEST_POINTS, read_setting
 
 
@@ -30,7 +31,7 @@ class FastTrainer:
         gram = 4 * n * n
         states = 14 * filters * n
         stretch = setting.longest_fast_stretch * (2 * setting.m * n + 2 * filters + 24 * n)
-        test = TEST_POINTS * (2 * filters + n) + 3 * REST_BLOCK * filters
+        test = (POINTS if setting.is_wide else TEST_POINTS) * (2 * filters + n) + 3 * REST_BLOCK * filters
         return 8 * (gram + states + stretch + test)
 
     def step_cost(self, values: Values) -> float:

@@ -7,7 +7,6 @@ import numpy as np
 
 from theorycheck.runs.trainer import Array, Diverged, needed
 
-from ..shared.error_rate import uncertainty
 from ..shared.law import J
 from ..shared.start import SpanStart, draw_start
 from ..shared.stretches import require_observables, row_in
@@ -15,7 +14,7 @@ from ..vectors.arrays import all_finite, copy_of
 from ..vectors.tiles import Tiling
 from .generalisation import Population
 from .layout import LIMITS, MOMENTS, FastRecord, FastState
-from .setting import TEST_POINTS, SignalNoiseSetting, flips_by_stretch
+from .setting import SignalNoiseSetting, flips_by_stretch
 from .stepper import Stepper, prepare
 
 
@@ -100,7 +99,7 @@ class FastStretch:
     rows: _Rows
     _replayed: tuple[int, FastState] | None = None
     _series: dict[str, Array] = field(default_factory=dict)
-    _errors: dict[int, float] = field(default_factory=dict)
+    _errors: dict[int, tuple[float, float]] = field(default_factory=dict)
 
     @property
     def stop(self) -> int:
@@ -170,7 +169,7 @@ class FastStretch:
             return self.population.w_test(rho)
         if row not in self._errors:
             self._errors[row] = self.population.error(gamma, rho)
-        return self._errors[row] if name == "test_error" else uncertainty(self._errors[row], TEST_POINTS)
+        return self._errors[row][name != "test_error"]
 
 
 def _finite_prefix(stepper: Stepper, first: FastState, flips: Array) -> tuple[int, FastState]:

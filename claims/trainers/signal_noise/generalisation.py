@@ -7,9 +7,11 @@ import numpy as np
 
 from theorycheck.runs.trainer import Array
 
+from ..shared.error_rate import uncertainty
 from ..shared.law import J
 from ..shared.start import SpanStart
 from ..shared.streams import RandomStream, signs
+from .paired_points import PairedPoints
 from .setting import TEST_POINTS, SignalNoiseSetting
 
 SHOWN_POINTS = 256
@@ -25,10 +27,12 @@ class Population:
     start: SpanStart
     seed: int
 
-    def error(self, gamma: Array, rho: Array) -> float:
-        """Eq (1) on the test points, for gamma (2, m) and rho (2, m, n). A tie is an error."""
-        y, along_span, from_rest = self._points
+    def error(self, gamma: Array, rho: Array) -> tuple[float, float]:
+        """Eq (1) and its uncertainty, for gamma (2, m) and rho (2, m, n). A tie is an error."""
         span, w_mu, m = self._span(rho), self._w_mu(gamma), self.setting.m
+        if self.setting.is_wide:
+            return self._paired.error(w_mu, span)
+        y, along_span, from_rest = self._points
         plus, minus = (self._sigma(label * w_mu).sum(axis=1, keepdims=True) for label in J)
         outputs = np.where(y > 0, plus, minus)
         for side in range(2):
@@ -36,7 +40,8 @@ class Population:
                 z = span[side, r : r + _BATCH] @ along_span
                 z += from_rest[side, r : r + _BATCH]
                 outputs[side] += self._sigma(z).sum(axis=0)
-        return 1.0 - float(np.mean(y * (outputs[0] - outputs[1]) > 0))
+        error = 1.0 - float(np.mean(y * (outputs[0] - outputs[1]) > 0))
+        return error, uncertainty(error, TEST_POINTS)
 
     def w_norm2(self, gamma: Array, rho: Array) -> Array:
         signal = self._w_mu(gamma) / self.setting.mu
@@ -70,6 +75,10 @@ class Population:
     def _span(self, rho: Array) -> Array:
         """The filters' coordinates (2, m, k) in the span of the training noise, by Eq (3)."""
         return self.start.w0_span + rho @ (self.start.xi / self.start.xi_norm2[:, None])
+
+    @cached_property
+    def _paired(self) -> PairedPoints:
+        return PairedPoints(self.setting, self.setting.q, self.seed)
 
     @cached_property
     def _rest_norm2(self) -> Array:

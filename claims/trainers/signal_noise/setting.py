@@ -40,6 +40,11 @@ class SignalNoiseSetting(StartLaw):
         return self.eta / (self.n * self.m)
 
     @property
+    def is_wide(self) -> bool:
+        """Then the test error is taken on a few paired points, since `TEST_POINTS` would cost gigabytes."""
+        return self.m > 4096
+
+    @property
     def longest_fast_stretch(self) -> int:
         return _longest_stretch(2 * self.m * self.n, limit=8192)
 

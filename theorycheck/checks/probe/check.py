@@ -46,7 +46,7 @@ from theorycheck.terms.symbols import Constant
 from theorycheck.terms.values import Point, pinned, value
 
 
-def _clearance(
+def clearance(
     bound: Site, sample: Sample, horizon: Amount | None, lasting: Amount | None
 ) -> Asking[Clearance | None]:
     """How much room a bound leaves on runs, so that an error can be planted just past it.
@@ -128,15 +128,18 @@ class Probe(Plantable):
         require_given([self.relation], [each[0].setting for each in planned], exempt=self.probability)
         return planned
 
+    def _delta(self, setting: Setting) -> float:
+        if not (delta := value(1 - self.probability, setting.point)) < 1:
+            raise Undecidable(f"the probability {text(self.probability)} is not positive at {setting.name}")
+        return delta
+
     def _batch(
         self, chosen: Point, context: Context, sample: Sample, cap: int | None = None
     ) -> Asking[Outcomes]:
         """With a `cap` on their steps, these are runs that the engine adds, and that may crash."""
         setting, optional = sample.setting, cap is not None
         horizon = self.horizon if cap is None else sympy.Integer(cap)
-        delta = value(1 - self.probability, setting.point)
-        if not delta < 1:
-            raise Undecidable(f"the probability {text(self.probability)} is not positive at {setting.name}")
+        delta = self._delta(setting)
         sample = yield from placed(sample, horizon, context, averaged=delta > 0, optional=optional)
         formulas = [with_whole_deadlines(self._evaluated()), *self.shows.values()]
         asked = partial(measure, lasting=self.lasting, optional=optional, metered=isinstance(self.on, Family))
@@ -181,6 +184,10 @@ class Probe(Plantable):
             return (yield from deepener.from_its_depth(batches)) or (batches, ruling)
         return batches, ruling
 
+    def _of_cases(self, rulings: Sequence[Ruling]) -> Sequence[Ruling]:
+        """What each case of the sweep counts as, given the others."""
+        return rulings
+
     def judge(self, context: Context) -> Asking[Judgement]:
         planned = self._planned(context)
         feet = [each[0].setting for each in planned]
@@ -198,7 +205,7 @@ class Probe(Plantable):
                 for case, batches, point in zip(cases_of(self.sweep), shallow, points, strict=True)
             ]
         )
-        swept = over_cases(self.sweep, [ruling for _, ruling in ruled])
+        swept = over_cases(self.sweep, self._of_cases([ruling for _, ruling in ruled]))
         measured, clauses = described(ruled[swept.quoted][0])
         ruling = self._if_the_sweep_matters(swept.ruling, [repr(each[0].results) for each in shallow])
         vacuous = self.tolerance is None and all(
@@ -260,7 +267,7 @@ class Probe(Plantable):
         if not (yield from cost.within(self.relation, self.horizon, [costliest], ground.max_work)):
             raise LeftOut(cost.TOO_COSTLY)
         bound = one_bound(self.relation, context.seed)
-        gauges = [_clearance(bound, each, self.horizon, self.lasting) for each in planned] if bound else []
+        gauges = [clearance(bound, each, self.horizon, self.lasting) for each in planned] if bound else []
         # What is only shown has no part in a verdict, and would cost time.
         askers: list[Asking[Any]] = [judged(replace(self, shows={}), context), *gauges]
         judgement, *clearances = yield from together(askers)

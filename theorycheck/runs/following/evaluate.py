@@ -84,7 +84,7 @@ class Frame:
         return self._quantity(node) if isinstance(node.formula, sympy.Expr) else self._relation(node)
 
     def times(self, rank: int) -> Any:
-        return np.arange(self.start, self.stop, dtype=float).reshape(-1, *[1] * (rank - 1))
+        return self.readings.times(self.start, self.stop).reshape(-1, *[1] * (rank - 1))
 
     def _read(self, name: str, node: Subformula) -> Any:
         axes, dimensions = node.formula.axes, node.dimensions

@@ -71,6 +71,11 @@ class StretchCache:
         own = getattr(self._stretch, "rounding", None)
         return own(name) if own else _FIXED if fixed else _TRAINED
 
+    def times(self, start: int, stop: int) -> Array:
+        if (own := getattr(self._stretch, "times", None)) is None:
+            return np.arange(start, stop, dtype=float)
+        return np.asarray(own[start - self._stretch.start : stop - self._stretch.start])
+
     def fixed(self, name: str, time: int) -> Array:
         if name not in self.common.fixed:
             self.common.fixed[name] = np.array(self._stretch.at(name, time), dtype=float)

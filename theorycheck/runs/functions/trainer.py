@@ -157,7 +157,8 @@ class FunctionTrainer:
                 return
             yield state
 
-    def _call(self, values: Values, seed: int, insides: Insides | None = None) -> Any:
+    def call(self, values: Values, seed: int, insides: Insides | None = None) -> Any:
+        """What the function returns."""
         numbers = {name: (int if name in self.whole else float)(number) for name, number in values.items()}
         seed_the_libraries(seed)
         function = _fresh(self.function)
@@ -168,7 +169,7 @@ class FunctionTrainer:
     def _rows(self, values: Values, seed: int, wanted: _Wanted, most: int) -> int | None:
         """Counted as far as `most`. None if that run cannot be made."""
         with suppress(InputError):
-            result = self._call(values, seed)
+            result = self.call(values, seed)
             if isinstance(result, Iterator):
                 return sum(1 for _ in itertools.islice(result, most))
             return max(each.stop for each in tables(result, wanted, self.title))
@@ -193,7 +194,7 @@ class FunctionTrainer:
         misnumbered = partial(self._misnumbered, values, seed, wanted)
         if not self.ends and (mistake := misnumbered(None)):
             raise InputError(f"{self.title} {mistake}")
-        result = self._call(values, seed, insides)
+        result = self.call(values, seed, insides)
         name = self.length or LENGTH
         return tables(result, wanted, self.title, (name, int(values.get(name, 0))), misnumbered)
 

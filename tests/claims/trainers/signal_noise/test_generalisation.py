@@ -37,10 +37,11 @@ def test_error_and_norms_match_the_literal_networks(values, reach, changes):
     w, gamma, rho = literal.at("w", t), fast.at("gamma", t), fast.at("rho", t)
     drawn = [replace(literal.run, seed=seed).test_error(w) for seed in range(repeats)]
     implied = [
-        Population(read_setting(setting), start, repeats + seed).error(gamma, rho) for seed in range(repeats)
+        Population(read_setting(setting), start, repeats + seed).error(gamma, rho)[0]
+        for seed in range(repeats)
     ]
     assert literal.at("test_error", t) == drawn[0]
-    assert fast.at("test_error", t) == Population(read_setting(setting), start, 0).error(gamma, rho)
+    assert fast.at("test_error", t) == Population(read_setting(setting), start, 0).error(gamma, rho)[0]
     # At 0 or at chance, a wrong law of the test noise would go unseen.
     assert 0.02 < np.mean(drawn) < 0.48
     wrong = [round(sum(errors) * TEST_POINTS) for errors in (drawn, implied)]
@@ -72,7 +73,7 @@ def test_error_at_d_1e24_matches_a_closed_form(values):
     # P(relu(a) - relu(b) >= 0.5) for independent standard normals a and b.
     expected = stats.norm.expect(lambda b: stats.norm.sf(0.5 + max(b, 0)))
     errors = [
-        Population(setting, start, seed).error(np.zeros((2, 1)), np.zeros((2, 1, 1))) for seed in range(20)
+        Population(setting, start, seed).error(np.zeros((2, 1)), np.zeros((2, 1, 1)))[0] for seed in range(20)
     ]
     assert stats.binomtest(round(sum(errors) * TEST_POINTS), 20 * TEST_POINTS, expected).pvalue > 1e-4
 

@@ -1,0 +1,175 @@
+"""A flow as a trainer. Its rows are not steps, but times that are close enough to follow it by."""
+
+import bisect
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from theorycheck.errors import InputError
+from theorycheck.runs.flows.motion import Motion
+from theorycheck.runs.flows.path import Lost, Path, Sight
+from theorycheck.runs.functions.trainer import FunctionTrainer
+from theorycheck.runs.trainer import Array, Stretch, Trainer, Traits, Values, traits_of
+
+ERROR_OF = "±"
+"""`±x` is the error of `x`, and `±x±u` that with the uncertainty `u` of an estimate."""
+
+MOST_ROWS = 10**7
+
+_PER_DOUBLING = 8
+_APART = 0.05
+"""If the rough solution is off by this share of the state, neither can be trusted, as in chaos."""
+_LIKE_STEPS = 3000
+"""Following a flow costs about as much as so many steps of its trainer."""
+
+
+@dataclass(frozen=True)
+class _Row:
+    time: float
+    sight: Sight
+    rough: Sight
+    apart: float
+    """How far the two solutions have been from each other, as a share of the state's largest entry."""
+    rests_from: float
+
+
+def _times(start: float, end: float, stops: Sequence[float]) -> Iterator[float]:
+    """Those in (start, end]. A formula may name the time itself, so none is much later than the last."""
+    for low, high in itertools.pairwise([start, *(each for each in stops if start < each < end), end]):
+        count = math.ceil(_PER_DOUBLING * math.log2(high / low)) if low else 1
+        yield from (low * (high / low) ** (k / count) for k in range(1, count))
+        yield high
+
+
+def _rows(motion: Motion, stops: Sequence[float]) -> Iterator[_Row]:
+    path, rough = Path(motion, stops[-1]), Path(motion, stops[-1], rough=True)
+    size, apart, time = np.abs(path.state).max(), 0.0, 0.0
+    yield _Row(time, path.at(time), rough.at(time), apart, math.inf)
+    with suppress(Lost):
+        while time < stops[-1]:
+            path.advance()
+            for later in _times(time, min(path.reached, stops[-1]), stops):
+                sight, other = path.at(later), rough.at(later)
+                if later == path.reached or later in stops:
+                    size = max(size, np.abs(sight.find()).max())
+                    apart = max(apart, np.abs(sight.find() - other.find()).max() / (size or 1))
+                if apart > _APART:
+                    return
+                yield _Row(time := later, sight, other, apart, path.rests_from)
+
+
+@dataclass(frozen=True)
+class _FlowStretch:
+    """Besides the flow's observables and their errors, it has those that `_about` gives."""
+
+    start: int
+    rows: Sequence[_Row]
+    """With one more at each end."""
+    stops: Sequence[float]
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self.rows) - 2
+
+    @property
+    def times(self) -> Array:
+        return np.array([each.time for each in self.rows[1:-1]])
+
+    def _about(self, before: _Row, row: _Row, after: _Row) -> dict[str, float]:
+        return {
+            "flow stage": 2 * bisect.bisect_left(self.stops, row.time) - (row.time not in self.stops),
+            "flow before": row.time - before.time,
+            "flow after": after.time - row.time,
+            "flow apart": row.apart,
+            "flow followed": min(row.time, row.rests_from),
+        }
+
+    def at(self, name: str, t: int) -> Array:
+        before, row, after = self.rows[t - self.start : t - self.start + 3]
+        if name.startswith("flow "):
+            return np.asarray(self._about(before, row, after)[name])
+        if not name.startswith(ERROR_OF):
+            return row.sight[name]
+        _, name, *own = name.split(ERROR_OF)
+        # Two rows, since the rough solution may cross the other at one.
+        error = np.maximum(*(np.abs(each.sight[name] - each.rough[name]) for each in (before, row)))
+        return np.asarray(2 * error + sum(row.sight[each] for each in own))
+
+    def series(self, name: str) -> Array:
+        return np.array([self.at(name, t) for t in range(self.start, self.stop)])
+
+
+@dataclass(frozen=True, kw_only=True)
+class _FlowTraits(Traits):
+    real: Traits
+
+    def work(self, values: Values, steps: float, *, loops: bool = True) -> float:
+        return self.real.work(values, _LIKE_STEPS)
+
+    def reads(self, name: str) -> bool:
+        return self.real.reads(name)
+
+    def numbers(self) -> dict[str, float]:
+        return self.real.numbers()
+
+    def defaults(self) -> dict[str, float]:
+        return self.real.defaults()
+
+
+@dataclass(frozen=True)
+class FlowTrainer:
+    """The flow that `function` gives, in place of the `real` trainer, to the last of `stops`.
+
+    Those are rising times from 0, in the flow's units, and each has a row. Its stage is 2k at stop k.
+    """
+
+    real: Trainer
+    function: FunctionTrainer
+    stops: tuple[float, ...] = (0.0,)
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.real.parameters, *self.function.parameters)))
+
+    @property
+    def traits(self) -> Traits:
+        real = traits_of(self.real)
+        return _FlowTraits(
+            trainer=self,
+            given=self.function.function,
+            title=self.function.title.replace("trainer", "flow", 1),
+            seeded=self.function.seeded,
+            ends=True,
+            self_contained=real.self_contained,
+            declared=real.declared,
+            real=real,
+        )
+
+    def validate(self, values: Values) -> None:
+        self.real.validate(values)
+
+    def memory(self, values: Values) -> int:
+        return self.real.memory(values)
+
+    def step_cost(self, values: Values) -> float:
+        return self.real.step_cost(values) * _LIKE_STEPS / MOST_ROWS
+
+    def motion(self, values: Values, seed: int) -> Motion:
+        found = self.function.call({name: values[name] for name in self.function.parameters}, seed)
+        if not isinstance(found, Motion):
+            raise InputError(f"{self.traits.title} must return a Motion, not {type(found).__name__}")
+        return found
+
+    def run(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[Stretch]:
+        motion = self.motion(values, seed)
+        rows, count = _rows(motion, self.stops), min(max(2**19 // np.size(motion.start), 1), 256)
+        held, start = [next(rows)] * 2, 0
+        while more := list(itertools.islice(rows, count)):
+            held = [*held[-2:], *more]
+            yield _FlowStretch(start, held, self.stops)
+            start += len(more)
+        yield _FlowStretch(start, [*held[-2:], held[-1]], self.stops)
