@@ -34,7 +34,7 @@ class Flow:
             raise InputError(f"a Flow takes a function that returns a Motion, not {self.function!r}")
         if not isinstance(self.falls, Parameter) or self.falls.whole:
             raise InputError(f"falls= takes a Parameter that is not whole, not {self.falls!r}")
-        if closed(self.unit, "a flow's unit").has(Observable) or not self.unit.has(self.falls):
+        if (unit := closed(self.unit, "a flow's unit")).has(Observable) or not unit.has(self.falls):
             raise InputError(f"a flow's unit is a formula in the parameters, such as 1/{self.falls}")
         if not float(self.rate) >= _SLOWEST:
             raise InputError(f"a flow's rate must be at least {_SLOWEST}, or runs could not show it")
