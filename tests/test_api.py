@@ -4,7 +4,7 @@ import theorycheck
 
 PROMISED = """
     Assumption Item Family Setting Ladder
-    Claim Unchecked Suite Headline Fault claims_in load_suite
+    Claim Misprint Unchecked Suite Headline Fault SavedRun claims_in load_suite
     Check Readings Probe MeanBound Scaling Satisfiable TailBound Inequality Identity Asymptotic Scan
     ExpectedDrift ObservedDrift Experiment Reduced Gap GapGrowth WiderRegion Level Boundary
     Parameter Observable Axis Constant t define exact

@@ -7,7 +7,7 @@ from theorycheck.auditing.selftest.model import Selftest
 from theorycheck.auditing.selftest.scoring import run_selftest
 from theorycheck.auditing.suite.claim import Claim, Misprint, Unchecked
 from theorycheck.auditing.suite.loading import claims_in, load_suite
-from theorycheck.auditing.suite.suite import Fault, Headline, Suite
+from theorycheck.auditing.suite.suite import Fault, Headline, SavedRun, Suite
 from theorycheck.checks.check import Check
 from theorycheck.checks.drift.check import ExpectedDrift, ObservedDrift
 from theorycheck.checks.figures.boundary.check import Boundary
@@ -99,6 +99,7 @@ __all__ = [
     "Reduced",
     "Report",
     "Satisfiable",
+    "SavedRun",
     "Scaling",
     "Scan",
     "Selftest",

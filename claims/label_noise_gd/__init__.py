@@ -1,6 +1,6 @@
 """The suite for "How Does Label Noise Gradient Descent Improve Generalization in the Low SNR Regime?"."""
 
-from theorycheck import Headline, Suite
+from theorycheck import Headline, SavedRun, Suite
 
 from . import (
     asm_3_1,
@@ -132,4 +132,8 @@ suite = Suite(
         fig_1.HEADLINE,
     ],
     choices=CHOICES | EXPERIMENT_CHOICES,
+    recorded=[
+        SavedRun("recorded/fig-1.json", link="../reports/fig-1/report.md"),
+        SavedRun("recorded/full.json", link="../reports/full/report.md"),
+    ],
 )

@@ -15,6 +15,7 @@ from theorycheck.auditing.solver import Solver
 from theorycheck.auditing.suite.loading import load_suite, offered
 from theorycheck.cli.main import main
 from theorycheck.folders import imported
+from theorycheck.report.model import to_json
 from theorycheck.runs.store.reads import seal
 from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.solvers.decision import STALLED
@@ -234,6 +235,46 @@ def test_a_report_that_looked_for_data_is_dropped_when_data_arrives(install, tmp
     assert audit() == recall()
     (tmp_path / "train-images-idx3-ubyte").touch()
     assert recall() is None
+
+
+RECORDED = SUITE.replace("2 * a)", "2 * a, needs='full')").replace("Suite\n", "SavedRun, Suite\n")
+
+
+@pytest.fixture(params=["in the package", "outside it"])
+def saved_run(request, install, tmp_path):
+    """The path of a full run, which the installed suite names."""
+    (package := tmp_path / "small_suite").mkdir()
+    file = "run.json" if request.param == "in the package" else "../run.json"
+    named = f"claims=claims, recorded=[SavedRun({file!r}, link='run.md')]"
+    write_long_ago(package / "__init__.py", RECORDED.replace("claims=claims", named))
+    importlib.invalidate_caches()
+    write_long_ago(package / file, to_json(audit(profile="full")))
+    return package / file
+
+
+def write_long_ago(path, text):
+    path.write_text(text)
+    os.utime(path, (0, 0))
+
+
+def recorded(report):
+    return [each.recorded and each.recorded.verdict for each in report.checks()]
+
+
+def test_a_kept_report_has_its_recorded_results(saved_run):
+    assert audit() == recall()
+    assert ("small_suite" in sys.modules) == (".." in saved_run.parts)
+    assert (recorded(recall()), recorded(recall(["lem-1"]))) == (["fail", "pass"], ["pass"])
+
+
+def test_an_edited_or_lost_saved_run_is_audited(saved_run):
+    audit()
+    write_long_ago(saved_run, saved_run.read_text().replace('"verdict": "pass"', '"verdict": "error"'))
+    assert recall() is None
+    assert recorded(audit()) == ["fail", None]
+    saved_run.unlink()
+    assert recall() is None
+    assert recorded(audit()) == [None, None]
 
 
 def test_a_second_command_judges_nothing(install, monkeypatch):

@@ -99,7 +99,7 @@ def test_a_device_that_is_not_there_is_refused(device, message, monkeypatch, cap
 
 
 def test_the_committed_runs_are_of_this_experiment():
-    report = read_report(Path(__file__).parents[2] / "reports" / "fig-1" / "report.json")
+    report = read_report(Path(fig_1.__file__).parent / "recorded" / "fig-1.json")
     for saved, check in zip(report.checks(), fig_1.claim.statement, strict=True):
         assert saved.formula == check.formula()
         assert saved.evidence["parameters"] == fig_1.vgg_16.written()

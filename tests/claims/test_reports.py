@@ -91,13 +91,13 @@ def test_the_whole_table_fits_80_columns(report):
     assert max(map(len, render_table(report).splitlines())) <= 80
 
 
-@pytest.mark.parametrize("name", ["full", "fig-1"])
-def test_a_saved_run_is_of_these_claims_and_is_shown_as_it_ended(name):
-    saved = read_report(REPORTS / name / "report.json")
+@pytest.mark.parametrize("run", suite.recorded, ids=lambda each: each.file)
+def test_a_saved_run_is_of_these_claims_and_is_shown_as_it_ended(run):
+    saved = read_report(run.path)
     assert not saved.errors()
     current = {x.id: x.check.formula() for claim in saved.claims for x in suite.owner(claim.id).entries()}
     assert {x.id: x.formula.partition(", declared ")[0] for x in saved.checks()} == current
-    assert printed_verdicts(REPORTS / name) == {x.id: wording.verdict(x) for x in saved.checks()}
+    assert printed_verdicts((REPORTS / run.link).parent) == {x.id: wording.verdict(x) for x in saved.checks()}
 
 
 @pytest.mark.parametrize("folder", [REPORTS, REPORTS / "full", REPORTS / "fig-1"], ids=lambda each: each.name)

@@ -11,6 +11,8 @@ from theorycheck.auditing.environment import environment
 from theorycheck.auditing.judging import judge_all
 from theorycheck.auditing.options import Options, at_work, profile_of
 from theorycheck.auditing.placing import assumption_result
+from theorycheck.auditing.recorded.fingerprint import fingerprint_to_save
+from theorycheck.auditing.recorded.results import recorded_for
 from theorycheck.auditing.solver import Solver
 from theorycheck.auditing.standing import Standing, impact_needs, rested_on
 from theorycheck.auditing.suite.claim import Claim, Entry
@@ -87,6 +89,8 @@ def _check_result(entry: Entry, judgement: Judgement, standing: Standing, contex
         covers=sorted(check.covers),
         note=check.note,
         replay=_replay(entry, standing.suite, context),
+        recorded=recorded_for(entry, judgement.verdict, standing.suite, context),
+        fingerprint=fingerprint_to_save(entry, judgement.verdict),
     )
 
 

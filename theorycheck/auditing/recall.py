@@ -42,9 +42,16 @@ _PURE |= {"math", "operator", "typing"}
 _REACHES_OUT = re.compile(rb"\b(open|input|eval|exec|__import__)\s*\(")
 
 
+def _holds_its_saved_runs(package: str, suite: Suite) -> bool:
+    folders = [each.resolve() for each in Finder().place(package).folders]
+    return all(any(map(run.path.resolve().is_relative_to, folders)) for run in suite.recorded)
+
+
 def is_fixed_by_its_files(suite: Suite, entry: EntryPoint) -> bool:
     """It can reach no clock, random number or process. Self-contained trainers have promised as much."""
     package = entry.module.partition(".")[0]
+    if not _holds_its_saved_runs(package, suite):
+        return False
     trainers = [each for each in reached(suite) if hasattr(each, "step_cost") and is_self_contained(each)]
     promised, _ = closure(tuple(users_modules_of(trainers)), engine=False)
     loaded = tuple(name for name in list(sys.modules) if f"{name}.".startswith(f"{entry.module}."))
@@ -115,7 +122,8 @@ class KeptReports:
             held = held_by(self.suite)
         except (RecursionError, ValueError, TypeError):
             return None
-        return digest(held, code_fingerprint(*users_modules_of(self.suite), engine=False).digest)
+        code = code_fingerprint(*users_modules_of(self.suite), engine=False)
+        return digest(held, code.digest, *(run.content() for run in self.suite.recorded))
 
     @cached_property
     def _store(self) -> Store:
@@ -166,7 +174,8 @@ class KeptReports:
         runs = context.machine.lender
         assert isinstance(runs, StoredRuns)
         reads, code = Reads.of_all([runs.reads(), ledger.reads(suite)]), code_fingerprint(__name__, *modules)
-        if not (unsteady or reads.unseen or code.edited()):
+        edited = code.edited() or any(was_edited(run.path) for run in suite.recorded)
+        if not (unsteady or reads.unseen or edited):
             kept = {
                 "report": strict(report),
                 "inputs": Seal.of(reads, key).model_dump(),

@@ -27,8 +27,8 @@ def _contradictions(report: Report) -> Iterator[str]:
         yield f"its claims use each other in a cycle: {' uses '.join(cycle.args[1][::-1])}"
 
 
-def read_report(path: Path | str) -> Report:
-    """The report that `--format json` saved at `path`. Any other file is an `InputError`."""
+def read_as_saved(path: Path | str) -> Report:
+    """One from an earlier release may lack its accounts."""
     try:
         # From bytes, json finds the encoding: PowerShell's `>` writes UTF-16.
         data = json.loads(Path(path).read_bytes())
@@ -52,6 +52,12 @@ def read_report(path: Path | str) -> Report:
         raise InputError(f"{path} is damaged: its evidence is nested too deeply") from None
     if contradiction := next(_contradictions(report), None):
         raise InputError(f"{path} is damaged: {contradiction}")
+    return report
+
+
+def read_report(path: Path | str) -> Report:
+    """The report that `--format json` saved at `path`. Any other file is an `InputError`."""
+    report = read_as_saved(path)
     if all("account" in check.model_fields_set for check in report.checks()):
         return report
     from theorycheck.auditing.migration import migrated  # It imports every kind of check, which is slow.

@@ -98,6 +98,8 @@ class CheckResult(Frozen):
     scope: Scope | None = None
     recorded: Recorded | None = None
     """Of a skipped check that was run elsewhere. It counts for nothing here."""
+    fingerprint: str | None = None
+    """Of a result that another audit may skip: a hash of the check, its settings and its trainer."""
     replay: str
     """The command that computes this check again."""
     evidence: Annotated[dict[str, Any], AfterValidator(strict)]

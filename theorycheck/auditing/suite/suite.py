@@ -1,10 +1,13 @@
 """All that stands for one paper."""
 
 import graphlib
+import hashlib
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from theorycheck.auditing.suite.claim import Claim, Entry, require_distinct
@@ -13,7 +16,7 @@ from theorycheck.ids import matching
 from theorycheck.runs.trainer import Trainer, traits_of
 from theorycheck.settings.assumption import Assumption
 from theorycheck.settings.setting import Family, Setting
-from theorycheck.source_line import SourceLine
+from theorycheck.source_line import SourceLine, caller
 from theorycheck.terms.formula import Quantity
 from theorycheck.terms.symbols import Parameter, read_number
 
@@ -51,6 +54,34 @@ class Headline:
     claimed: str
 
 
+@dataclass(frozen=True)
+class SavedRun:
+    """The `file` of a JSON report on this suite, and the `link` at which a reader finds that report.
+
+    `file` is relative to the Python file that names it. `link` is printed as it is.
+    """
+
+    file: str | os.PathLike[str]
+    _: KW_ONLY
+    link: str
+    written_at: SourceLine = field(default_factory=caller, repr=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.file, str | os.PathLike) or not isinstance(self.link, str) or not self.link:
+            raise InputError('a saved run takes a file and a link: SavedRun("gpu.json", link="gpu.md")')
+
+    @property
+    def path(self) -> Path:
+        return Path(self.written_at.file).parent / self.file
+
+    def content(self) -> str:
+        """A hash of it, or nothing if it cannot be read."""
+        try:
+            return hashlib.sha256(self.path.read_bytes()).hexdigest()
+        except OSError:
+            return ""
+
+
 @dataclass(frozen=True, eq=False)
 class Suite:
     """The `claims` of one paper, under a short `name` and the paper's `title`.
@@ -58,7 +89,8 @@ class Suite:
     `assumption` is the one that `settings` are placed against. `theorycheck run` prints `outputs` at the
     last step. `parameters` are by default those of `settings`. `choices` names each value or reading that is
     ours rather than the paper's. The report opens with the standing of `main_results`, which are ids of
-    claims and by default the theorems, and with the `headlines`.
+    claims and by default the theorems, and with the `headlines`. A skipped check shows its result in the
+    saved runs that are `recorded`, if it has not changed since.
 
     `theorycheck selftest` plants `faults` in the trainers, and counts false alarms on `truths`: claims that
     are known to be true, and are no part of the audit.
@@ -77,12 +109,16 @@ class Suite:
     choices: Mapping[str, str] = field(default_factory=dict)
     faults: Sequence[Fault] = ()
     truths: Sequence[Claim] = ()
+    recorded: Sequence[SavedRun] = ()
     address: str = ""
     """What `--suite` is given to find it, if that is not its name. `load_suite` sets it."""
 
     def __post_init__(self) -> None:
         if not all(isinstance(each, Claim) for each in self.claims):
             raise InputError("claims= takes a list of Claims")
+        runs = self.recorded
+        if not isinstance(runs, list | tuple) or not all(isinstance(each, SavedRun) for each in runs):
+            raise InputError('recorded= takes a list, as in [SavedRun("gpu.json", link="gpu.md")]')
         require_distinct((claim.id, claim.written_at) for claim in self.claims)
         if isinstance(self.main_results, str):
             raise InputError(f"main_results takes a list of ids, as in [{self.main_results!r}]")

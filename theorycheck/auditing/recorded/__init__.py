@@ -1,0 +1,1 @@
+"""The results of skipped checks, from saved runs that ship with the suite."""
