@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Set
 from dataclasses import MISSING, Field, fields, is_dataclass
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -44,12 +45,18 @@ def _bearing(value: Any) -> dict[str, object]:
     return {each.name: getattr(value, each.name) for each in kept}
 
 
+@lru_cache(maxsize=4096, typed=True)
+def _in_full(formula: sympy.Basic) -> str:
+    """Checks share their assumption, which is slow to print."""
+    return str(sympy.srepr(formula))
+
+
 def _hash(value: object) -> str:
     match value:
         case None | int() | float() | str():
             return repr(value)
         case sympy.Basic():
-            return str(sympy.srepr(value))
+            return _in_full(value)
         case Mapping():
             return digest("mapping", *sorted(map(_hash, value.items())))
         case Set():
@@ -67,10 +74,13 @@ def _code(check: Check) -> Fingerprint:
     return code_fingerprint(*users_modules_of([type(check), _bearing(check)]), engine=False)
 
 
+def _fingerprint(entry: Entry, code: Fingerprint) -> str:
+    return digest(_hash([entry.check, entry.check.assumes or entry.claim.assumes]), code.code.source)
+
+
 def fingerprint_of(entry: Entry) -> str:
     """The same on every machine, and under every profile and seed."""
-    check = entry.check
-    return digest(_hash([check, check.assumes or entry.claim.assumes]), _code(check).code.source)
+    return _fingerprint(entry, _code(entry.check))
 
 
 def _can_be_skipped(check: Check) -> bool:
@@ -84,7 +94,8 @@ def fingerprint_to_save(entry: Entry, verdict: Verdict) -> str | None:
     if verdict in ("skipped", "error") or not _can_be_skipped(entry.check):
         return None
     try:
+        code = _code(entry.check)
         # Code that was edited during the audit may not be the code that ran.
-        return _UNKNOWN if _code(entry.check).edited() else fingerprint_of(entry)
+        return _UNKNOWN if code.edited() else _fingerprint(entry, code)
     except Exception:  # One check's fault must not cost the report.
         return _UNKNOWN
