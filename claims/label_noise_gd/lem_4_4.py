@@ -58,8 +58,8 @@ def _signal_at_least(name: str, quantity: Any, **options: Any) -> Scaling:
     )
 
 
-# The neuron with the largest gamma + |<w0, mu>| at T2, and that largest value at T1.
-final_gamma, start, B_1 = symbols("gamma_T2 start B_T1")
+# The largest gamma + |<w0, mu>| at T1, and the initial weight of a neuron.
+start, B_1 = symbols("start B_T1")
 
 claim = Claim(
     "lem-4.4",
@@ -146,14 +146,18 @@ claim = Claim(
                 ),
                 Inequality(
                     "iii-carries-lemma-e.4",
-                    final_gamma >= exact("0.01"),
+                    6 / (sigma_0 * mu) * B_1 - Abs(start) >= exact("0.01"),
                     given={
                         "the repair, with half of Lemma B.2's constant": B_1 >= sigma_0 * mu / 4,
-                        "the growth of B up to T2": final_gamma + Abs(start) >= 6 / (sigma_0 * mu) * B_1,
                         "the start is small": Abs(start) <= 1,
                     },
-                    where="Appendix E.2, the end of the proof of Lemma E.4, from the repaired form",
-                    note="The growth of B is a hypothesis here. It is judged in lem-e.4.",
+                    where=(
+                        "Appendix E.2, the last inequality in the proof of Lemma E.4, from the repaired form"
+                    ),
+                    note=(
+                        "That inequality is all that Lemma E.4 takes from part (iii). The growth before it "
+                        "is judged there."
+                    ),
                 ),
             ],
         ),

@@ -10,7 +10,6 @@ from theorycheck import (
     GaussianTail,
     Inequality,
     Probe,
-    Readings,
     TailBound,
     define,
     for_all,
@@ -71,7 +70,7 @@ claim = Claim(
     cites=["lem-b.1"],
     note=(
         "The paper quotes this lemma and gives no proof. It is judged under Assumption 3.1, which is in "
-        "force wherever it is used. Its own hypothesis on m is too weak without that: see width."
+        "force wherever it is used. Only the check width takes it on its own hypotheses."
     ),
     statement=[
         _on_runs(
@@ -96,32 +95,28 @@ claim = Claim(
             sweep={delta: DELTAS},
             where="Lemma B.2, all four lines as one event, by exact tails",
         ),
-        Readings(
+        # As d grows the products become independent, and a sample has none above 0 with chance 2^-m.
+        Inequality(
             "width",
-            [
-                Inequality(
-                    "with-assumption-3.1",
-                    2 * n * ((1 + erf(Rational(1, 4))) / 2) ** m <= delta / 4,
-                    given={
-                        "m is at least a logarithm": m >= 3 * log(8 * n / delta),
-                        "delta is a probability": delta <= 1,
-                    },
-                ),
-                # As d grows the products become independent, and a sample has none above 0 with chance 2^-m.
-                Inequality(
-                    "own-hypothesis-alone",
-                    exp(-some_n / 2**some_m) >= 1 - delta,
-                    given={"the lemma's hypothesis": some_m >= C * log(1 / delta)},
-                    for_some={C: C >= 1},
-                    against={delta: Rational(1, 5)},
-                ),
-            ],
-            where="Lemma B.2, whether m is large enough for the lower bound of the fourth line",
+            exp(-some_n / 2**some_m) >= 1 - delta,
+            given={"the lemma's hypothesis": some_m >= C * log(1 / delta)},
+            for_some={C: C >= 1},
+            against={delta: Rational(1, 5)},
+            where="Lemma B.2, the condition on m",
             note=(
-                "The lower bound must hold for each of n samples, so m has to grow as log(n/delta). The "
-                "lemma asks for log(1/delta), which is too little whatever its constant. Assumption 3.1, "
-                "whose second remark makes m at least polylogarithmic in d, gives enough. The first formula "
-                "bounds the chance of a violation, and the second the chance of none when d is very large."
+                "Lemma B.2 asks for m of order log(1/delta), but its last lower bound must hold for each of "
+                "n samples, which takes log(n/delta). Assumption 3.1 gives enough wherever the lemma is "
+                "used. The left side bounds the chance of no violation when d is very large."
+            ),
+            fix="Ask for m of order log(n/delta).",
+            repair=Inequality(
+                "width-with-n",
+                2 * n * ((1 + erf(Rational(1, 4))) / 2) ** m <= delta / 4,
+                given={
+                    "m is at least a logarithm": m >= 3 * log(8 * n / delta),
+                    "delta is a probability": delta <= 1,
+                },
+                where="Lemma B.2, the chance that the last lower bound is missed",
             ),
         ),
         Probe(
@@ -131,7 +126,7 @@ claim = Claim(
             probability=1 - delta,
             horizon=0,
             where="Lemma B.2, fourth line, with m above 6*log(1/delta) and without Assumption 3.1",
-            note="One case of the second reading of width, on real draws. No proof uses the lemma here.",
+            note="One case of width, on real draws. No proof uses the lemma here.",
         ),
     ],
 )

@@ -3,13 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from sympy import Abs, And, Eq, Symbol, ceiling, log, sqrt, symbols
+from sympy import Abs, And, Eq, Rational, Symbol, ceiling, log, sqrt, symbols
 
 from theorycheck import (
     Claim,
     Inequality,
     Probe,
-    Readings,
     TailBound,
     define,
     for_all,
@@ -129,18 +128,23 @@ claim = Claim(
             where="B.3 and B.4, the exponent of Hoeffding's inequality, for every tau",
             note="The left side is the exponent, per draw, of Chernoff's bound for a share x of flips.",
         ),
-        Readings(
+        Inequality(
             "union-bound",
-            [
-                Inequality("tau-as-set", _all_steps_within(printed_tau, 2), given=proper),
-                Inequality("delta-shared-among-the-steps", _all_steps_within(radius_1, 2), given=proper),
-            ],
+            _all_steps_within(printed_tau, 2),
+            given={**proper, "there are many steps": T >= 100, "delta is small": delta <= Rational(1, 10)},
             covers=[2],
             supports="i",
             where="Proof of Lemma B.3, the union bound over the steps",
+            typo=True,
             note=(
-                "The tau that the proof sets has no T* in it, and serves one step. The displayed bound has "
-                "the tau that the union bound needs."
+                "The tau that the proofs of Lemmas B.3 and B.4 set is too small for their union bounds: its "
+                "logarithm lacks T_star in one and n in the other. The displayed bounds have the right tau."
+            ),
+            repair=Inequality(
+                "union-bound-as-displayed",
+                _all_steps_within(radius_1, 2),
+                given=proper,
+                where="Proof of Lemma B.3, with the tau of the displayed bound",
             ),
         ),
         Inequality(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from sympy import Abs, And, Eq, ceiling, log, sqrt, symbols
+from sympy import Abs, And, Eq, Rational, ceiling, log, sqrt, symbols
 
 from theorycheck import (
     Claim,
@@ -121,20 +121,24 @@ claim = Claim(
             where="Proof of Lemma B.4, Hoeffding's inequality, at the tau that the proof sets",
             note="lem-b.3/hoeffding-exponent covers every tau.",
         ),
-        Readings(
+        Inequality(
             "union-bound",
-            [
-                Inequality("tau-as-set", _all_samples_within(printed_tau), given=proper),
-                Inequality(
-                    "delta-shared-among-the-samples", _all_samples_within(_radius(steps)), given=proper
-                ),
-            ],
+            _all_samples_within(printed_tau),
+            given={**proper, "there are many samples": n >= 100, "delta is small": delta <= Rational(1, 10)},
             covers=[2],
             supports="i",
+            finding="lem-b.3/union-bound",
             where="Proof of Lemma B.4, the union bound over the samples",
+            typo=True,
             note=(
-                "The tau that the proof sets has no n in it, and serves one sample. The displayed bound has "
-                "the tau that the union bound needs."
+                "The tau that the proof of Lemma B.4 sets lacks n in its logarithm, so it serves one sample "
+                "only."
+            ),
+            repair=Inequality(
+                "union-bound-as-displayed",
+                _all_samples_within(_radius(steps)),
+                given=proper,
+                where="Proof of Lemma B.4, with the tau of the displayed bound",
             ),
         ),
         Inequality(

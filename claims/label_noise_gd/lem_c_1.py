@@ -5,7 +5,7 @@ from typing import Any
 
 from sympy import Abs, Eq, log, sqrt, symbols
 
-from theorycheck import Claim, Family, Inequality, Observable, Probe, define, for_all, sum_over
+from theorycheck import Claim, Family, Identity, Inequality, Observable, Probe, define, for_all, sum_over
 
 from .network import at_every_step, mu_vector, w, w0, xi, xi_squared
 from .scalars import cross_bound
@@ -21,6 +21,9 @@ overlap = sum_over(mu_vector * xi, k)
 other_samples = sum_over(rho_i2 * sum_over(xi_i2 * xi, k) / sum_over(xi_i2**2, k), i2) - rho
 
 alpha, one_rho, inner, norm2 = symbols("alpha rho inner xi_norm2")
+# moved is <w - w0, xi_i>.
+moved, other_rho = symbols("moved rho_other")
+_two_samples = {"Eq (3)": Eq(moved, one_rho + other_rho * inner / norm2), "a norm": norm2 > 0}
 
 
 def _cross_terms_up_to(name: str, end: Any, on: Family, algorithm: str) -> Probe:
@@ -64,9 +67,24 @@ claim = Claim(
                 "cross-terms",
                 for_all(Eq(noise_residual, Abs(j * gamma * overlap / mu**2 + other_samples)), j, r, i),
                 "C.1, equality (a)",
-                "The paper's sum over i' has the index i on rho, and we read i'.",
+                "With the index i' on rho.",
             ),
             covers=[1],
+        ),
+        Identity(
+            "cross-term-index",
+            Eq(Abs(moved - one_rho), Abs(one_rho * inner / norm2)),
+            given={**_two_samples, "the samples are nearly orthogonal": 100 * Abs(inner) <= norm2},
+            covers=[1],
+            where="Proof of Lemma C.1, equality (a), for two samples",
+            typo=True,
+            note="The sum over i' in equality (a) has the index i on rho, where Eq (3) gives i'.",
+            repair=Identity(
+                "cross-term-other-index",
+                Eq(Abs(moved - one_rho), Abs(other_rho * inner / norm2)),
+                given=_two_samples,
+                where="Proof of Lemma C.1, with i' on rho",
+            ),
         ),
         Inequality(
             "cross-terms-are-small",

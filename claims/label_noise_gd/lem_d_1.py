@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, Max, exp, symbols
+from sympy import Abs, Eq, Max, Rational, exp, symbols
 
-from theorycheck import Claim, Identity, Inequality, Probe, at, define, for_all, t
+from theorycheck import Claim, Identity, Inequality, Probe, define, for_all, t
 
 from .assumption import assumption_3_1
 from .settings import plain_gd
@@ -70,11 +70,15 @@ claim = Claim(
             supports="bound",
             where="Proof of Lemma D.1, first inequality for A",
         ),
-        Probe(
+        Inequality(
             "power",
-            for_all((1 + rate) * A <= (1 + rate) ** t * at(A, 0), j, r, during=(0, 1)),
-            on=plain_gd,
-            horizon=1,
+            (1 + x) * A_t <= (1 + x) ** step * A_0,
+            given={
+                "t = 0": Eq(step, 0) & Eq(A_t, A_0),
+                "A starts at |<w0, mu>|": (A_0 > 0) & (A_0 <= Rational(1, 100)),
+                "x is the rate": (x > 0) & (x <= Rational(1, 1000)),
+            },
+            typo=True,
             covers=[4],
             supports="bound",
             where="Proof of Lemma D.1, second inequality for A",

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, Max, Rational, exp, symbols
+from sympy import Abs, Eq, Max, Rational, exp, log, symbols
 
 from theorycheck import (
     Asymptotic,
@@ -75,6 +75,7 @@ B = define("B", rho_bar_max + exact("0.6") * beta_bar)
 # One neuron and one sample of its class: start is <w0, xi> and now is <w, xi>. x is the rate of growth.
 bar, start, now, norm2, cross = symbols("rho_bar start now xi_norm2 cross")
 B_0, B_t, x, step, c, a, b = symbols("B_0 B_t x step C_1 alpha beta_bar")
+H, size = symbols("H size")
 OWN_CLASS = "The maximum is taken over j = y, the class for which rho_bar is defined."
 
 claim = Claim(
@@ -191,18 +192,28 @@ claim = Claim(
             supports="bound",
             where="Proof of Lemma D.4, the condition x <= 2",
         ),
-        Probe(
+        Inequality(
             "start-of-b",
-            exact("0.6") * beta_bar >= start_size / 4,
-            on=clear_start,
-            probability=1 - delta,
-            horizon=0,
+            bar + b >= H**3 * size / 4,
+            given={
+                "line 4, before its last inequality": bar + exact("0.6") * b >= H**5 * exact("0.6") * b,
+                "t >= 0": H >= 1,
+                "Lemma B.2": (b >= size / 4) & (size > 0),
+            },
             supports="bound",
             where="Proof of Lemma D.4, from the bound on B to the lemma",
             note=(
-                "The proof ends at B. The lemma follows if B starts at a quarter of sigma_0*sigma_p*sqrt(d), "
-                "where Lemma B.2 gives 0.15 of it."
+                "H is exp(x*t/6), and size is sigma_0*sigma_p*sqrt(d). Lemma B.2 starts B at only 0.15*size, "
+                "where the lemma has a quarter. The power (1 + x)^t, which is at least H^5, makes up for it."
             ),
+        ),
+        Inequality(
+            "power-has-room",
+            log(1 + x) >= 5 * x / 6,
+            given={"x > 0": x > 0, "x is small": x <= Rational(1, 3)},
+            supports="bound",
+            where="Proof of Lemma D.4, that (1 + x)^t is at least exp(5*x*t/6)",
+            note="x is at most 1/(n*m).",
         ),
     ],
 )

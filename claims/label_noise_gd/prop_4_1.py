@@ -124,12 +124,11 @@ noisy = [
         lasting=1,
         where="Eq (7) for label noise, rho_bar >= 0",
         note=(
-            "Proposition 4.1 claims rho_bar >= 0 and rho_under <= 0 for both algorithms, and label noise "
-            "breaks both signs at the first flip. By Eq (5) and (6), a label that is flipped at step 0 makes "
-            "rho_bar negative and rho_under positive, and some label is, with probability 1 - (1 - p)^n. "
-            "Later proofs need only that the wrong side stays of the order of the initial weights. We prove "
-            "that for rho_bar; for rho_under it holds as far as runs go, and we know no proof."
+            "Proposition 4.1 claims rho_bar >= 0 under label noise, and by Eq (5) a label that is flipped at "
+            "step 0 makes it negative. It never falls below the order of the initial weights, since the "
+            "neuron then turns off."
         ),
+        finding="noisy-sign-rho-under",
         repair=Inequality(
             "noisy-rho-bar-has-a-floor",
             one.rho - one.step(one.slope, one.w_xi, one.flip) >= -one.width / 2,
@@ -153,18 +152,30 @@ noisy = [
         on=label_noise,
         horizon=15,
         lasting=1,
-        finding="noisy-sign-rho-bar",
-        where="Eq (8) for label noise, rho_under <= 0",
+        where="Proposition 4.1, the signs in Eq (7) and (8)",
+        note=(
+            "Proposition 4.1 claims rho_bar >= 0 and rho_under <= 0 under label noise, and the first flipped "
+            "label breaks both. A flip reverses the updates (5) and (6). Lemmas 4.4 and E.4 use these signs, "
+            "but need only that the wrong side stays as small as the initial weights, which the paper never "
+            "shows."
+        ),
+        fix=(
+            "Claim the signs for standard GD only. Under label noise, prove rho_under <= beta up to T_star, "
+            "and a like floor for rho_bar."
+        ),
         repair=[
             Probe(
                 "noisy-rho-under-has-a-cap",
-                _always(rho_under_max <= beta),
+                for_all(rho_under_max <= beta, during=(0, followed)),
                 on=label_noise,
                 probability=surely,
                 horizon=followed,
-                where="Eq (8)",
-                note="A flipped label raises rho_under, so no single step gives this.",
-                settled_by="a proof that kept labels undo what flipped ones add, up to T*",
+                weaker=True,
+                where="Eq (8) with beta for 0, through the first stage and the start of the second",
+                note=(
+                    "This is enough for Lemma 4.4. Lemma E.4 needs it up to T2, and the proposition up to "
+                    "T*. A flipped label raises rho_under, so no single step gives it."
+                ),
             ),
             Inequality(
                 "noisy-slope-by-output-follows",

@@ -25,18 +25,12 @@ corrected_width = {"the width, corrected": Eq(m**2, L2 * eps)}
 low_snr = {"the SNR is low": O(1).contains(n * SNR**2)}
 very_low_snr = {"the SNR is very low": o(1).contains(n * SNR**2)}
 small_target = {"eps is small": eps <= 1}
+any_target = inside | printed_width | very_low_snr | small_target
 fixed_target = {"eps is fixed": Theta(1).contains(eps)}
 
 
 def _ratio_is(name: str, order: Any, given: dict[str, Any], **options: Any) -> Asymptotic:
     return Asymptotic(name, order.contains(ratio), given=given | {"L1 is the smaller": L1 <= L2}, **options)
-
-
-def _for_each_reading_of_eps(order: Any) -> list[Asymptotic]:
-    return [
-        _ratio_is("fixed-eps", order, printed_width | very_low_snr | fixed_target),
-        _ratio_is("every-eps", order, inside | printed_width | very_low_snr | small_target),
-    ]
 
 
 claim = Claim(
@@ -50,14 +44,16 @@ claim = Claim(
         "thm-3.3/time."
     ),
     statement=[
-        Readings(
+        _ratio_is(
             "ratio",
-            _for_each_reading_of_eps(Theta(n * SNR**2)),
+            Theta(n * SNR**2),
+            any_target,
+            typo=True,
             where="Section 3, the ratio of the stopping times",
             note=(
-                "With the printed m^2 the ratio has the order n*SNR^2/eps^2. That is the printed order for a "
-                "fixed eps only, although the time of Theorem 3.2 keeps track of eps. For eps to cancel, m^2 "
-                "would have to be the logarithm times eps, not over eps."
+                "With the printed m^2, the ratio of the stopping times has the order n*SNR^2/eps^2 and not "
+                "n*SNR^2. The two agree for a fixed eps, but the time of Theorem 3.2 keeps track of eps. For "
+                "it to cancel, m^2 must be the logarithm times eps."
             ),
             repair=[
                 _ratio_is(
@@ -83,7 +79,10 @@ claim = Claim(
         ),
         Readings(
             "longer",
-            _for_each_reading_of_eps(o(1)),
+            [
+                _ratio_is("fixed-eps", o(1), printed_width | very_low_snr | fixed_target),
+                _ratio_is("every-eps", o(1), any_target),
+            ],
             where="Section 3, the conclusion that label noise GD needs more steps",
             note="With the printed m^2, this needs eps^2 to stay far above n*SNR^2.",
         ),

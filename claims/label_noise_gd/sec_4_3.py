@@ -114,26 +114,23 @@ first_stage_bounds = [
             "every pattern of flips. Lemma D.1 uses the sign of gamma, so we bound |gamma|, which asks more."
         ),
     ),
-    Readings(
+    Inequality(
         "gamma-lower",
-        [
-            _from_the_start("as-printed", signal >= exp(signal_rate) * max_over(w0_mu, r), j),
-            Inequality(
-                "with-t-at-any-time",
-                Max(one_gamma - start, other_gamma - other_start) >= growth * Max(start, other_start),
-                given={
-                    "j = -1, and a neuron of each sign": (start > 0) & (other_start < 0),
-                    "gamma has grown": (one_gamma > 0) & (other_gamma > 0) & (growth > 1),
-                    "the upper bound": (one_gamma <= start / 100) & (other_gamma <= -other_start / 100),
-                    "the low SNR": growth <= exact("1.001"),
-                },
-            ),
-        ],
+        Max(one_gamma - start, other_gamma - other_start) >= growth * Max(start, other_start),
+        given={
+            "j = -1, and a neuron of each sign": (start > 0) & (other_start < 0),
+            "they start at like sizes": (start <= Rational(1, 100)) & (-2 * other_start >= start),
+            "gamma has grown": (one_gamma > 0) & (other_gamma > 0) & (growth > 1),
+            "the upper bound": (one_gamma <= start / 100) & (other_gamma <= -other_start / 100),
+            "the low SNR": growth <= exact("1.001"),
+        },
+        typo=True,
         where="Section 4.3, the lower bound on gamma",
         note=(
-            "The exponent lacks t, and the maximum on the right lacks the factor j. Without j the bound is "
-            "false for j = -1 at about half of all starts, since gamma stays far below the initial weights. "
-            "The proof of Lemma E.1 has both."
+            "The lower bound on gamma lacks t in its exponent, and the factor j in the maximum on its right. "
+            "Without j it is false for j = -1 at about half of all starts, since gamma stays far below the "
+            "initial weights. The proof of Lemma E.1 has both. Here growth is the exponential, with or "
+            "without t."
         ),
         repair=[
             _on_runs(

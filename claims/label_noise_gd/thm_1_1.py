@@ -5,20 +5,28 @@ The measurements are those of the two theorems, so these checks train nothing mo
 
 from dataclasses import replace
 
-from sympy import log, sqrt
+from sympy import And, Eq, log, sqrt
 
-from theorycheck import Asymptotic, Claim, O, Omega, Scaling, mean_over
+from theorycheck import Assumption, Asymptotic, Claim, Inequality, Item, O, Omega, Scaling, exact, mean_over
 
 from .assumption import assumption_3_1
 from .ladders import in_eta, in_mu
 from .second_order import rate, settled
-from .settings import label_noise
+from .settings import label_noise, sec_5
 from .stages import noisy_T, plain_T
-from .symbols import SNR, d, eps, eta, m, mu, n, tau, train_loss
+from .symbols import SNR, d, eps, eta, m, mu, n, sigma_p, tau, train_loss
 from .thm_3_2 import error_at_the_fit, time_to_fit
 
 fitting_time = m**2 * tau / eps
 signal_time = m / (eta * mu**2)
+
+low_snr = Assumption("thm-1.1", [Item("low-snr", 1 / (n * SNR**2) >= 1, hidden=True)])
+"""All that the theorem itself assumes."""
+
+# sigma_0 is the algorithm's to choose, so the theorem needs only that item 4 allows some value.
+item_4 = assumption_3_1.as_orders("sigma_0-lower", "sigma_0-upper")
+least_sigma_0, largest_sigma_0 = (item.relation.rhs for item in assumption_3_1.items if item.id in item_4)
+room_for_sigma_0 = O(largest_sigma_0, tilde=True).contains(least_sigma_0)
 
 LONG_RUNS = "runs inside the assumption until the signal is learnt, which takes over 1e10 steps, or a proof"
 
@@ -77,10 +85,54 @@ claim = Claim(
     ],
     steps=[
         Asymptotic(
-            "hypothesis",
-            Omega(1, tilde=True).contains(1 / (n * SNR**2)),
-            given=assumption_3_1.as_orders("snr"),
-            where="The hypothesis of Theorem 1.1 follows from item 1 of Assumption 3.1",
+            "regime",
+            room_for_sigma_0,
+            given={
+                **low_snr.as_orders(),
+                **assumption_3_1.as_orders("dimension"),
+                "signal and noise have a fixed scale": Eq(mu, 1) & Eq(sigma_p, 1),
+            },
+            assumes=low_snr,
+            where="Theorem 1.1, against item 4 of Assumption 3.1",
+            note=(
+                "Theorem 1.1 assumes only a low SNR, but is proved from Assumption 3.1, which excludes most "
+                "of that regime. Up to logarithms, item 4 leaves room for sigma_0 only if d >= n^4 and "
+                "n*SNR^2 <= 1/n^4. The experiments of Section 5, with n = 200 and d = 2000, are far outside."
+            ),
+            fix=(
+                "State Theorem 1.1 under Assumption 3.1, say that this needs d >= n^4, and say that Section "
+                "5 lies outside it."
+            ),
+            repair=Asymptotic(
+                "regime-narrowed",
+                room_for_sigma_0,
+                given={
+                    "d is at least n^4": Omega(n**4, tilde=True).contains(d),
+                    "the signal is weak": Omega((n * mu / sigma_p) ** 8, tilde=True).contains(d),
+                },
+                assumes=low_snr,
+                weaker=True,
+                where="Theorem 1.1, for d >= n^4 and d >= (n*mu/sigma_p)^8",
+            ),
+        ),
+        Asymptotic(
+            "regime-is-narrow",
+            Omega(n**4, tilde=True).contains(d) & O(1 / n**4, tilde=True).contains(n * SNR**2),
+            given=item_4,
+            where="What item 4 of Assumption 3.1 asks of d and the SNR",
+        ),
+        Inequality(
+            "section-5-is-outside",
+            (d < n**2) & (least_sigma_0 >= 300 * largest_sigma_0),
+            given={
+                "Section 5": And(*(Eq(each, exact(str(sec_5.values[each]))) for each in (n, d, mu, sigma_p)))
+            },
+            assumes=low_snr,
+            where="Section 5, against items 1 and 4 of Assumption 3.1",
+            note=(
+                "The hidden constants and logarithms are taken as 1. The paper does not claim that Section 5 "
+                "meets the assumption, but offers it as a test of the theorems."
+            ),
         ),
         Asymptotic(
             "plain-time-is-polynomial",
@@ -99,7 +151,7 @@ claim = Claim(
         Asymptotic(
             "error-vanishes",
             O(1 / sqrt(d), tilde=True).contains(n**2 / d),
-            given=assumption_3_1.as_orders("sigma_0-lower", "sigma_0-upper"),
+            given=item_4,
             supports="ii-test-error",
             where="The bound 2*exp(-C*d/n^2) of Theorem 3.3 is o(1)",
             note="Item 1 alone lets d/n^2 stay bounded. Item 4 makes it grow with d.",

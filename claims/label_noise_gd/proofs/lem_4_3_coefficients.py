@@ -4,7 +4,18 @@ from typing import Any
 
 from sympy import Abs, Eq, Max, Rational, exp, log, sqrt, symbols
 
-from theorycheck import Asymptotic, Inequality, O, Probe, define, for_all, snapshots, sum_over
+from theorycheck import (
+    Asymptotic,
+    Check,
+    Identity,
+    Inequality,
+    O,
+    Probe,
+    define,
+    for_all,
+    snapshots,
+    sum_over,
+)
 
 from ..assumption import assumption_3_1
 from ..reference_weights import signal_slope, while_fitting
@@ -27,7 +38,6 @@ from ..symbols import (
     sigma_0,
     tau,
     train_loss,
-    w0_mu,
 )
 from .lem_4_3_loss import budget, gained, logistic_slope, norm2, slope_below_memorisation, z
 
@@ -36,6 +46,13 @@ beta_hat = define("beta_hat", sqrt(2 * log(8 * m / delta)) * sigma_0 * mu)
 
 # One neuron and one sample: bar is rho_bar, and total is a sum over the second stage.
 bar, total, b = symbols("rho_bar total beta_hat")
+# One neuron, and the slopes of one sample of each label.
+w_mu, start, one_gamma, l_plus, l_minus = symbols("w_mu w0_mu gamma l_plus l_minus")
+_by_induction = {
+    "Lemma B.2": (Abs(start) <= b) & (b <= Rational(1, 100)),
+    "the induction": (one_gamma >= 0) & (one_gamma <= 2 * b),
+    "a slope": (l_plus > -Rational(1, 2)) & (l_plus < 0),
+}
 factor = 2 * eta * b / (n * m) * mu**2
 item_4 = assumption_3_1.as_orders("sigma_0-lower", "sigma_0-upper")
 
@@ -45,6 +62,20 @@ def _one_step(name: str, activation: Any, **options: Any) -> Probe:
     return Probe(
         name, for_all(step, j, r, during=snapshots(T1, T1 + 1)), on=plain_gd, horizon=T1 + 1, **options
     )
+
+
+def _by_memorisation(name: str) -> list[Check]:
+    """The growth of gamma over all n samples, without Eq (9) and so for any m."""
+    return [
+        slope_below_memorisation(f"slope-{name}"),
+        Asymptotic(
+            f"growth-{name}",
+            O(b / d ** Rational(3, 4), tilde=True).contains(n * factor * total),
+            given={**item_4, "a sample's slopes": O(tau, tilde=True).contains(total)},
+            where="Appendix D.2",
+            note="So gamma grows by a vanishing share of beta_hat, and the induction closes.",
+        ),
+    ]
 
 
 STEPS = [
@@ -66,13 +97,18 @@ STEPS = [
         ),
         repair=Inequality("slope-is-negative", logistic_slope <= 0, where="Appendix D.2"),
     ),
-    _one_step(
+    Identity(
         "signal-update",
-        2 * Max(0, w0_mu + j * gamma),
+        Eq(l_plus * 2 * Max(0, w_mu) + l_minus * 2 * Max(0, -w_mu), (l_plus + l_minus) * 2 * Max(0, w_mu)),
+        given={
+            "both slopes": (l_plus > -Rational(1, 2)) & (l_plus < 0) & Eq(l_minus, l_plus),
+            "the signal is small": Abs(w_mu) <= Rational(1, 100),
+        },
         covers=[12],
         supports="gamma",
         finding="homogeneity",
-        where="Appendix D.2, the sum for gamma, one step of it",
+        typo=True,
+        where="Appendix D.2, the sum for gamma against Eq (4), for one sample of each label",
         repair=_one_step("signal-update-with-label", signal_slope, where="Appendix D.2"),
     ),
     Probe(
@@ -95,6 +131,24 @@ STEPS = [
             "itself is far smaller, and would not do."
         ),
     ),
+    Inequality(
+        "activation-constant",
+        -l_plus * 2 * Max(0, start + one_gamma) <= -2 * b * (l_plus + l_minus),
+        given={**_by_induction, "like slopes": Eq(l_minus, l_plus)},
+        covers=[13],
+        supports="gamma",
+        where="Appendix D.2, inequality (a) for gamma, for one sample of each label",
+        note=(
+            "Inequality (a) for gamma bounds sigma' by 2*beta_hat, but the induction gives only 6*beta_hat, "
+            "even if beta_hat also bounds the initial weight. The next lines hide the constant."
+        ),
+        repair=Inequality(
+            "activation-with-6",
+            -l_plus * 2 * Max(0, start + one_gamma) <= -6 * b * l_plus,
+            given=_by_induction,
+            where="Appendix D.2, with 6*beta_hat",
+        ),
+    ),
     Probe(
         "slopes-and-loss",
         sum_over(Abs(loss_slope), i, during=(T1, T1 + 1)) <= sum_over(train_loss, during=(T1, T1 + 1)),
@@ -114,13 +168,7 @@ STEPS = [
                 where="Appendix D.2",
                 note="Summed over i, this gives n*L_S.",
             ),
-            Asymptotic(
-                "growth-with-the-factor-n",
-                O(b / d ** Rational(1, 4), tilde=True).contains(n * factor * budget),
-                given={**item_4, "a width that is small beside d": m <= d ** Rational(1, 4)},
-                where="Appendix D.2, the next two lines with that factor",
-                note="The lines need some upper bound on m with or without it; see the step width.",
-            ),
+            *_by_memorisation("with-the-factor-n"),
         ],
     ),
     Asymptotic(
@@ -142,16 +190,7 @@ STEPS = [
             "be below a power of d, and Assumption 3.1 puts no upper bound on m. A different short argument, "
             "which bounds the summed slopes by the growth of rho_bar, works for every m."
         ),
-        repair=[
-            slope_below_memorisation("slope-below-memorisation"),
-            Asymptotic(
-                "growth-for-any-width",
-                O(b / d ** Rational(3, 4), tilde=True).contains(n * factor * total),
-                given={**item_4, "a sample's slopes": O(tau, tilde=True).contains(total)},
-                where="Appendix D.2",
-                note="So gamma grows by a vanishing share of beta_hat, and the induction closes.",
-            ),
-        ],
+        repair=_by_memorisation("for-any-width"),
     ),
     Asymptotic(
         "induction-closes",

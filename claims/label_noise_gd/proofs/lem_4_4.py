@@ -2,40 +2,39 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, exp, log, sqrt, symbols
+from sympy import Abs, Eq, Rational, exp, log, sqrt, symbols
 
 from theorycheck import (
     Asymptotic,
     Inequality,
     O,
     Probe,
-    at,
     define,
     exact,
-    for_all,
-    indicator,
-    max_over,
-    sum_over,
 )
 
 from ..least_slope import c0, few_flips, largest_C_0, proofs_T1
 from ..lem_e_2 import room
-from ..scalars import alpha, beta_bar
+from ..scalars import alpha
 from ..settings import label_noise
-from ..stages import DELTAS, T1, surely
-from ..symbols import delta, i, j, m, n, r, rho_bar, rho_bar_max, rho_under_abs_max, start_size, tau, w0_xi, y
+from ..stages import DELTAS, T1
+from ..symbols import delta, m, n, rho_under_abs_max, start_size, tau
 from .lem_4_4_restart import REPAIRS
-from .lem_e_3_late import A_0
 
 # For the solver: x is sigma_0*sigma_p*sqrt(d), and z is the rate C_0/(2*tau).
 A, bar, start, b, x, z, step = symbols("A rho_bar start beta_bar x z step")
 X_NOTE = "x is sigma_0*sigma_p*sqrt(d), and z is C_0/(2*tau)."
+largest = symbols("largest_start")
+BY_DEFINITION = {
+    "the definition of A": Eq(A, bar + start - exact("0.4") * b / room),
+    "the largest |<w0, xi>|": Abs(start) <= largest,
+    "Lemma B.2": b > 0,
+}
 RATE = {"z > 0": z > 0, "t >= 0": step >= 0}
 
 promised = define(
     "promised", (1 + largest_C_0 / (2 * tau)) ** proofs_T1(largest_C_0) * exact("0.15") * start_size
 )
-largest_A = max_over(sum_over((rho_bar + A_0) * indicator(Eq(y, j)), j), r)
 
 
 def _noise_bound(time: Any, size: Any) -> Any:
@@ -92,29 +91,26 @@ STEPS = [
         supports="i",
         where="Proof of Lemma 4.4, the choice of T1",
     ),
-    Probe(
+    Inequality(
         "from-a-to-rho",
-        for_all(
-            rho_bar_max.at(T1) >= at(largest_A, T1) - max_over(Abs(w0_xi), j, r) + exact("0.4") * beta_bar, i
-        ),
-        on=label_noise,
-        probability=surely,
-        horizon=T1,
+        bar >= A - largest + exact("0.4") * b,
+        given={
+            **BY_DEFINITION,
+            "the neuron leads": start >= b,
+            "it has memorised": (bar >= 1) & (bar <= 3),
+            "the start is small": largest <= Rational(1, 10),
+        },
         supports="i",
-        where="Proof of Lemma 4.4, rho_bar from A, with the constant 4 in T1",
+        where="Proof of Lemma 4.4, rho_bar from A",
+        typo=True,
         note=(
             "In going from A back to rho_bar the proof adds 0.4*beta_bar, where the definition of A has "
-            "0.4*beta_bar/d^(1/4). The term is not needed, since the proof's bound on A at T1 is 3."
+            "0.4*beta_bar/d^(1/4). The term is not needed, since the initial weights are small."
         ),
         repair=Inequality(
             "from-a-to-rho-by-definition",
-            bar >= 1,
-            given={
-                "the definition": Eq(A, bar + start - exact("0.4") * b / room),
-                "line 3 at T1": A >= 3,
-                "the start is small": start <= 2,
-                "Lemma B.2": b > 0,
-            },
+            bar >= A - largest + exact("0.4") * b / room,
+            given=BY_DEFINITION,
             where="Proof of Lemma 4.4, with the d^(1/4)",
         ),
     ),

@@ -4,16 +4,18 @@ from typing import Any
 
 from sympy import Abs, Eq, Rational, exp, log, sqrt, symbols
 
-from theorycheck import Asymptotic, Identity, Inequality, O, Probe, define, for_all
+from theorycheck import Asymptotic, Identity, Inequality, O, Probe, for_all
 
 from ..assumption import assumption_3_1
-from ..least_slope import c0, largest_C_0, proofs_T1
+from ..least_slope import POSSIBLE, c0, proofs_T1
 from ..settings import label_noise
 from ..stages import T1, surely
 from ..symbols import SNR, d, delta, eta, gamma, j, m, mu, n, r, sigma_0, start_size, w0_mu
 
 # For the solver: start is the largest |<w0, mu>|, unit is sigma_0*mu, and E is the exponent of line 8.
 g, start, unit, E = symbols("gamma start unit E")
+# log_growth is log((gamma + |<w0, mu>|)/|<w0, mu>|) at T1, n_SNR2 is n*SNR^2, and x is the start's size.
+log_growth, n_snr2, x = symbols("log_growth n_SNR2 x")
 rate = 2 * eta * mu**2 / m
 exponent = n * SNR**2 * log(20 / start_size)
 LEMMA_B_2 = {"Lemma B.2": start >= unit / 2, "sigma_0*mu is positive": unit > 0}
@@ -43,16 +45,23 @@ STEPS = [
     ),
     Inequality(
         "signal-time",
-        define("ratio", proofs_T1(largest_C_0) / T1.args[1]) <= 1,
-        on=label_noise,
+        log_growth <= 8 * n_snr2 * log(1 / x),
+        given={
+            "Lemma D.1 at the T1 just derived": log_growth <= 8 * n_snr2 * log(20 / x) / c0,
+            **POSSIBLE,
+            "the SNR is low": (n_snr2 > 0) & (n_snr2 <= Rational(1, 10**6)),
+            "the start is small": (x > 0) & (x <= Rational(1, 10)),
+            "C_0 is not small": c0 >= Rational(1, 3),
+        },
         covers=[5],
         supports="iii",
-        where="Proof of Lemma 4.4, the T1 that it derives over the one that it puts into Lemma D.1",
+        where="Proof of Lemma 4.4, first inequality for gamma, in logarithms",
         note=(
-            "The upper bound on gamma substitutes the T1 of Lemma 4.2's proof, and the T1 just derived is "
-            "more than twice as long. Only this inference is refuted. With the longer T1 the exponent still "
-            "tends to 0."
+            "The upper bound on gamma substitutes the T1 of Lemma 4.2's proof, but the T1 just derived is "
+            "more than twice as long. So Lemma D.1 does not give the line. With the longer T1 the exponent "
+            "still tends to 0. Here x is sigma_0*sigma_p*sqrt(d)."
         ),
+        typo=True,
         repair=_tends_to_zero(
             "signal-doubles-at-its-own-t1",
             proofs_T1(c0),
@@ -99,9 +108,8 @@ STEPS = [
         supports="iii",
         where="Proof of Lemma 4.4, first inequality of the last line, with E for its exponent",
         note=(
-            "The last line drops two factors 1/2: the exponent before it is half of the printed one, and "
-            "Lemma B.2 gives sigma_0*mu/2. Only this inference is refuted. The bound sigma_0*mu/2 follows, "
-            "and has the same order."
+            "The proof's last line drops two factors 1/2: the exponent before it is half of the printed one, "
+            "and Lemma B.2 gives only sigma_0*mu/2. That bound follows, and has the same order."
         ),
         repair=Inequality(
             "signal-start-halved",

@@ -21,6 +21,8 @@ def double_count(sequel: str, **options: Any) -> Identity:
     return Identity(
         "double-count",
         Eq(norm2, squares + 2 * ordered_pairs),
+        given={"the two are nearly orthogonal": (x_1 >= 1) & (z_2 >= 1) & (100 * (x_2**2 + z_1**2) <= 1)},
+        typo=True,
         note="The double sum already has each pair twice, so the factor 2 before it is one too many.",
         repair=Identity("single-count", Eq(norm2, squares + ordered_pairs), note=sequel),
         **options,

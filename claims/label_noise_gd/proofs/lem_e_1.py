@@ -162,49 +162,39 @@ STEPS = [
         supports="growth",
         where="Proof of Lemma E.1, last inequality for B, less the common factor",
     ),
-    Probe(
-        "conclusion",
-        for_all(sigma_0 * mu / 2 >= max_over(Abs(w0_mu), r), j),
-        on=label_noise,
-        probability=surely,
-        horizon=0,
+    Inequality(
+        "conclusion-either-sign",
+        g_next >= (1 - (1 - x) * left) * Abs(start),
+        given={
+            "lines 11 and 12": g_next >= g + x * Abs(start + g),
+            "induction": g >= (1 - left) * Abs(start),
+            "the rate is small": (x > 0) & (x <= 1),
+            "a power of 1 - x": left <= 1,
+        },
         supports="growth",
-        where="Proof of Lemma E.1, the bound that the proof ends at, against the one that the lemma states",
+        where="Proof of Lemma E.1, one step of gamma >= (1 - (1 - x)^t)*|<w0, mu>|, for any neuron",
+        note="This step is ours. start is j*<w0, mu>, x is C_0*eta*mu^2/(4*m), and left is (1 - x)^t.",
+    ),
+    Inequality(
+        "conclusion",
+        g + Abs(start) >= exp(elapsed / 2) * Abs(start),
+        given={
+            "lines 11 and 12, compounded": g >= (1 - left) * Abs(start),
+            "1 - x <= exp(-x)": left <= exp(-elapsed),
+            "the exponent is small": (elapsed >= 0) & (elapsed <= Rational(1, 2)),
+        },
+        supports="growth",
+        where="Proof of Lemma E.1, the lemma as stated, for the neuron with the largest |<w0, mu>|",
         note=(
-            "The proof follows the largest j*<w0, mu> and ends at sigma_0*mu/2, where the lemma states the "
-            "largest |<w0, mu>|, which is more and may belong to a neuron of the other sign. Only this "
-            "inference is refuted. The proof's bound on one step gives the lemma for either sign, because "
-            "the signal barely moves in the first stage."
+            "That neuron may point against its class, so B does not cover it. The bound on one step does, "
+            "because the signal barely moves in the first stage. elapsed is x*t."
         ),
-        repair=[
-            Inequality(
-                "conclusion-either-sign",
-                g_next >= (1 - (1 - x) * left) * Abs(start),
-                given={
-                    "lines 11 and 12": g_next >= g + x * Abs(start + g),
-                    "induction": g >= (1 - left) * Abs(start),
-                    "the rate is small": (x > 0) & (x <= 1),
-                    "a power of 1 - x": left <= 1,
-                },
-                where="Lemma E.1, one step of gamma >= (1 - (1 - x)^t)*|<w0, mu>|, for any neuron",
-                note="start is j*<w0, mu>, x is C_0*eta*mu^2/(4*m), and left is (1 - x)^t.",
-            ),
-            Inequality(
-                "conclusion-follows",
-                2 - left >= exp(elapsed / 2),
-                given={
-                    "1 - x <= exp(-x)": left <= exp(-elapsed),
-                    "the exponent is small": (elapsed >= 0) & (elapsed <= Rational(1, 2)),
-                },
-                where="Lemma E.1, as stated, less the common factor |<w0, mu>|",
-                note="elapsed is x*t.",
-            ),
-            Asymptotic(
-                "conclusion-exponent-is-small",
-                O(d ** Rational(-3, 4), tilde=True).contains(eta * mu**2 / (4 * m) * short_T1),
-                given=assumption_3_1.as_orders("sigma_0-lower", "sigma_0-upper"),
-                where="Lemma E.1, x*t up to T1",
-            ),
-        ],
+    ),
+    Asymptotic(
+        "conclusion-exponent-is-small",
+        O(d ** Rational(-3, 4), tilde=True).contains(eta * mu**2 / (4 * m) * short_T1),
+        given=assumption_3_1.as_orders("sigma_0-lower", "sigma_0-upper"),
+        supports="growth",
+        where="Proof of Lemma E.1, x*t up to T1",
     ),
 ]

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from sympy import log, sqrt, symbols
+from sympy import Max, log, sqrt, symbols
 
-from theorycheck import Asymptotic, BinomialLowerTail, Inequality, O, TailBound
+from theorycheck import Asymptotic, BinomialLowerTail, Inequality, Omega, Readings, TailBound, Theta
 
+from ..assumption import assumption_3_1
 from ..least_slope import POSSIBLE, c0, few_flips
 from ..stages import T_star
-from ..symbols import delta, n, p
+from ..symbols import d, delta, eta, n, p
 
 kept, flipped, L, horizon = symbols("kept flipped L T_star")
 
@@ -21,6 +22,13 @@ LEMMA_B_3 = {
 }
 CONDITIONS = {**POSSIBLE, "p is small": p < c0 / 6, "n is large": n >= 72 * L / c0**2}
 least_ratio = ((1 - p) * n - sqrt(2 * n * L)) / (p * n + sqrt(2 * n * L))
+
+enough = 72 * log(8 * horizon / delta) / c0**2
+_ranges = {
+    "C_0 is a constant": Theta(1).contains(c0),
+    "T_star is a time": horizon >= Max(1, 1 / eta),
+    "delta is a probability": delta < 1,
+}
 
 
 def _fewer_kept_than(count: Any) -> Any:
@@ -65,19 +73,26 @@ STEPS = [
             ),
         ],
     ),
-    Asymptotic(
+    Readings(
         "enough-samples",
-        O(1, tilde=True).contains(72 * log(8 * horizon / delta) / c0**2),
-        given={
-            "C_0 is a constant": O(c0).contains(1),
-            "T_star is a time": horizon >= 1,
-            "delta is a probability": delta < 1,
-        },
+        [
+            Asymptotic(
+                "any-logarithm",
+                Omega(enough, tilde=True).contains(n),
+                given={**assumption_3_1.as_orders("samples"), **_ranges},
+            ),
+            Asymptotic(
+                "logarithms-of-d",
+                Omega(enough).contains(n),
+                given={"the second remark": n >= log(d), **_ranges},
+            ),
+        ],
         supports="growth",
         where="Proof of Lemma E.1, the condition on n",
         note=(
-            "It asks for a logarithm, which item 2 may hide: one of T*, and so of 1/eta and 1/mu as well as "
-            "of d. The constant of item 5 supplies p < C_0/6. Lemma B.3's own condition on n is not needed."
+            "The proof needs n to exceed a multiple of log(T_star), and T_star grows with 1/eta. Item 2 of "
+            "Assumption 3.1 gives that if its tilde, which the paper does not define, may hide such a "
+            "logarithm. The second remark on the assumption speaks only of logarithms of d."
         ),
     ),
     Inequality(

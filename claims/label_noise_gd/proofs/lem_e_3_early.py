@@ -3,17 +3,17 @@
 from itertools import pairwise
 from typing import Any
 
-from sympy import Eq, Max, Rational, log, sqrt, symbols
+from sympy import Max, Rational, log, sqrt, symbols
 
-from theorycheck import Inequality, Probe, define, exact, for_all, t
+from theorycheck import Asymptotic, Inequality, O, Probe, define, exact, for_all, t
 
-from ..concentration import hoeffding
+from ..assumption import assumption_3_1
 from ..least_slope import C_0, c0
 from ..lem_e_2 import room
 from ..scalars import beta_bar
 from ..settings import label_noise
 from ..stages import DELTAS
-from ..symbols import d, delta, n, p, tau
+from ..symbols import d, delta, m, n, p, tau
 
 zeta = define("zeta", exact("0.8") * beta_bar / room)
 
@@ -32,6 +32,8 @@ a, z, now, later, first, kept, flips, step = symbols("a zeta A A_next A_0 K N st
 SMALL_STEP = {"a is positive": a > 0, "a is small": a <= Rational(1, 100)}
 A_NOTE = "a is eta*sigma_p^2*d/(n*m), which the assumption keeps under 1/(n*m)."
 FLOOR = {"zeta is positive": z > 0, "the start of the induction": first > z}
+# A_0 is over d^(1/4)*zeta, which is 100*zeta from d = 1e8.
+REAL_START = {"A_0 is small, and zeta far smaller": (first <= Rational(1, 10)) & (first >= 100 * z)}
 
 # G is the product of the kept steps' factors, and Q that of the flipped steps'.
 G, Q, T = symbols("G Q T1")
@@ -57,15 +59,19 @@ def _unrolled(growth: Any, fall: Any) -> Any:
 
 
 STEPS = [
-    Inequality(
+    Asymptotic(
         "every-step",
-        T * n * 2 * hoeffding(step, sqrt(step / 2 * log(4 * n / delta))) <= 1 / d,
-        given={"our choice of delta": Eq(delta, 1 / (d * T)), "t >= 1": step >= 1, "T1 >= 1": T >= 1},
+        O(1 / sqrt(n * m), tilde=True).contains(3 * log(4 * n * d * T) / (p * tau)),
+        given={**assumption_3_1.as_orders("eta"), "item 5": p >= 1 / sqrt(n * m), "T1 >= 1": T >= 1},
         supports="growth",
-        where="Proof of Lemma E.3, the counts of Lemma B.4 at every step up to T1",
+        where=(
+            "Proof of Lemma E.3, the early flips times the size of a step, with Lemma B.4 at every step up "
+            "to T1"
+        ),
         note=(
-            "Lemma B.4 is for one t, and the induction needs every t. The proof leaves delta free and claims "
-            "only a high probability, so delta = 1/(d*T1) serves, at the cost of a logarithm."
+            "Lemma B.4 is for one t, and the induction needs every t. The proof leaves delta free, so it may "
+            "take 1/(d*T1). That allows up to 3*log(4*n*d*T1)/p early flips, and the contradiction needs "
+            "them to cost A little."
         ),
     ),
     Inequality(
@@ -74,6 +80,7 @@ STEPS = [
         given={
             **SMALL_STEP,
             **FLOOR,
+            **REAL_START,
             **{
                 f"line 5, for {after}": after >= (1 - 3 * a) * before - 3 * a * z
                 for before, after in pairwise(_flipped_only)

@@ -12,7 +12,23 @@ from ..scalars import beta_bar
 from ..settings import label_noise
 from ..stages import surely
 from ..symbols import d, flip, i, j, r, rho_bar, rho_next, tau, w0_xi, y
-from .lem_e_3_early import A_NOTE, FLOOR, SMALL_STEP, G, Q, T, a, first, flips, later, now, step, z, zeta
+from .lem_e_3_early import (
+    A_NOTE,
+    FLOOR,
+    REAL_START,
+    SMALL_STEP,
+    G,
+    Q,
+    T,
+    a,
+    first,
+    flips,
+    later,
+    now,
+    step,
+    z,
+    zeta,
+)
 
 A_0 = define("A_0", w0_xi - exact("0.4") * beta_bar / room)
 A = define("A", rho_bar + A_0)
@@ -85,6 +101,7 @@ STEPS = [
         now >= G * Q * first,
         given={
             **FLOOR,
+            **REAL_START,
             "kept steps outweigh the flips": G * Q**2 > 1,
             "flipped steps lose": (Q > 0) & (Q < 1),
             "lines 4 and 5, each with equality": Eq(now, G * (Q * (first + z) - z)),
@@ -137,6 +154,7 @@ STEPS = [
         given={
             **SMALL_STEP,
             **FLOOR,
+            **REAL_START,
             "kept steps gain": G > 1,
             "there are flips": flips >= 1,
             "line 12": now >= G * (1 - 3 * a) ** flips * first,

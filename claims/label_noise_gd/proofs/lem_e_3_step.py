@@ -6,13 +6,13 @@ from theorycheck import Identity, Inequality, exact
 
 from ..least_slope import c0
 from ..lem_e_2 import room, spread
-from ..scalars import cross_bound
-from ..settings import label_noise
 from ..symbols import d, delta, eta, m, n, sigma_p
 
 # One neuron and one sample of its class: start is <w0, xi>, now is <w, xi>, and slope is l'.
 bar, bar_next, start, now = symbols("rho_bar rho_bar_next start now")
 slope, norm2, sign, b, a, cross = symbols("slope xi_norm2 flip beta_bar alpha cross_term")
+
+unit = symbols("unit")
 
 gain = eta * sigma_p**2 * d / (n * m)
 slack = exact("0.4") * b / room
@@ -28,15 +28,20 @@ LEMMA_E_2 = {"Lemma E.2": b / room >= 40 * spread * a, "alpha >= 1": a >= 1, "de
 STEPS = [
     Inequality(
         "cross-term",
-        cross_bound <= 16 * spread,
-        on=label_noise.but({delta: "0.01"}),
+        Abs(cross) <= 16 * unit,
+        given={
+            "Lemma C.1": Abs(cross) <= 8 * unit * a,
+            "alpha is 4*log(T*)": (a >= 40) & (a <= 400),
+            "d is large": (unit > 0) & (unit <= Rational(1, 10**6)),
+        },
         covers=[1],
         supports="growth",
         where="Proof of Lemma E.3, first inequality of Eq (10), from the bound of Lemma C.1",
         note=(
-            "Lemma C.1's bound has a factor alpha = 4*log(T*), which Eq (10) leaves out. Only this inference "
-            "is refuted. With alpha restored, Lemma E.2 gives the same right end."
+            "Eq (10) leaves out the factor alpha = 4*log(T_star) of Lemma C.1's bound. With alpha restored, "
+            "Lemma E.2 gives the same right end. Here unit is n*sqrt(log(4*n^2/delta)/d)."
         ),
+        typo=True,
         repair=Inequality(
             "cross-term-with-alpha",
             (cross <= 16 * spread * a) & (16 * spread * a <= slack),

@@ -31,23 +31,32 @@ l_kept, l_flipped, l_other, flip_other = symbols("l_kept l_flipped l_other flip_
 _samples = [(l_kept, 1, 1), (l_flipped, 1, -1), (l_other, -1, flip_other)]
 eq_4 = -eta / (n * m) * sum(slope * 2 * Max(0, y * w_mu) * mu**2 * flip for slope, y, flip in _samples)
 
-f_kept, f_flipped, kept, flipped, radius = symbols("f_kept f_flipped kept flipped radius")
+f_kept, f_flipped, kept, flipped = symbols("f_kept f_flipped kept flipped")
 drive = define("drive", 2 / n * (kept * kept_slope - flipped * flipped_slope))
 counted = 2 * ((2 - 3 * p) / 4 * kept_slope - 3 * p / 4 * flipped_slope)
 DRIVE = "The common factor eta*mu^2*<w, mu>/m is left out."
+
+
+kept_other, flipped_other, slope, w0_r, gamma_r, side = symbols(
+    "kept_other flipped_other slope w0_mu gamma side"
+)
+
+
+def _pull(kept_labels: Any, flipped_labels: Any) -> Any:
+    return kept_labels * slope - flipped_labels * (1 - slope)
 
 
 def _growth_condition(bound: Any) -> Any:
     return Rational(3, 2) * p <= 1 / (2 * (1 + exp(bound)))
 
 
-# Two neurons of the class j = 1, each of which moves at least as fast as line 17 says.
+# Two neurons of the class j = 1, in a step whose rate is at least kappa. Nothing says how large kappa is.
 gamma_1, gamma_2, next_1, next_2, w0_1, w0_2, steps_made = symbols(
     "gamma_1 gamma_2 next_1 next_2 w0_1 w0_2 s"
 )
-line_17 = {
-    "line 17, first neuron": next_1 >= gamma_1 + kappa * Abs(w0_1 + gamma_1),
-    "line 17, second neuron": next_2 >= gamma_2 + kappa * Abs(w0_2 + gamma_2),
+one_step = {
+    "Eq (4), first neuron": next_1 >= gamma_1 + kappa * Abs(w0_1 + gamma_1),
+    "Eq (4), second neuron": next_2 >= gamma_2 + kappa * Abs(w0_2 + gamma_2),
     "the rate is small": (kappa > 0) & (kappa <= Rational(1, 100)),
 }
 KAPPA = "kappa stands for eta*mu^2/(2*m*(1 + exp(c2)))."
@@ -82,7 +91,40 @@ STEPS = (
         covers=[14],
         supports="iv",
         where="Appendix E.2, the loss's slopes at c2",
-        note="Two samples. The counts have lost their intersection with S_1, which the next line restores.",
+        note="Two samples.",
+    ),
+    Inequality(
+        "gamma-one-class",
+        _pull(kept, flipped) >= _pull(kept + kept_other, flipped + flipped_other),
+        given={
+            "the classes are about even": (kept >= 50)
+            & (kept_other >= 50)
+            & (kept <= 2 * kept_other)
+            & (kept_other <= 2 * kept),
+            "a few labels are flipped": (flipped >= 1)
+            & (flipped_other >= 1)
+            & (10 * (flipped + flipped_other) <= kept),
+            "every margin is near c2": (slope >= Rational(1, 100)) & (slope <= Rational(1, 10)),
+        },
+        covers=[14],
+        supports="iv",
+        where="Appendix E.2, from slopes to counts",
+        typo=True,
+        note=(
+            "The second line for the growth of gamma counts the labels of both classes, where the sums "
+            "before it run over one. The next line has the counts of one class again. Here slope is 1/(1 + "
+            "exp(c2))."
+        ),
+        repair=Inequality(
+            "gamma-one-class-kept",
+            -(l_kept - l_flipped) >= _pull(kept, flipped),
+            given={
+                "the kept slopes": -l_kept >= kept * slope,
+                "the flipped slopes": -l_flipped <= flipped * (1 - slope),
+            },
+            where="Appendix E.2, with the counts of S_1",
+            note="Each l is a sum of slopes over the class.",
+        ),
     ),
     Inequality(
         "gamma-counts",
@@ -101,28 +143,13 @@ STEPS = (
         Omega(1, tilde=True).contains(n * p**2),
         given=assumption_3_1.as_orders(),
         covers=[15],
-        supports="iv",
-        where="Appendix E.2, the condition under which Lemma B.3 gives those counts",
+        where="Appendix E.2, the use of Lemma B.3",
         note=(
-            "The counts are those that Lemma B.3 gives if n*p^2 is at least a logarithm, but the assumption "
-            "bounds only m*n*p^2 from below, and m may be a power of d. The counts of the lemma's second "
-            "item need no such condition, and are enough for line 17."
+            "The proof of Lemma E.4 counts each step's flipped labels by Lemma B.3, whose condition on n*p^2 "
+            "does not follow from Assumption 3.1. Item 5 bounds only m*n*p^2 from below. A wide network "
+            "allows n*p below 1, where a single flip breaks the count."
         ),
-        repair=Inequality(
-            "gamma-counts-by-deviation",
-            drive >= kept_slope / 2,
-            given={
-                "Lemma B.3, kept": kept >= (1 - p) * n / 2 - radius,
-                "Lemma B.3, flipped": flipped <= p * n / 2 + radius,
-                "n is a large enough logarithm": radius <= n * kept_slope / 12,
-                "the proof's condition on p": _growth_condition(c2),
-            },
-            where="Appendix E.2, line 17 from the second item of Lemma B.3",
-            note=(
-                "radius is the lemma's sqrt(n/2*log(8*T_star/delta)). Like line 17 itself, this rests on the "
-                "condition that growth-condition examines."
-            ),
-        ),
+        fix="Add the condition n >= 8*log(8*T_star/delta)/p^2 to Assumption 3.1.",
     ),
     Identity(
         "gamma-collected",
@@ -130,7 +157,28 @@ STEPS = (
         covers=[16],
         supports="iv",
         where="Appendix E.2, collecting the two slopes",
-        note=f"{DRIVE} Lines 16 and 17 expand it with w at T, for which we read w at 0.",
+        note=DRIVE,
+    ),
+    Identity(
+        "gamma-expanded",
+        Eq(w_mu, w_mu + gamma_r, evaluate=False),
+        given={
+            "the signal has grown a little": (gamma_r > 0) & (gamma_r < w_mu) & (w_mu <= Rational(1, 100))
+        },
+        covers=[16],
+        supports="iv",
+        where="Appendix E.2, <w, mu> in terms of gamma, for j = 1",
+        typo=True,
+        note=(
+            "The last two lines for the growth of gamma add gamma to <w, mu> at time T, which already "
+            "contains it. The initial weight is meant."
+        ),
+        repair=Identity(
+            "gamma-expanded-from-the-start",
+            Eq(w_mu, w0_r + side * gamma_r),
+            given={"Lemma C.1": Eq(side * (w_mu - w0_r), gamma_r), "j is 1 or -1": Eq(side**2, 1)},
+            where="Appendix E.2, with w at time 0",
+        ),
     ),
     Inequality(
         "gamma-half",
@@ -166,28 +214,35 @@ STEPS = (
     Inequality(
         "b-recursion",
         _largest_grows(Abs(w0_1), Abs(w0_2)),
-        given=line_17
+        given=one_step
         | {
             "Lemma B.2": w0_1 >= Abs(w0_2) / 2,
             "gamma is still small": (gamma_1 > 0) & (gamma_1 < w0_1) & (gamma_2 > 0) & (gamma_2 < Abs(w0_2)),
             "both have moved at one rate": Eq((w0_1 + gamma_1) * Abs(w0_2 + gamma_2), w0_1 * Abs(w0_2)),
             "the second points against its class": w0_2 < 0,
+            "the first moves at the rate kappa": Eq(next_1, gamma_1 + kappa * (w0_1 + gamma_1)),
+            "so does the second": Eq(next_2, gamma_2 - kappa * (w0_2 + gamma_2)),
+            "the start is small": w0_1 <= Rational(1, 100),
         },
         covers=[18],
         supports="iv",
-        finding="lem-e.1/conclusion",
         where="Appendix E.2, from the growth of gamma to that of B",
         note=(
-            "B takes the absolute value of the initial weight, so its largest neuron may point against its "
-            "class. That neuron's step is in proportion to |<w0, mu>| - gamma, which is less than B. With "
-            "the signed B of Appendix E.1 the line follows, and that B is enough for the end of the proof."
+            "The recursion for B does not follow, because B takes the absolute value of the initial weight "
+            "and its largest neuron may point against its class. That neuron's step is in proportion to "
+            "|<w0, mu>| - gamma, which is less than B. The signed B of Appendix E.1 grows at whatever rate a "
+            "step has."
         ),
+        fix="Define B with j*<w0, mu> in place of |<w0, mu>|, as Appendix E.1 does.",
         repair=Inequality(
             "b-recursion-signed",
             _largest_grows(w0_1, w0_2),
-            given=line_17,
+            given=one_step,
             where="Appendix E.2, with the B of Appendix E.1",
-            note=f"Two neurons of the class j = 1. {KAPPA}",
+            note=(
+                "Two neurons of the class j = 1, for any small rate kappa. This does not say what the rate "
+                "is."
+            ),
         ),
     ),
     Inequality(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, Matrix, Max, sqrt, symbols
+from sympy import Abs, Eq, Matrix, Max, Rational, sqrt, symbols
 
 from theorycheck import Asymptotic, Check, Identity, Inequality, O, define, exact, for_all
 
@@ -148,13 +148,33 @@ STEPS = (
         note=ONE_NEURON,
     ),
     at_any_time("later-output", covers=[46, 49], supports="iii"),
-    throughout(
-        "iota-stays-up",
-        for_all(observed.iota >= exact("0.1"), i),
-        covers=[46, 49],
+    Inequality(
+        "later-half",
+        iota - 2 * e * rho_mean + e**2 - exact("0.01") >= iota / 2,
+        given={
+            "part (i)": Abs(iota - iota_star) <= C_iota,
+            "C_iota is large": (C_iota >= iota_star) & (iota_star >= 1),
+            "Lemma 4.4 (i), for m >= 100": iota >= Rational(1, 10**4),
+            "a mean and its error": (rho_mean > 0) & (e > 0),
+            **small_e,
+        },
+        covers=[46],
         supports="iii",
-        where="Appendix E.2, the size of iota that absorbs the 0.01 in the bounds on f",
-        note="Part (i) gives this only if C_iota is below iota*, which the lemma does not say.",
+        where="Appendix E.2, the lower bound on f at T + 1",
+        note=(
+            "The proof of Lemma E.4 absorbs a term -0.01 into iota/2, but never bounds iota from below. Part "
+            "(i) does not, since its C_iota is large and may exceed iota_star. Lemma 4.4 bounds only the "
+            "largest of m neurons, and only at T1."
+        ),
+        fix=(
+            "Add a constant lower bound on iota to the induction, for instance by proving part (i) with "
+            "C_iota at most iota_star/2."
+        ),
+        repair=throughout(
+            "iota-stays-up",
+            for_all(observed.iota >= exact("0.1"), i),
+            where="Appendix E.2, the size of iota that absorbs the 0.01 in the bounds on f",
+        ),
     ),
     Inequality(
         "later-from-above",

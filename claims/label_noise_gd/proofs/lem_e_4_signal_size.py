@@ -44,14 +44,13 @@ STEPS = (
         ),
         repair=Inequality(
             "signal-from-above-outside",
-            next_r + Abs(w0_r) <= exp(kappa) * (gamma_r + Abs(w0_r)),
+            Abs(next_r) + Abs(w0_r) <= exp(kappa) * (Abs(gamma_r) + Abs(w0_r)),
             given={
-                "Eq (4), with slopes of at most 1": next_r <= gamma_r + kappa * Abs(w0_r + gamma_r),
-                "gamma is not negative": gamma_r >= 0,
+                "Eq (4), with slopes of at most 1": Abs(next_r - gamma_r) <= kappa * Abs(w0_r + gamma_r),
                 "the rate": kappa >= 0,
             },
-            where="Appendix E.2, with gamma outside the absolute value",
-            note="One step of one neuron. kappa stands for 2*eta*mu^2/m.",
+            where="Appendix E.2, with |gamma| + |<w0, mu>| on both sides",
+            note="One step of one neuron, with gamma of either sign. kappa stands for 2*eta*mu^2/m.",
         ),
     ),
     Inequality(

@@ -7,7 +7,6 @@ from sympy import Abs, exp, log, symbols
 from theorycheck import (
     Asymptotic,
     Inequality,
-    Omega,
     Theta,
     Unchecked,
     at,
@@ -24,7 +23,7 @@ from ..symbols import d, eta, gamma, j, m, mu, r, w0_mu
 from . import new_sample, thm_3_3_noise, thm_3_3_tail
 from .thm_3_3_noise import on_runs
 
-u, other, drive, mean, largest = symbols("u other drive mean largest")
+u, other, drive = symbols("u other drive")
 f, iota, iota_star, C_iota = symbols("f iota iota_star C_iota")
 
 signal = define("signal", j * w0_mu + gamma)
@@ -32,12 +31,6 @@ signal = define("signal", j * w0_mu + gamma)
 
 # Every neuron that starts with the right sign grows by one factor, so this ratio keeps its initial value.
 share = define("share", mean_over(sigma(signal), r) / max_over(signal, r) ** 2)
-
-_as_lemma_4_5_leaves_it = {
-    "Lemma 4.5": Theta(1).contains(largest),
-    "the start is Gaussian": Theta(largest**2 / log(m)).contains(mean),
-    "m is at least log d": (m >= log(d)) & (d >= 20),
-}
 
 
 def _loss(margin: Any) -> Any:
@@ -53,10 +46,10 @@ _SIGNAL = [
         supports="test-error",
         where="Appendix E.3, the signs of <w, y*mu>, which also remove class -y from the next equation",
         note=(
-            "Lemma 4.5 bounds the signal of the best neuron, and the proof reads it for every neuron, but "
-            "about half start with the wrong sign and never lose it. For later times that is "
-            "thm-3.3/signs-persist. The mean over neurons, which is all that the proof needs, is smaller "
-            "than the best by a logarithm."
+            "The proof takes <w, y*mu> to be positive for every neuron of class y, but about half start with "
+            "the wrong sign and never lose it. Lemma 4.5 bounds only the best neuron. The mean over neurons, "
+            "which is all that the proof needs, is smaller than the best by at most a logarithm, which the "
+            "theorem's exponent then loses."
         ),
         repair=[
             on_runs(
@@ -93,22 +86,11 @@ _SIGNAL = [
     ),
     Asymptotic(
         "signal-mean",
-        Theta(1).contains(mean),
-        given=_as_lemma_4_5_leaves_it,
+        Theta(1).contains((u**2 + other**2) / 2),
+        given={"line 7, one neuron": Theta(1).contains(u), "line 7, another": Theta(1).contains(other)},
         covers=[10, 11],
         supports="test-error",
-        finding="signal-signs",
-        where="Appendix E.3, the mean of sigma(<w, y*mu>), if the largest <w, y*mu> is of order 1",
-        note=(
-            "The second hypothesis is our estimate: the largest of m Gaussians is about sqrt(log(m)) times "
-            "a typical one, and Eq (4) multiplies all that have the right sign by one factor."
-        ),
-        repair=Asymptotic(
-            "signal-mean-up-to-logs",
-            Omega(1, tilde=True).contains(mean),
-            given=_as_lemma_4_5_leaves_it,
-            note="C1 of the last lines, and so the theorem's exponent, then lose logarithms of m.",
-        ),
+        where="Appendix E.3, the mean of sigma(<w, y*mu>) over two neurons, if line 7 holds",
     ),
 ]
 

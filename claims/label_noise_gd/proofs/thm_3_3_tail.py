@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
-from sympy import Eq, exp, sqrt, symbols
+from sympy import Eq, Rational, exp, sqrt, symbols
 
 from theorycheck import Inequality, define
 
 from ..symbols import d, n, sigma_p
 
 g, mean_g, own_noise, signal, wrong_signal = symbols("g mean_g own_noise signal wrong_signal")
-c, tau, lipschitz, bound, norm2, C, C1, A, B = symbols("c tau lipschitz bound norm2 C C1 A B")
+c, tau, lipschitz, bound, norm2, C, C1 = symbols("c tau lipschitz bound norm2 C C1")
 
 norm_bound = 4 * n * C / (sigma_p**2 * d)
 exponent = define("exponent", C1**2 * d / (12**2 * n**2 * C**2))
@@ -54,13 +54,13 @@ _STEPS = [
     ),
     Inequality(
         "square",
-        exp(-((A - B) ** 2)) <= exp(B**2) * exp(-(A**2)),
-        given={"the signal exceeds the mean of g": A > B, "B is positive": B > 0},
+        exponent - _deviations(C1, norm_bound) ** 2 <= 1 / (36 * d),
+        given={"C and C1 are of order 1": (C >= 1) & (C <= 10) & (C1 >= Rational(1, 10)) & (C1 <= 1)},
         covers=[29],
-        where="Appendix E.3, the square expanded; A is C1*sqrt(d)/(12*n*C) and B is 1/(6*sqrt(d))",
+        where="Appendix E.3, the square expanded, in logarithms",
         note=(
-            "Expanding the square leaves its cross term, so the factor exp(1/(36*d)) should be "
-            "exp(C1/(36*n*C)). That is still below 2 for large n."
+            "The factor exp(1/(36*d)) should be exp(C1/(36*n*C)), since expanding the square leaves a cross "
+            "term. That is still below 2 for large n."
         ),
         repair=[
             Inequality(
