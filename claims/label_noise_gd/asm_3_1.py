@@ -3,13 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
-from sympy import Max, Rational, Symbol, ceiling, log, sqrt
+from sympy import Max, Rational, Symbol, ceiling, log
 
 from theorycheck import (
     Asymptotic,
     BinomialLowerTail,
     Claim,
     Inequality,
+    Misprint,
     O,
     Omega,
     Probe,
@@ -24,10 +25,12 @@ from theorycheck import (
 
 from .assumption import assumption_3_1
 from .concentration import norm_is_off, signal_is_missed, strays
+from .lem_e_2 import least_sigma_0
 from .settings import label_noise, to_the_end
 from .stages import plain_T, short_T1, surely, within_reach
 from .symbols import (
     d,
+    delta,
     eta,
     gamma_max,
     i,
@@ -43,7 +46,7 @@ from .symbols import (
 )
 
 largest_coefficient = Max(gamma_max, max_over(rho_bar_max, i), rho_under_abs_max)
-epsilon = Symbol("epsilon")
+epsilon, alpha = Symbol("epsilon"), Symbol("alpha")
 
 
 def _far_from_its_mean(trials: Any) -> Any:
@@ -105,8 +108,12 @@ claim = Claim(
         ),
         Asymptotic(
             "anti-concentration",
-            Omega(n / sqrt(d) / (sigma_p * sqrt(d)) * d ** Rational(1, 4), tilde=True).contains(sigma_0),
-            given=assumption_3_1.as_orders("sigma_0-lower"),
+            Omega(least_sigma_0(alpha), tilde=True).contains(sigma_0),
+            given={
+                **assumption_3_1.as_orders("sigma_0-lower"),
+                "alpha is a logarithm": O(1, tilde=True).contains(alpha),
+                "delta is a probability": delta < 1,
+            },
             where="Fourth remark, against the condition of Lemma E.2",
         ),
         Readings(
@@ -130,6 +137,13 @@ claim = Claim(
             expectation(epsilon, epsilon, [(1, 1 - p), (-1, p)]) > 0,
             given=assumption_3_1.as_orders("p-upper"),
             where="Fifth remark, the upper bound on p",
+        ),
+    ],
+    misprints=[
+        Misprint(
+            "Assumption 3.1",
+            "The tildes are never defined. The remarks speak of logarithms of d, but Proposition 4.1 and "
+            "Lemma E.1 need them to hide log(1/eta) too.",
         ),
     ],
 )

@@ -7,7 +7,7 @@ from typing import Any
 
 from sympy import Abs, Min, log
 
-from theorycheck import Claim, Level, Observable, at, mean_over, min_over
+from theorycheck import Claim, Level, Misprint, Observable, at, mean_over, min_over
 
 from .experiments.figures import (
     LARGE_START,
@@ -86,9 +86,8 @@ claim = Claim(
                 "labels. The band of 0.4 to 0.6 is ours, and one twice as wide would hold the entropy of a "
                 "flip, 0.325. The figure itself was not available to us, so this judges the sentence alone. "
                 "At p = 0.2 that entropy is 0.500, so the sentence would fit a run with that p, where the "
-                "text gives 0.1. A start far larger than ours also lifts the flipped loss to 0.5, but then "
-                "accuracy no longer improves as the text says it does (at sigma_0 = 0.7, over 3 seeds, the "
-                "loss is 0.51 and accuracy gains 0.004)."
+                "text gives 0.1. A start far larger than ours could also lift the flipped loss, at the cost "
+                "of the accuracy that the text reports."
             ),
             repair=_level(
                 "loss-level-entropy",
@@ -121,6 +120,11 @@ claim = Claim(
             above=f"-{ONE_POINT}",
         ),
         more_accurate(experiment, where="Figure 2, Section 5", needs="standard"),
+    ],
+    misprints=[
+        Misprint(
+            "Section 5", "The setup does not give sigma_0, on which the benefit of label noise depends."
+        ),
     ],
 )
 

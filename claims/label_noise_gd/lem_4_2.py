@@ -1,6 +1,6 @@
 """Lemma 4.2: in the first stage of plain GD the noise is memorised and the signal hardly moves."""
 
-from theorycheck import Claim, O, Probe, Scaling, first, for_all, max_over
+from theorycheck import Claim, Misprint, O, Probe, Scaling, first, for_all, max_over
 
 from .assumption import assumption_3_1
 from .ladders import STAGE_TIME, far_in_sigma_0, in_mu
@@ -56,6 +56,15 @@ claim = Claim(
             seeds_factor=0.25,
             needs="standard",
             where="Lemma 4.2 (iii)",
+        ),
+    ],
+    misprints=[
+        Misprint("Lemmas 4.2 (ii) and 4.4 (ii)", "The index i is missing from rho_under."),
+        Misprint(
+            "Proof of Lemma 4.2, the condition on the SNR",
+            "Its logarithm should be of 1/(sigma_0*sigma_p*sqrt(d)). Even corrected it gives a factor exp(8) "
+            "and"
+            "not 2, for which item 4 of Assumption 3.1 should be cited.",
         ),
     ],
 )

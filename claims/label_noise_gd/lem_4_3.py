@@ -7,6 +7,7 @@ from sympy import Eq, Rational, log, symbols
 from theorycheck import (
     Claim,
     Inequality,
+    Misprint,
     O,
     Probe,
     Readings,
@@ -183,6 +184,29 @@ claim = Claim(
                 ),
                 mean_from_the_loss,
             ],
+        ),
+    ],
+    misprints=[
+        Misprint("Lemma 4.3, T2", "The logarithm has d, where Theorem 3.2 and Appendix D.2 have sqrt(d)."),
+        Misprint(
+            "Appendix D.2, Eq (9), first line",
+            "Summing inequality (d) gives 2*eta*eps for each step, and eta*eps is printed. The line needs "
+            "inequality (c) and a smaller learning rate.",
+        ),
+        Misprint(
+            "Appendix D.2, Eq (9), second line",
+            "This needs a lower bound on the distance to the reference weights, and the cited Lemma D.5 "
+            "gives an upper bound.",
+        ),
+        Misprint(
+            "Appendix D.2, the definition of beta_hat",
+            "It must be the upper bound of Lemma 4.2, which also covers the initial weights, and not the "
+            "largest gamma itself.",
+        ),
+        Misprint(
+            "Appendix D.2, inequality (d) for gamma",
+            "The cited condition on the SNR does not put n*SNR^2 below beta_hat. Item 4 of Assumption 3.1 "
+            "does.",
         ),
     ],
 )

@@ -8,6 +8,7 @@ from sympy import Abs, Eq, log, symbols
 from theorycheck import (
     Claim,
     Inequality,
+    Misprint,
     O,
     Omega,
     Probe,
@@ -92,10 +93,11 @@ claim = Claim(
             ],
             where="Lemma 4.4, the logarithm in T1",
             note=(
-                "The lemma prints d in the logarithm of T1, where its proof and Theorem 3.3 have sqrt(d), "
+                "Lemma 4.4 prints d in the logarithm of T1, where its proof and Theorem 3.3 have sqrt(d), "
                 "and this makes T1 negative. If the brackets mean (1/sigma_0)*sigma_p*d, T1 is still "
                 "negative for a small sigma_p, which the assumption allows."
             ),
+            typo=True,
             repair=Scaling(
                 "time-with-sqrt-d",
                 first(for_all(rho_bar_max >= exact("0.1"), i)),
@@ -134,7 +136,7 @@ claim = Claim(
             ],
             where='Lemma 4.4 (iii), with the T1 of Lemma E.1, and ">= O~" read as in Assumption 3.1',
             note=(
-                "Part (iii) bounds gamma from below by the order sigma_0*mu, but gamma starts at 0 and "
+                "Lemma 4.4 (iii) bounds gamma from below by the order sigma_0*mu, but gamma starts at 0 and "
                 "reaches only about n*SNR^2 times that. The proof shows that order as an upper bound, and as "
                 "a lower bound on gamma + |<w0, mu>|. These two are all that the proof of Lemma E.4 needs."
             ),
@@ -160,6 +162,17 @@ claim = Claim(
                     ),
                 ),
             ],
+        ),
+    ],
+    misprints=[
+        Misprint(
+            "Proof of Lemma 4.4, the condition on the SNR",
+            "It gives a factor of up to exp(8) and not 2, for which item 4 of Assumption 3.1 should be "
+            "cited.",
+        ),
+        Misprint(
+            "Proof of Lemma 4.4",
+            "Lemmas D.1 and D.2 are cited for label noise, and are proved only for standard GD.",
         ),
     ],
 )

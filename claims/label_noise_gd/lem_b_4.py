@@ -8,6 +8,7 @@ from sympy import Abs, And, Eq, Rational, ceiling, log, sqrt, symbols
 from theorycheck import (
     Claim,
     Inequality,
+    Misprint,
     Probe,
     Readings,
     TailBound,
@@ -148,6 +149,11 @@ claim = Claim(
             supports="ii",
             where="Proof of Lemma B.4, from item 1 to the intervals",
             note="The proof also supposes p <= 1/2, which this step does not need.",
+        ),
+    ],
+    misprints=[
+        Misprint(
+            "Lemma B.4", "Training starts at step 0, so there are t + 1 steps s <= t, and the lemma counts t."
         ),
     ],
 )

@@ -74,7 +74,14 @@ claim = Claim(
         Identity(
             "cross-term-index",
             Eq(Abs(moved - one_rho), Abs(one_rho * inner / norm2)),
-            given={**_two_samples, "the samples are nearly orthogonal": 100 * Abs(inner) <= norm2},
+            given={
+                **_two_samples,
+                "the samples are nearly orthogonal": 100 * Abs(inner) <= norm2,
+                "both are of the neuron's class": (one_rho > 0)
+                & (one_rho <= 2)
+                & (other_rho > 0)
+                & (other_rho <= 2),
+            },
             covers=[1],
             where="Proof of Lemma C.1, equality (a), for two samples",
             typo=True,

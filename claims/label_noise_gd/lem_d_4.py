@@ -9,6 +9,7 @@ from theorycheck import (
     Claim,
     Constant,
     Inequality,
+    Misprint,
     O,
     Omega,
     Probe,
@@ -214,6 +215,17 @@ claim = Claim(
             supports="bound",
             where="Proof of Lemma D.4, that (1 + x)^t is at least exp(5*x*t/6)",
             note="x is at most 1/(n*m).",
+        ),
+    ],
+    misprints=[
+        Misprint(
+            "Proof of Lemma D.4, inequality (c)",
+            "The factor 2/5 should be 3/5, which Lemma D.3 gives and the recursion for B needs.",
+        ),
+        Misprint(
+            "Proof of Lemma D.4, last line",
+            "It stops short of the lemma, since Lemma B.2 starts B at 0.15*sigma_0*sigma_p*sqrt(d) and the "
+            "lemma has 1/4. Keeping the power in place of the exponential closes the distance.",
         ),
     ],
 )

@@ -4,7 +4,19 @@ from typing import Any
 
 from sympy import sqrt
 
-from theorycheck import Claim, Constant, Ladder, Omega, Readings, Scaling, at, define, exact, min_over
+from theorycheck import (
+    Claim,
+    Constant,
+    Ladder,
+    Misprint,
+    Omega,
+    Readings,
+    Scaling,
+    at,
+    define,
+    exact,
+    min_over,
+)
 
 from .assumption import assumption_3_1
 from .ladders import in_mu
@@ -58,10 +70,11 @@ claim = Claim(
             ],
             where="Lemma D.6: an upper bound on the left side, over every admissible v, must be positive",
             note=(
-                "The lemma has g(xi) where its proof and Theorem 3.2 use g(j*xi), evidently a misprint. As "
-                "printed the sum contains g(-xi) - g(xi), which takes either sign and outweighs so short a "
-                "v unless m grows as a power of d."
+                "Lemma D.6 prints g(xi) where its proof and Theorem 3.2 need g(j*xi). As printed the sum "
+                "contains g(-xi) - g(xi), which takes either sign and outweighs so short a v unless m grows "
+                "as a power of d."
             ),
+            typo=True,
             repair=[
                 for_fresh_noise(
                     "rise-with-j",
@@ -83,4 +96,16 @@ claim = Claim(
     ],
     steps=STEPS,
     displays=26,
+    misprints=[
+        Misprint(
+            "Lemma D.6, the definition of g",
+            "The factor j stands outside the sum over j, and xi_i names both a fresh and a training noise "
+            "vector.",
+        ),
+        Misprint(
+            "Lemma D.6",
+            "The bound is stated for every noise vector, and proved only with probability 1 - d^(-1/4).",
+        ),
+        Misprint("Appendix D.3, the bounds on <w, v>", "Both have a closing bracket too many."),
+    ],
 )

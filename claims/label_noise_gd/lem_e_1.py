@@ -5,7 +5,7 @@ from typing import Any
 
 from sympy import Abs, exp
 
-from theorycheck import Claim, Family, Probe, for_all, max_over, t
+from theorycheck import Claim, Family, Misprint, Probe, for_all, max_over, t
 
 from .assumption import assumption_3_1
 from .least_slope import C_0
@@ -53,4 +53,11 @@ claim = Claim(
         _grows("growth", EARLY, short_T1, label_noise, where="Lemma E.1, the rest of the first stage"),
     ],
     steps=STEPS,
+    misprints=[
+        Misprint(
+            "Proof of Lemma E.1, last line",
+            "It bounds the largest gamma + j*<w0, mu>, where the lemma has |<w0, mu>|. The lemma needs one "
+            "more line, from the bound on a single step.",
+        ),
+    ],
 )

@@ -2,7 +2,7 @@
 
 from sympy import Ne
 
-from theorycheck import Claim, Probe, at, for_all
+from theorycheck import Claim, Misprint, Probe, at, for_all
 
 from .assumption import assumption_3_1
 from .least_slope import C_0
@@ -43,4 +43,15 @@ claim = Claim(
         ),
     ],
     steps=[*lem_e_3_step.STEPS, *lem_e_3_early.STEPS, *lem_e_3_late.STEPS],
+    misprints=[
+        Misprint(
+            "Proof of Lemma E.3, Eq (10)",
+            "Lemma D.3 is cited, and Lemma E.2 is the one with the factor d^(1/4).",
+        ),
+        Misprint(
+            "Proof of Lemma E.3",
+            "log(4/delta) stands for log(4*n/delta) in four places, and the bound for a flipped step s has A "
+            "at s on both sides.",
+        ),
+    ],
 )

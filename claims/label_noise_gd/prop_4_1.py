@@ -4,7 +4,7 @@ from typing import Any
 
 from sympy import Max, Symbol, exp
 
-from theorycheck import Claim, Inequality, Probe, define, for_all, max_over, min_over
+from theorycheck import Claim, Inequality, Misprint, Probe, define, for_all, max_over, min_over
 
 from .assumption import assumption_3_1
 from .lem_e_1 import EARLY, many_samples
@@ -220,4 +220,11 @@ claim = Claim(
     steps=STEPS,
     displays=13,
     unchecked=UNCHECKED,
+    misprints=[
+        Misprint(
+            "Appendix C, last sentence",
+            "The bound on gamma needs eta = O(m/mu^2), since Eq (4) sums over n samples. The stated "
+            "O(n*m/mu^2) is too weak, though Assumption 3.1 gives both.",
+        ),
+    ],
 )

@@ -104,9 +104,10 @@ claim = Claim(
             unfitted * decrease <= unfitted * (eta * train_loss - eta * eps),
             where="Section 4.2, the descent inequality, while the loss is above eps",
             note=(
-                "The inequality is printed the wrong way round: it caps the fall of the distance to W*, and "
-                "the argument needs that fall to be large. Appendix D.2 has the right direction."
+                "The descent inequality is printed the wrong way round. It caps the fall of the distance to "
+                "W*, and the argument needs that fall to be large. Appendix D.2 has the right direction."
             ),
+            typo=True,
             repair=_second_stage(
                 "descent-reversed",
                 decrease >= eta * train_loss - eta * eps,

@@ -9,6 +9,7 @@ from theorycheck import (
     Claim,
     Identity,
     Inequality,
+    Misprint,
     Omega,
     Probe,
     Readings,
@@ -182,9 +183,10 @@ flip_rate = [
         given=small_start,
         where="Section 4.3, the t that it takes from Lemma 4.4",
         note=(
-            "The time of Lemma 4.4 has a factor m, which is left out here, and the assumption does not keep "
-            "m logarithmic. The bound on p that follows has the factor."
+            "The time taken from Lemma 4.4 has lost its factor m, and Assumption 3.1 does not keep m "
+            "logarithmic. The bound on p that follows has the factor."
         ),
+        typo=True,
         repair=Asymptotic(
             "flips-time-with-m",
             Theta(n * m / (eta * sigma_p**2 * d), tilde=True).contains(first_stage),
@@ -241,6 +243,16 @@ claim = Claim(
             -1,
             where="Section 4.3, the recursion for a flipped label, to a factor of 4 in the change",
             note=f"Both cases leave out the 2 of sigma'(z) = 2z, which only rescales time. {LIMIT}",
+        ),
+    ],
+    misprints=[
+        Misprint(
+            "Section 4.3, the lower bound on rho_bar",
+            "The exponent lacks t, and j and r are free on the right. Lemma E.3 claims the bound only at T1.",
+        ),
+        Misprint(
+            "Section 4.3, the recursion of iota",
+            "Both cases lack the factor 2 that Appendix E.2 has in front of eta.",
         ),
     ],
 )

@@ -85,6 +85,7 @@ STEPS = [
         finding="lem-4.4/time",
         where="Proof of Lemma 4.2, first inequality for gamma",
         note="T1 is substituted with d for sqrt(d) in its logarithm, which makes the exponent negative.",
+        typo=True,
         repair=[
             signal_bound("signal-with-sqrt-d", T1, where="Proof of Lemma 4.2, Lemma D.1 up to its T1"),
             Asymptotic(

@@ -95,6 +95,7 @@ STEPS = [
         note=(
             "The proof of Lemma 4.3 cites l' >= 0, but the logistic loss has l' < 0, as the argument needs."
         ),
+        typo=True,
         repair=Inequality("slope-is-negative", logistic_slope <= 0, where="Appendix D.2"),
     ),
     Identity(

@@ -88,6 +88,7 @@ STEPS = [
             "and off the signal in the sum for gamma. Lemma D.5 and Eq (4) have it, and with it each of "
             "these lines holds."
         ),
+        typo=True,
         repair=_as_the_stage_opens("homogeneity-with-label", _homogeneity(y), where="Appendix D.2"),
     ),
     _as_the_stage_opens(
@@ -97,6 +98,7 @@ STEPS = [
         supports="loss",
         finding="homogeneity",
         where="Appendix D.2, inequality (b), term by term as the text gives it",
+        typo=True,
         repair=Inequality(
             "reference-margin-with-label",
             slope * (2 * z - u) >= slope * (2 * z - 2 * log(2 / eps)),

@@ -50,11 +50,11 @@ STEPS = [
         supports="i",
         where="Proof of Lemma 4.4, lines 1 and 2 at its T1, against Proposition 4.1 and Lemma B.2",
         note=(
-            "Lemma E.3 is used well past its own T1, where no C_0 bounds the slope any longer: it would put "
-            "rho_bar near 60/(sigma_0*sigma_p*sqrt(d)), against the logarithmic cap of Proposition 4.1. The "
-            "slope is bounded while a sample's rho_bar is at most 1, but under label noise rho_bar can fall "
-            "again. Part (i) follows by one more argument: run that of Lemma E.3 from the last step at which "
-            "rho_bar was over 1."
+            "Lemma E.3 is used well past its own T1, where no C_0 bounds the loss's slope any longer. It "
+            "would put rho_bar near 60/(sigma_0*sigma_p*sqrt(d)), against the logarithmic cap of Proposition "
+            "4.1. The slope is bounded while a sample's rho_bar is at most 1, but under label noise rho_bar "
+            "can fall again. Part (i) follows by one more argument: run that of Lemma E.3 from the last step "
+            "at which rho_bar was over 1."
         ),
         repair=REPAIRS,
     ),

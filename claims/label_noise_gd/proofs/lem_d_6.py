@@ -42,8 +42,8 @@ _ONE_NEURON = [
         covers=[7, 8],
         where="Appendix D.3, the sum of the two convexity bounds",
         note=(
-            "Only one of <w, xi> and <w, -xi> is positive, so the two bounds add up to 2*|<w, xi>|*<w, v>, "
-            "where the line has 4 for 2."
+            "The two convexity bounds add up to 2*|<w, xi>|*<w, v>, where the proof has 4 for 2. Only one of "
+            "<w, xi> and <w, -xi> is positive."
         ),
         repair=Inequality(
             "factor-two", _pair(a, b) >= 2 * Abs(a) * b, note="The lemma's Omega absorbs the factor."
@@ -129,7 +129,7 @@ _CONCLUSION = [
         where="Appendix D.3, the bounds put together, with g(j*xi) and with the free index r averaged over",
         note=(
             "Class -1 enters g with a minus sign, so its bound <w, xi>^2 + 2*<w, v>^2 must be subtracted, "
-            "and the line adds it. The sign alone does not mend this, because <w, xi>^2 outweighs the gain "
+            "and the proof adds it. The sign alone does not mend this, because <w, xi>^2 outweighs the gain "
             "from class +1. The proof goes on if 2*|<w, xi>*<w, v>| replaces that square and the lower bound "
             "on |<w, xi>| counts the initial weights."
         ),

@@ -81,6 +81,7 @@ STEPS = [
             "chance of a violation is about sqrt(delta/(m*n)), which exceeds delta = d^(-1/4) once d^(1/4) "
             "is far above m*n. The printed proof makes no use of this line."
         ),
+        typo=True,
         repair=_stays_below("activation-bound-doubled", 2 * sqrt(log(8 * m * n / delta))),
     ),
     on_runs(

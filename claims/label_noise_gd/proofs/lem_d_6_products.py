@@ -54,7 +54,7 @@ STEPS = [
         for_all(Eq(at(Abs(w_v), fit), at(lam * Abs(sum_over(positive * (rho + w0_xi), i)), fit)), j, r),
         covers=[12, 14],
         where="Appendix D.3, the two equations for <w, v>",
-        note="Both equations leave out the inner products between different noise vectors.",
+        note="The two equations for <w, v> leave out the inner products between different noise vectors.",
         repair=[
             on_runs(
                 "cross-terms-kept",

@@ -2,16 +2,15 @@
 
 from typing import Any
 
-from sympy import Max, log, sqrt, symbols
+from sympy import log, sqrt, symbols
 
-from theorycheck import Asymptotic, BinomialLowerTail, Inequality, Omega, Readings, TailBound, Theta
+from theorycheck import Asymptotic, BinomialLowerTail, Inequality, Omega, Readings, TailBound, Theta, o
 
-from ..assumption import assumption_3_1
 from ..least_slope import POSSIBLE, c0, few_flips
 from ..stages import T_star
 from ..symbols import d, delta, eta, n, p
 
-kept, flipped, L, horizon = symbols("kept flipped L T_star")
+kept, flipped, L = symbols("kept flipped L")
 
 log_term = log(8 * T_star / delta)
 L_NOTE = "L is log(8*T_star/delta)."
@@ -23,12 +22,24 @@ LEMMA_B_3 = {
 CONDITIONS = {**POSSIBLE, "p is small": p < c0 / 6, "n is large": n >= 72 * L / c0**2}
 least_ratio = ((1 - p) * n - sqrt(2 * n * L)) / (p * n + sqrt(2 * n * L))
 
-enough = 72 * log(8 * horizon / delta) / c0**2
-_ranges = {
-    "C_0 is a constant": Theta(1).contains(c0),
-    "T_star is a time": horizon >= Max(1, 1 / eta),
-    "delta is a probability": delta < 1,
-}
+# Proposition 4.1 has T* = P/eta for a polynomial P, and Lemma 4.4 needs delta = 1/d.
+log_P, log_time = symbols("log_P"), log(1 / eta)
+
+
+def _enough_if(name: str, hidden: Any) -> Asymptotic:
+    """The proof's condition on n, if item 2 of the assumption hides this logarithm."""
+    return Asymptotic(
+        name,
+        Omega(72 * (log(8 * d) + log_P + log_time) / c0**2).contains(n),
+        given={
+            "item 2": Omega(hidden).contains(n),
+            "C_0 is a constant": Theta(1).contains(c0),
+            "d grows": o(d).contains(1),
+            "P is a power of d or more": Omega(log(d)).contains(log_P),
+            "n grows": o(n).contains(1),
+            "eta is small": eta <= 1,
+        },
+    )
 
 
 def _fewer_kept_than(count: Any) -> Any:
@@ -75,24 +86,13 @@ STEPS = [
     ),
     Readings(
         "enough-samples",
-        [
-            Asymptotic(
-                "any-logarithm",
-                Omega(enough, tilde=True).contains(n),
-                given={**assumption_3_1.as_orders("samples"), **_ranges},
-            ),
-            Asymptotic(
-                "logarithms-of-d",
-                Omega(enough).contains(n),
-                given={"the second remark": n >= log(d), **_ranges},
-            ),
-        ],
+        [_enough_if("with-log-eta", log_P + log_time), _enough_if("without-log-eta", log_P)],
         supports="growth",
         where="Proof of Lemma E.1, the condition on n",
         note=(
-            "The proof needs n to exceed a multiple of log(T_star), and T_star grows with 1/eta. Item 2 of "
-            "Assumption 3.1 gives that if its tilde, which the paper does not define, may hide such a "
-            "logarithm. The second remark on the assumption speaks only of logarithms of d."
+            "The proof needs n to exceed a multiple of log(T_star/delta), where T_star is a polynomial P "
+            "over eta. Item 2 of Assumption 3.1 gives that only if its tilde, which the paper does not "
+            "define, may hide log(1/eta)."
         ),
     ),
     Inequality(

@@ -91,9 +91,10 @@ STEPS = [
         supports="growth",
         where="Proof of Lemma E.3, the early steps, where Lemma B.4 allows four flips in four steps",
         note=(
-            "With a = eta*sigma_p^2*d/(n*m), a flipped step takes off 3*a*zeta, and the unrolled sum is "
-            "printed with a*zeta/3. Only this inference is refuted. The next line follows with 3*a*zeta too."
+            "The unrolled bound on A has zeta/3 where the recursion gives 3*zeta. The next line follows with "
+            "3*zeta too. Here a is eta*sigma_p^2*d/(n*m)."
         ),
+        typo=True,
         repair=[
             Inequality(
                 "unrolled-with-3",

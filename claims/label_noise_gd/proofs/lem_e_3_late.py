@@ -90,9 +90,9 @@ STEPS = [
         supports="growth",
         where="Proof of Lemma E.3, a flipped step's factor, given before line 12, with s + 1 on the left",
         note=(
-            "With a = eta*sigma_p^2*d/(n*m), the factor of a flipped step is printed as 1 - 3*a*zeta, which "
-            "is false, and then as 1 - 3*a and 1 - 2*a/3, which do not follow. The induction gives 1 - 6*a, "
-            "and the proof's p = C_0/24 is small enough for that."
+            "The factor by which a flipped step shrinks A is printed in three ways, and none follows from "
+            "the recursion. With a = eta*sigma_p^2*d/(n*m), they are 1 - 3*a*zeta, 1 - 3*a and 1 - 2*a/3. "
+            "The induction gives 1 - 6*a, and the proof's p = C_0/24 is small enough for that."
         ),
         repair=_with_six("flip-factor"),
     ),
@@ -102,6 +102,7 @@ STEPS = [
         given={
             **FLOOR,
             **REAL_START,
+            "t is at most T1": G**2 * first <= 1,
             "kept steps outweigh the flips": G * Q**2 > 1,
             "flipped steps lose": (Q > 0) & (Q < 1),
             "lines 4 and 5, each with equality": Eq(now, G * (Q * (first + z) - z)),
@@ -112,8 +113,8 @@ STEPS = [
         finding="flip-factor",
         where="Proof of Lemma E.3, the later steps, with the flips first and as many as Lemma B.4 allows",
         note=(
-            "The line leaves out the term in zeta of line 5. Only the inference is refuted. G is "
-            "(1 + C_0*a)^((1 - 1.5*p)*t), Q is (1 - 3*a)^(1.5*p*t), and a is eta*sigma_p^2*d/(n*m)."
+            "The line leaves out the term in zeta of line 5. This concerns the inference alone. G is (1 + "
+            "C_0*a)^((1 - 1.5*p)*t), Q is (1 - 3*a)^(1.5*p*t), and a is eta*sigma_p^2*d/(n*m)."
         ),
         repair=_with_six("compounded"),
     ),
@@ -155,6 +156,7 @@ STEPS = [
             **SMALL_STEP,
             **FLOOR,
             **REAL_START,
+            "t is at most T1": G**2 * first <= 1,
             "kept steps gain": G > 1,
             "there are flips": flips >= 1,
             "line 12": now >= G * (1 - 3 * a) ** flips * first,
@@ -165,8 +167,8 @@ STEPS = [
         finding="flip-factor",
         where="Proof of Lemma E.3, first inequality of the conclusion",
         note=(
-            "It repeats line 12 with 2/3 for 3. Only the inference is refuted. G is "
-            "(1 + C_0*a)^((1 - 1.5*p)*t), N is 1.5*p*t, and a is eta*sigma_p^2*d/(n*m)."
+            "It repeats line 12 with 2/3 for 3. This concerns the inference alone. G is (1 + C_0*a)^((1 - "
+            "1.5*p)*t), N is 1.5*p*t, and a is eta*sigma_p^2*d/(n*m)."
         ),
         repair=_with_six("compounded-again"),
     ),

@@ -96,20 +96,23 @@ STEPS = (
         supports="i",
         where="Appendix E.2, the first inequality of the band",
     ),
+    # Near T2, and without logarithms.
     Asymptotic(
         "band-constant",
         O(1, tilde=True).contains(sqrt(eta**2 * define("t", m / (eta * mu**2)) * C_2**2)),
         given=assumption_3_1.as_orders(),
         covers=[41],
         supports="i",
-        where="Appendix E.2, the last inequality of the band, near T2 and without logarithms",
+        where="Appendix E.2, after Azuma's inequality",
         note=(
-            "The proof of Lemma E.4 takes Azuma's bound to stay constant up to T2, which Assumption 3.1 does "
-            "not ensure. The bound grows with time. The paper gives no value for C_2, and one step moves "
-            "iota by the order eta*sigma_p^2*d/(n*m), so the bound stays constant only if eta*sigma_p^2*d is "
-            "at most about m*n^2*SNR^2. The assumption allows it to be larger by a power of d, which no "
-            "hidden logarithm makes up, so the step needs a stronger condition on eta or m. The band itself "
-            "may still hold, since iota is pulled back to rest."
+            "The proof of Lemma E.4 says that Azuma's bound stays constant up to T2, which Assumption 3.1 "
+            "does not ensure. Each step moves iota by about eta*sigma_p^2*d/(n*m), so this needs "
+            "eta*sigma_p^2*d to be at most about m*n^2*SNR^2. The assumption allows it to be larger by a "
+            "power of d."
+        ),
+        fix=(
+            "Assume that eta*sigma_p^2*d is at most of order m*n^2*SNR^2, or use the pull of iota back to "
+            "its equilibrium."
         ),
     ),
 )

@@ -197,7 +197,14 @@ STEPS = (
         supports="iv",
         finding="iv",
         where="Appendix E.2, the growth of gamma",
-        note="c2 bounds the margins, which settle at log((1-p)/p). So the condition asks for 3p <= p.",
+        note=(
+            "The proof of Lemma E.4 needs 3*p/2 <= 1/(2*(1 + exp(c2))), which is false for every p. Here c2 "
+            "bounds the margins, and label noise drives them to log((1-p)/p). So the condition asks for 3*p "
+            "<= p."
+        ),
+        fix=(
+            "No choice of p helps. The signal's growth must be derived from the terms of second order in eta."
+        ),
     ),
     Probe(
         "growth-condition-measured",

@@ -39,9 +39,10 @@ STEPS = (
         supports="ii",
         where="Appendix E.2, the upper bound on the signal, its first inequality at T = T1 + 1",
         note=(
-            "The right side has gamma inside the absolute value, so for a negative initial weight it starts "
-            "below the left side, by twice gamma. With gamma + |<w0, mu>| on both sides the bound follows."
+            "The upper bound on the signal has gamma inside the absolute value on its right, which makes it "
+            "false for a negative initial weight. With |gamma| + |<w0, mu>| on both sides the bound follows."
         ),
+        typo=True,
         repair=Inequality(
             "signal-from-above-outside",
             Abs(next_r) + Abs(w0_r) <= exp(kappa) * (Abs(gamma_r) + Abs(w0_r)),
@@ -53,6 +54,7 @@ STEPS = (
             note="One step of one neuron, with gamma of either sign. kappa stands for 2*eta*mu^2/m.",
         ),
     ),
+    # In logarithms, at T = T2 - 1, from the least start that Lemma B.2 allows the largest neuron.
     Inequality(
         "signal-cap",
         define("log_bound", 2 * eta * mu**2 / m * (second_stage - 1) + log(least_start))
@@ -60,13 +62,13 @@ STEPS = (
         on=label_noise,
         covers=[21],
         supports="ii",
-        where="Appendix E.2, the upper bound on the signal, in logarithms at T = T2 - 1",
+        where="Appendix E.2, the upper bound on the signal",
         note=(
-            "The proof of Lemma E.4 bounds gamma by 0.01 up to T2 with the rate 2*eta*mu^2/m, yet chooses T2 "
-            "so that a slower rate takes gamma past 0.01. This leaves part (ii), that gamma stays under 0.1, "
-            "unproved, though it may be true. The signal starts at sigma_0*mu/2 here, Lemma B.2's lower "
-            "bound on the largest initial weight."
+            "The proof of Lemma E.4 says that growth at the rate 2*eta*mu^2/m keeps the signal under 0.01 "
+            "until T2, and it does not. T2 is chosen so that even a slower rate takes the signal past 0.01. "
+            "So part (ii), gamma <= 0.1, is left unproved."
         ),
+        fix="End the second stage when gamma first reaches 0.1, and bound that time separately.",
     ),
     Inequality(
         "closing-growth",

@@ -85,7 +85,7 @@ def _output_is_large(algorithm: str, **options: Any) -> Check:
             cross_bound: (cross_bound >= 0) & (cross_bound <= 1),
         },
         supports=f"{algorithm}-sizes",
-        where="Appendix C, the second bound on -l' after inequality (c)",
+        where="Appendix C, the bound exp(-4*alpha^2 + 1)",
         **options,
     )
 
@@ -137,11 +137,14 @@ STEPS = [
     _output_is_large(
         "plain",
         note=(
-            "The proof of Proposition 4.1 takes the output F to be at least 4*alpha^2 once a coefficient is "
-            "past alpha/2, which its own induction hypothesis rules out. That hypothesis keeps F under about "
-            "2*alpha^2, and one such neuron out of m gives only alpha^2/(4*m). The caps on rho_bar and gamma "
-            "therefore take a new argument, which we give for plain GD, with a higher power in T*, and do "
-            "not have for label noise. We write cross_bound for the bound of Lemma C.1."
+            "The proof of Proposition 4.1 takes the output F to be at least 4*alpha^2 once a coefficient "
+            "passes alpha/2, which its own induction hypothesis rules out. One such neuron out of m gives "
+            "only alpha^2/(4*m). Another argument restores the upper bounds for standard GD, but flipped "
+            "labels break it."
+        ),
+        fix=(
+            "For standard GD, use that all active neurons of a sample grow by one factor. Label noise needs "
+            "a new argument."
         ),
         repair=common_factor.REPAIRS,
     ),

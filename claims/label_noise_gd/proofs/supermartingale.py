@@ -72,12 +72,15 @@ exact_expectation = ExpectedDrift(
     changes=[(observed.iota_step_kept, 1 - p), (observed.iota_step_flipped, p)],
     supports="i",
     covers=[31, 36],
-    where=f"{WHERE}, as the exact expectation over one step's flips",
+    where=WHERE,
     note=(
-        "The proof that memorisation stays bounded takes (iota - iota*)^2 to be a supermartingale, and it is "
-        "not one for any iota*. Here iota is a sample's mean squared rho_bar. Where iota comes to rest its "
-        "mean hardly moves, so the drift is the variance of its step, which is positive. Outside a narrow "
-        "band iota is pulled back to rest, so part (i) of Lemma E.4 may hold by another argument."
+        "The proof of Lemma E.4 takes (iota - iota_star)^2 to be a supermartingale, and it is not one for "
+        "any iota_star. Where iota settles, its mean hardly moves, so the square rises on average by the "
+        "variance of a step. Further out iota is pulled back, so part (i) may hold by another argument."
+    ),
+    fix=(
+        "Show a negative drift only outside a band around log((1-p)/p), and bound the excursions from that "
+        "band."
     ),
     **_along_runs,
 )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sympy import Abs, Le, Max, Rational, erf, sqrt, symbols
 
-from theorycheck import Asymptotic, Inequality, O, Unchecked, exact
+from theorycheck import Asymptotic, Inequality, Misprint, O, Unchecked, exact
 
 from ..shift import sigma
 from ..symbols import mu, sigma_0
@@ -92,9 +92,9 @@ _STEPS = [
         where="Appendix D.3, end of the proof",
         note=(
             "The proof gives a test error of at least 0.12, where the theorem states 0.24. It bounds the "
-            "error from below by half of P(A), and P(A) by 0.24. The check thm-3.2/test-error measures the "
-            "error itself on runs."
+            "error from below by half of P(A), and P(A) by 0.24."
         ),
+        fix="State 0.12 in Theorem 3.2, or prove that P(A) is at least 0.48.",
         repair=Inequality(
             "error-constant-halved",
             error >= exact("0.12"),
@@ -110,4 +110,10 @@ UNCHECKED = [
     *new_sample.UNCHECKED,
     Unchecked([11, 12], "They repeat lines 1 to 3."),
     Unchecked([14], "It repeats Lemma D.6, which lem-d.6/rise checks."),
+]
+MISPRINTS = [
+    Misprint(
+        "Proof of Theorem 3.2",
+        "Lemma D.6 is quoted with 0.01*sigma_p for the length of v, and it states 0.02*sigma_p.",
+    ),
 ]

@@ -7,6 +7,7 @@ from sympy import Abs, exp, log, symbols
 from theorycheck import (
     Asymptotic,
     Inequality,
+    Misprint,
     Theta,
     Unchecked,
     at,
@@ -119,4 +120,13 @@ UNCHECKED = [
         [12], "It quotes a theorem on all Lipschitz functions. The step lipschitz checks its hypothesis."
     ),
     Unchecked([24], "It repeats line 1."),
+]
+MISPRINTS = [
+    Misprint(
+        "Appendix E.3, the norm of w",
+        "The first sum has a stray vector xi_i, and j names both a class and a sample.",
+    ),
+    Misprint(
+        "Appendix E.3, the test error", "Its definition compares y with f, where Eq (1) has the sign of f."
+    ),
 ]

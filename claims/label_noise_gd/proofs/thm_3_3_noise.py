@@ -60,7 +60,7 @@ _LIPSCHITZ = [
         covers=[15],
         where="Appendix E.3, the change of one neuron",
         note=(
-            "The line bounds a neuron's change by its slope at xi, but convexity gives the slope at the "
+            "The proof bounds a neuron's change by its slope at xi, but convexity gives the slope at the "
             "larger of the two activations, which may be that of xi'."
         ),
         repair=Inequality(
@@ -89,8 +89,8 @@ _LIPSCHITZ = [
         covers=[18],
         where="Appendix E.3, the Lipschitz constant of g, along one filter",
         note=(
-            "g is quadratic, so it has no Lipschitz constant on the whole space, which the quoted theorem "
-            "needs. The bound holds on a ball that contains nearly every xi."
+            "The quoted concentration theorem needs a Lipschitz function, and g is quadratic. The bound "
+            "holds on a ball that contains nearly every xi."
         ),
         repair=[
             Inequality(
@@ -118,8 +118,9 @@ _MEAN = Identity(
     covers=[19],
     where="Appendix E.3, the mean of g, for one filter with parts along and across mu",
     note=(
-        "The line gives <w, xi> the variance sigma_p^2*|w|^2, but the noise is orthogonal to mu, so only the "
-        "part of w across mu counts. The next line leaves out the part along mu, so the two slips cancel."
+        "The proof gives <w, xi> the variance sigma_p^2*|w|^2, but the noise is orthogonal to mu, so only "
+        "the part of w across mu counts. The next line leaves out the part along mu, so the two slips "
+        "cancel."
     ),
     repair=on_runs(
         "mean-of-g-across",
@@ -140,14 +141,15 @@ _NORM = [
         O(n / (sigma_p**2 * d), tilde=True).contains(sigma_0**2 * d),
         given=assumption_3_1.as_orders(),
         covers=[20],
-        where="Appendix E.3, the bound on the squared norm of w",
+        where="Appendix E.3, the bound on the norm of w",
         note=(
-            "The bound 4*n*C/(sigma_p^2*d) on a filter's squared norm, which gives the exponent d/n^2 of "
-            "Theorem 3.3, leaves out the initial weights. Their squared norm is about sigma_0^2*d, which "
-            "Assumption 3.1 puts far above that bound, and training hardly changes it. With it put back, the "
-            "last lines give an exponent of order 1/n^4 at most, in place of d/n^2. An informal argument of "
-            "ours, which no solver or run has checked, suggests that no other proof gives d/n^2 for m well "
-            "below sqrt(d)."
+            "The bound 4*n*C/(sigma_p^2*d) on a filter's squared norm is false, because it leaves out the "
+            "initial weights. They contribute about sigma_0^2*d, which Assumption 3.1 makes far larger. With "
+            "them, the exponent in the bound on the test error is at most of order 1/n^4, in place of d/n^2."
+        ),
+        fix=(
+            "Keep the initial weights in the norm. A test error that vanishes then needs another argument, "
+            "and perhaps a smaller exponent."
         ),
         repair=ATTEMPTS,
     ),
