@@ -9,6 +9,7 @@ from theorycheck import (
     Claim,
     Identity,
     Inequality,
+    Misprint,
     Omega,
     Probe,
     Readings,
@@ -114,26 +115,23 @@ first_stage_bounds = [
             "every pattern of flips. Lemma D.1 uses the sign of gamma, so we bound |gamma|, which asks more."
         ),
     ),
-    Readings(
+    Inequality(
         "gamma-lower",
-        [
-            _from_the_start("as-printed", signal >= exp(signal_rate) * max_over(w0_mu, r), j),
-            Inequality(
-                "with-t-at-any-time",
-                Max(one_gamma - start, other_gamma - other_start) >= growth * Max(start, other_start),
-                given={
-                    "j = -1, and a neuron of each sign": (start > 0) & (other_start < 0),
-                    "gamma has grown": (one_gamma > 0) & (other_gamma > 0) & (growth > 1),
-                    "the upper bound": (one_gamma <= start / 100) & (other_gamma <= -other_start / 100),
-                    "the low SNR": growth <= exact("1.001"),
-                },
-            ),
-        ],
+        Max(one_gamma - start, other_gamma - other_start) >= growth * Max(start, other_start),
+        given={
+            "j = -1, and a neuron of each sign": (start > 0) & (other_start < 0),
+            "they start at like sizes": (start <= Rational(1, 100)) & (-2 * other_start >= start),
+            "gamma has grown": (one_gamma > 0) & (other_gamma > 0) & (growth > 1),
+            "the upper bound": (one_gamma <= start / 100) & (other_gamma <= -other_start / 100),
+            "the low SNR": growth <= exact("1.001"),
+        },
+        typo=True,
         where="Section 4.3, the lower bound on gamma",
         note=(
-            "The exponent lacks t, and the maximum on the right lacks the factor j. Without j the bound is "
-            "false for j = -1 at about half of all starts, since gamma stays far below the initial weights. "
-            "The proof of Lemma E.1 has both."
+            "The lower bound on gamma lacks t in its exponent, and the factor j in the maximum on its right. "
+            "Without j it is false for j = -1 at about half of all starts, since gamma stays far below the "
+            "initial weights. The proof of Lemma E.1 has both. Here growth is the exponential, with or "
+            "without t."
         ),
         repair=[
             _on_runs(
@@ -185,9 +183,10 @@ flip_rate = [
         given=small_start,
         where="Section 4.3, the t that it takes from Lemma 4.4",
         note=(
-            "The time of Lemma 4.4 has a factor m, which is left out here, and the assumption does not keep "
-            "m logarithmic. The bound on p that follows has the factor."
+            "The time taken from Lemma 4.4 has lost its factor m, and Assumption 3.1 does not keep m "
+            "logarithmic. The bound on p that follows has the factor."
         ),
+        typo=True,
         repair=Asymptotic(
             "flips-time-with-m",
             Theta(n * m / (eta * sigma_p**2 * d), tilde=True).contains(first_stage),
@@ -244,6 +243,16 @@ claim = Claim(
             -1,
             where="Section 4.3, the recursion for a flipped label, to a factor of 4 in the change",
             note=f"Both cases leave out the 2 of sigma'(z) = 2z, which only rescales time. {LIMIT}",
+        ),
+    ],
+    misprints=[
+        Misprint(
+            "Section 4.3, the lower bound on rho_bar",
+            "The exponent lacks t, and j and r are free on the right. Lemma E.3 claims the bound only at T1.",
+        ),
+        Misprint(
+            "Section 4.3, the recursion of iota",
+            "Both cases lack the factor 2 that Appendix E.2 has in front of eta.",
         ),
     ],
 )

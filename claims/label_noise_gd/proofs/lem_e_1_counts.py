@@ -4,13 +4,13 @@ from typing import Any
 
 from sympy import log, sqrt, symbols
 
-from theorycheck import Asymptotic, BinomialLowerTail, Inequality, O, TailBound
+from theorycheck import Asymptotic, BinomialLowerTail, Inequality, Omega, Readings, TailBound, Theta, o
 
 from ..least_slope import POSSIBLE, c0, few_flips
 from ..stages import T_star
-from ..symbols import delta, n, p
+from ..symbols import d, delta, eta, n, p
 
-kept, flipped, L, horizon = symbols("kept flipped L T_star")
+kept, flipped, L = symbols("kept flipped L")
 
 log_term = log(8 * T_star / delta)
 L_NOTE = "L is log(8*T_star/delta)."
@@ -21,6 +21,25 @@ LEMMA_B_3 = {
 }
 CONDITIONS = {**POSSIBLE, "p is small": p < c0 / 6, "n is large": n >= 72 * L / c0**2}
 least_ratio = ((1 - p) * n - sqrt(2 * n * L)) / (p * n + sqrt(2 * n * L))
+
+# Proposition 4.1 has T* = P/eta for a polynomial P, and Lemma 4.4 needs delta = 1/d.
+log_P, log_time = symbols("log_P"), log(1 / eta)
+
+
+def _enough_if(name: str, hidden: Any) -> Asymptotic:
+    """The proof's condition on n, if item 2 of the assumption hides this logarithm."""
+    return Asymptotic(
+        name,
+        Omega(72 * (log(8 * d) + log_P + log_time) / c0**2).contains(n),
+        given={
+            "item 2": Omega(hidden).contains(n),
+            "C_0 is a constant": Theta(1).contains(c0),
+            "d grows": o(d).contains(1),
+            "P is a power of d or more": Omega(log(d)).contains(log_P),
+            "n grows": o(n).contains(1),
+            "eta is small": eta <= 1,
+        },
+    )
 
 
 def _fewer_kept_than(count: Any) -> Any:
@@ -65,19 +84,15 @@ STEPS = [
             ),
         ],
     ),
-    Asymptotic(
+    Readings(
         "enough-samples",
-        O(1, tilde=True).contains(72 * log(8 * horizon / delta) / c0**2),
-        given={
-            "C_0 is a constant": O(c0).contains(1),
-            "T_star is a time": horizon >= 1,
-            "delta is a probability": delta < 1,
-        },
+        [_enough_if("with-log-eta", log_P + log_time), _enough_if("without-log-eta", log_P)],
         supports="growth",
         where="Proof of Lemma E.1, the condition on n",
         note=(
-            "It asks for a logarithm, which item 2 may hide: one of T*, and so of 1/eta and 1/mu as well as "
-            "of d. The constant of item 5 supplies p < C_0/6. Lemma B.3's own condition on n is not needed."
+            "The proof needs n to exceed a multiple of log(T_star/delta), where T_star is a polynomial P "
+            "over eta. Item 2 of Assumption 3.1 gives that only if its tilde, which the paper does not "
+            "define, may hide log(1/eta)."
         ),
     ),
     Inequality(
