@@ -12,6 +12,7 @@ from .proofs import (
     lem_e_4_signal_size,
     supermartingale,
 )
+from .proofs.lem_e_4_misprints import MISPRINTS
 from .second_stage import (
     SIGN_NOTE,
     between,
@@ -50,8 +51,7 @@ claim = Claim(
     ],
     note=(
         "Lines 1 to 3 are the approximate recursions that Appendix E.2 displays before the lemma, and lines "
-        "4 to 53 are those of the proof. Its base case cites Lemma 3.3, which does not exist, and Lemma 4.5 "
-        "itself; we read both as Lemma 4.4."
+        "4 to 53 are those of the proof."
     ),
     statement=[
         *part_i("Lemma E.4"),
@@ -68,5 +68,6 @@ claim = Claim(
         ),
     ],
     displays=53,
+    misprints=MISPRINTS,
     steps=sorted(_STEPS, key=lambda step: min(step.covers)),
 )

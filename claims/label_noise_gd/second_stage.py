@@ -17,6 +17,7 @@ from theorycheck import (
     exact,
     for_all,
     max_over,
+    min_over,
     t,
 )
 
@@ -29,7 +30,6 @@ from .symbols import d, eta, gamma, gamma_max, i, iota, j, m, margins, mu, r, si
 
 SIGN_NOTE = "The paper writes f_i and takes y_i = 1 in the proof, so we read f_i as the margin y_i*f_i."
 
-OUT_OF_REACH = ""
 # Lemma B.2 puts the largest initial signal between these two.
 least_start, largest_start = sigma_0 * mu / 2, sqrt(2 * log(8 * m * d)) * sigma_0 * mu
 
@@ -60,6 +60,10 @@ def between(size: Any) -> Any:
 
 
 signal = max_over(gamma + Abs(w0_mu), r)
+late_rate = define(
+    "rate", log(at(signal, followed) / at(signal, T1 + 2 * tau)) / (2 * tau) / (eta * mu**2 / m)
+)
+"""Its growth once memorisation has nearly settled, in the units in which the lemma has 1/16."""
 
 
 def _promised(start: Any, time: Any) -> Any:
@@ -94,7 +98,7 @@ def part_iv_at_the_end(lemma: str) -> Check:
         on=label_noise,
         probability=surely,
         shows={"the signal at T2 over the signal at T1": max_over(at(signal, T2) / at(signal, T1), j)},
-        finding="lem-e.4/iv",
+        finding="lem-4.5/iv",
         where=f"{lemma} (iv), at T2",
     )
 
@@ -146,16 +150,14 @@ def part_iv(lemma: str) -> Check:
     return signal_grows(
         "iv",
         T1,
-        where=f"{lemma} (iv), with the constant 4 in T1",
-        finding="lem-e.4/iv",
+        shows={"the signal's rate over the stated one": 16 * min_over(late_rate, j)},
+        where=f"{lemma} (iv)",
+        finding="lem-4.5/iv",
         repair=_at_the_second_order(lemma),
         note=(
-            "Lemma 4.5 (iv), restated in Lemma E.4, has the signal keep growing at the rate eta*mu^2/(16*m) "
-            "under label noise, and it grows far more slowly. The same gradients drive signal and noise, so "
-            "once memorisation is stationary the signal's first-order growth stops too. What remains is "
-            "slower than the printed rate by a factor of order n*m/(eta*sigma_p^2*d). Runs see only the "
-            "start of the stage, so the two sides are still close, and the rate itself, in units of "
-            "eta*mu^2/m, shows the difference better. We write mu for the signal's norm, and w0_mu for <w0, "
-            "mu>."
+            "The signal is said to keep growing at the rate eta*mu^2/(16*m), but grows far more slowly. The "
+            "proof needs 3*p/2 <= 1/(2*(1 + exp(c2))). As the margins settle at c2 = log((1-p)/p), that "
+            "reads 3*p <= p, which is false for every p."
         ),
+        fix="The lasting rate is of second order: p*(1-p)*eta^2*mu^2*sigma_p^2*d/(n*m^2).",
     )

@@ -16,6 +16,7 @@ from .settings import label_noise, sec_5
 from .stages import noisy_T, plain_T
 from .symbols import SNR, d, eps, eta, m, mu, n, sigma_p, tau, train_loss
 from .thm_3_2 import error_at_the_fit, time_to_fit
+from .thm_3_3 import corrected_time
 
 fitting_time = m**2 * tau / eps
 signal_time = m / (eta * mu**2)
@@ -81,6 +82,12 @@ claim = Claim(
                 "Any polynomial will do here. Ours is of second order in 1/eta, so this part could hold even "
                 "if the time of Theorem 3.3 does not."
             ),
+        ),
+        replace(
+            corrected_time,
+            id="ii-test-error-on-runs",
+            weaker=False,
+            where="Theorem 1.1 (ii), the test error of a small network, after polynomial time",
         ),
     ],
     steps=[

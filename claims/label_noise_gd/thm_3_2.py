@@ -6,7 +6,7 @@ from theorycheck import Claim, Limit, O, Probe, Scaling, exact, first
 
 from .assumption import assumption_3_1
 from .ladders import FITTING_TIME
-from .proofs.thm_3_2 import STEPS, UNCHECKED
+from .proofs.thm_3_2 import MISPRINTS, STEPS, UNCHECKED
 from .settings import plain_gd, sec_5
 from .stages import TARGETS
 from .stages import plain_T as T
@@ -67,4 +67,5 @@ claim = Claim(
     steps=STEPS,
     displays=16,
     unchecked=UNCHECKED,
+    misprints=MISPRINTS,
 )

@@ -5,13 +5,28 @@ from typing import Any
 
 from sympy import Rational, exp, log, sqrt
 
-from theorycheck import Assumption, Asymptotic, Claim, Constant, Family, Limit, Probe, Theta, define, exists
+from theorycheck import (
+    Assumption,
+    Asymptotic,
+    Claim,
+    Constant,
+    Family,
+    Limit,
+    O,
+    Probe,
+    Scaling,
+    Theta,
+    define,
+    exists,
+)
 
 from .assumption import assumption_3_1
-from .proofs.thm_3_3 import STEPS, UNCHECKED
+from .ladders import in_eta
+from .proofs.thm_3_3 import MISPRINTS, STEPS, UNCHECKED
+from .second_order import rate, settled
 from .settings import label_noise, sec_5
 from .stages import noisy_T as T
-from .symbols import d, eta, m, mu, n, p, sigma_0, sigma_p, steps, tau, test_error, train_loss
+from .symbols import SNR, d, eta, m, mu, n, p, sigma_0, sigma_p, steps, tau, test_error, train_loss
 
 likely = 1 - d ** Rational(-1, 4)
 
@@ -51,7 +66,7 @@ tiny = replace(
     about="So small that real runs reach both times, at the largest eta of the assumption.",
     needs="standard",
 )
-low_snr = Assumption(
+first_items = Assumption(
     "items-1-to-3",
     [item for item in assumption_3_1.items if item.id in ("dimension", "snr", "width", "samples", "eta")],
 )
@@ -65,7 +80,7 @@ corrected_time = Probe(
     probability=likely,
     horizon=later,
     shows={"test error at the corrected time": test_error.at(later), "training loss": train_loss.at(later)},
-    assumes=low_snr,
+    assumes=first_items,
     weaker=True,
     where="Theorem 3.3, at a time that is longer by the factor n*m/(p*(1-p)*eta*sigma_p^2*d)",
     note=(
@@ -81,11 +96,12 @@ claim = Claim(
     uses=["lem-4.5", "lem-b.1", "eq-3"],
     note=(
         "The assumption has no lower bound on eta, and the theorem's time is a multiple of 1/eta, so it is "
-        "judged as eta falls to 0. That reads the tildes of the assumption as hiding no power of log(1/eta). "
-        "If they may, the verdict rests on the real runs at the largest eta instead, which agree: those of "
-        "time-on-runs, and of Lemma 4.5 (iv). It is checked for C up to 7 and p down to 1/48 in item 5; "
-        "beyond those, it rests on lem-e.4/growth-condition, which covers every p. An informal argument, "
-        "in error-floor, also points against the exponent d/n^2."
+        "judged as eta falls to 0. The authors have two good replies. First, their tildes may hide "
+        "log(1/eta), so that eta cannot fall with all else held. The verdict is for the reading in which "
+        "they do not; under the other it is an estimate, with which real runs at the largest eta agree. "
+        "Second, item 5 may need a large C. The flow is followed for C up to 7 and for p down to 1/48, under "
+        "the full profile. Beyond those, the proof's condition on p still fails, as it does for every p. An "
+        "informal argument, in error-floor, also points against the exponent d/n^2."
     ),
     statement=[
         _in_time(
@@ -103,6 +119,21 @@ claim = Claim(
         _in_time("time-small-p", small_p, finding="time", where="Theorem 3.3, its time, at p = 1/48"),
         _in_time(
             "time-large-c", large_C, finding="time", where="Theorem 3.3, its time, with C = 7 in item 5"
+        ),
+        Scaling(
+            "time-at-the-largest-eta",
+            log(1 / SNR) / rate,
+            O(T),
+            on=label_noise,
+            ladders=[in_eta],
+            horizon=settled[1],
+            seeds_factor=0.25,
+            extrapolates=(
+                "the signal must grow by a factor 1/SNR to match the noise on a test point, and we assume "
+                "that it keeps the rate measured once memorisation is stationary"
+            ),
+            where="Theorem 3.3, its time, estimated from real runs at the largest eta",
+            settled_by="runs of over 1e10 steps",
         ),
         Probe(
             "time-on-runs",
@@ -131,8 +162,7 @@ claim = Claim(
             where="Theorem 3.3, the training loss",
             note=(
                 "The training loss is said to be Theta(1), but it settles at -log(1-p), and item 5 of "
-                "Assumption 3.1 lets p fall to 0 as the network grows. The check train-loss measures that "
-                "value."
+                "Assumption 3.1 lets p fall to 0 as the network grows."
             ),
             fix="State the loss as Theta(p), or fix p.",
             repair=Asymptotic(
@@ -143,7 +173,7 @@ claim = Claim(
             ),
         ),
         Probe(
-            "test-error",
+            "section-5",
             test_error.at(steps) <= _small(C),
             on=sec_5,
             needs="standard",
@@ -155,4 +185,5 @@ claim = Claim(
     steps=STEPS,
     displays=30,
     unchecked=UNCHECKED,
+    misprints=MISPRINTS,
 )

@@ -69,7 +69,7 @@ class Stretch(Protocol):
 
     It may have a method `rounding(name)`, which gives an observable's `Rounding`; a method
     `require(name)`, which raises at the start of a run if it could never give that observable; `lines`,
-    the lines of Python that it took to get here; and `times`, the value of t at each row, if they are no steps.
+    the lines of Python that it took to get here; and `times`, the t of each row, if rows are no steps.
     """
 
     @property

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, Max, Rational, exp, log, symbols
+from sympy import Abs, Eq, Max, Rational, exp, symbols
 
 from theorycheck import (
     Asymptotic,
@@ -10,7 +10,6 @@ from theorycheck import (
     Inequality,
     Omega,
     Probe,
-    at,
     define,
     for_all,
     max_over,
@@ -18,9 +17,10 @@ from theorycheck import (
 )
 
 from ..assumption import assumption_3_1
+from ..second_stage import late_rate
 from ..settings import label_noise
 from ..stages import T1, followed, surely
-from ..symbols import eta, gamma, i, j, m, margins, mu, n, p, r, tau, w0_mu
+from ..symbols import eta, i, j, m, margins, mu, n, p
 
 c2, w_mu, kappa = symbols("c2 w_mu kappa")
 kept_slope, flipped_slope = 1 / (1 + exp(c2)), 1 / (1 + exp(-c2))
@@ -67,9 +67,6 @@ def _largest_grows(start_1: Any, start_2: Any) -> Any:
 
 
 largest_margin = max_over(margins, i, during=(T1, followed))
-B = max_over(gamma + Abs(w0_mu), r)
-late = T1 + 2 * tau
-rate = define("rate", log(at(B, followed) / at(B, late)) / (2 * tau) / (eta * mu**2 / m))
 
 STEPS = (
     Identity(
@@ -263,11 +260,11 @@ STEPS = (
     ),
     Probe(
         "growth-rate",
-        for_all(rate >= Rational(1, 16), j),
+        for_all(late_rate >= Rational(1, 16), j),
         on=label_noise,
         probability=surely,
         horizon=followed + 1,
-        shows={"rate in units of eta*mu^2/m": min_over(rate, j)},
+        shows={"rate in units of eta*mu^2/m": min_over(late_rate, j)},
         covers=[18, 20],
         supports="iv",
         finding="iv",

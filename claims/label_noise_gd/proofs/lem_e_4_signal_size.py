@@ -2,11 +2,11 @@
 
 from sympy import Abs, Eq, exp, log, symbols
 
-from theorycheck import Identity, Inequality, Probe, at, define, exact, for_all, max_over
+from theorycheck import Identity, Inequality, Limit, Probe, at, define, exact, for_all, max_over
 
-from ..second_stage import OUT_OF_REACH, largest_start, least_start
+from ..second_stage import largest_start, least_start
 from ..settings import label_noise
-from ..stages import T1, followed, second_stage, surely
+from ..stages import T1, second_stage, surely
 from ..stages import noisy_T2 as T2
 from ..symbols import eta, gamma, gamma_max, j, m, mu, r, sigma_0, w0_mu
 
@@ -113,21 +113,19 @@ STEPS = (
             where="Appendix E.2, with the B of Appendix E.1 for gamma, less the initial weight at the end",
         ),
     ),
-    Probe(
+    Limit(
         "closing-gamma",
         gamma_max.at(T2) >= exact("0.01"),
         on=label_noise,
         probability=surely,
-        horizon=followed + 1,
-        shows={"largest gamma at the last step": gamma_max.at(followed)},
+        shows={"largest gamma at T2": gamma_max.at(T2)},
         covers=range(50, 54),
         supports="iv",
         finding="iv",
-        settled_by=OUT_OF_REACH,
         where="Appendix E.2, the closing bound on gamma at T2, for the largest gamma",
         note=(
             "It cannot be meant for every neuron: one that points against its class keeps gamma under its "
-            "initial weight. iv-second-order-by-t2 carries the measured rate on to T2."
+            "initial weight."
         ),
     ),
 )

@@ -28,7 +28,7 @@ def _on_the_signal(j: Any) -> Any:
     return label * (w0_mu + j * gamma / mu**2 * mu**2)
 
 
-def steps(appendix: str) -> list[Check]:
+def steps(appendix: str, supports: str | None = None) -> list[Check]:
     plus, minus = sigma(label * plus_mu), sigma(label * minus_mu)
     output = plus + sigma(plus_xi) - minus - sigma(minus_xi)
     noise, signal = -_own_less_other(sigma(plus_xi), sigma(minus_xi)), _own_less_other(plus, minus)
@@ -37,7 +37,7 @@ def steps(appendix: str) -> list[Check]:
             "error-event",
             Eq(label * output, signal - noise),
             covers=[2, 3],
-            supports="test-error",
+            supports=supports,
             where=f"{appendix}, y*f as the signal's part less the noise's, for one neuron of each class",
             note="The next event includes f = 0, which has probability 0 unless no neuron is active.",
         ),
@@ -47,7 +47,7 @@ def steps(appendix: str) -> list[Check]:
             & Eq(_on_the_signal(label), label * w0_mu + gamma),
             given=_a_label,
             covers=[5, 6],
-            supports="test-error",
+            supports=supports,
             where=f"{appendix}, <w, y*mu> by Eq (3)",
         ),
     ]

@@ -105,7 +105,10 @@ _STEPS = [
     ),
 ]
 
-STEPS = [*new_sample.steps("Appendix D.3"), *(replace(step, supports="test-error") for step in _STEPS)]
+STEPS = [
+    *new_sample.steps("Appendix D.3", supports="test-error"),
+    *(replace(step, supports="test-error") for step in _STEPS),
+]
 UNCHECKED = [
     *new_sample.UNCHECKED,
     Unchecked([11, 12], "They repeat lines 1 to 3."),

@@ -44,7 +44,6 @@ _SIGNAL = [
         for_all(at(signal, followed) > 0, j, r),
         shows={"share of neurons with the wrong sign": at(mean_over(indicator(signal < 0), j, r), followed)},
         covers=range(7, 10),
-        supports="test-error",
         where="Appendix E.3, the signs of <w, y*mu>, which also remove class -y from the next equation",
         note=(
             "The proof takes <w, y*mu> to be positive for every neuron of class y, but about half start with "
@@ -81,7 +80,6 @@ _SIGNAL = [
             "a mean of slopes of the loss": Abs(drive) <= 1,
             "the step is small": 2 * eta * mu**2 < m,
         },
-        supports="test-error",
         where="Appendix E.3, Eq (4) for a neuron whose signal u has the wrong sign",
         note="This step is ours. It carries signal-signs from the time that runs reach to every later one.",
     ),
@@ -90,7 +88,6 @@ _SIGNAL = [
         Theta(1).contains((u**2 + other**2) / 2),
         given={"line 7, one neuron": Theta(1).contains(u), "line 7, another": Theta(1).contains(other)},
         covers=[10, 11],
-        supports="test-error",
         where="Appendix E.3, the mean of sigma(<w, y*mu>) over two neurons, if line 7 holds",
     ),
 ]

@@ -3,7 +3,6 @@
 For one filter w, a and a_other stand for <w, xi> and <w, xi'>.
 """
 
-from dataclasses import replace
 from typing import Any
 
 from sympy import Abs, Eq, Max, Rational, exp, sqrt, symbols
@@ -193,4 +192,4 @@ _NORM = [
     ),
 ]
 
-STEPS = [replace(step, supports="test-error") for step in (*_LIPSCHITZ, _MEAN, *_NORM)]
+STEPS = [*_LIPSCHITZ, _MEAN, *_NORM]

@@ -1,6 +1,5 @@
 """Lines 25 to 30 of the proof of Theorem 3.3: the tail bound on the test error."""
 
-from dataclasses import replace
 from typing import Any
 
 from sympy import Eq, Rational, exp, sqrt, symbols
@@ -21,7 +20,7 @@ def _deviations(level: Any, size: Any) -> Any:
     return (level - sigma_p**2 / 2 * size) / (3 * sigma_p**2 * sqrt(d) * size)
 
 
-_STEPS = [
+STEPS = [
     Inequality(
         "error-needs-noise",
         g - mean_g >= signal - mean_g,
@@ -83,5 +82,3 @@ _STEPS = [
         where="Appendix E.3, last line",
     ),
 ]
-
-STEPS = [replace(step, supports="test-error") for step in _STEPS]

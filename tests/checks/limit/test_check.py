@@ -213,11 +213,11 @@ def test_chaos_is_not_followed():
 
 
 def test_selftest_plants_errors_in_a_limit():
-    check = Limit("it", x.at(T) <= exact("0.1"), on=on(), of_order=T)
+    check = Limit("it", x.at(T) <= 2, on=on(noisy_descent, rise, rate=0.5), of_order=T)
     suite = suite_of(Claim("a", "", assumes=small_steps, statement=[check]))
-    mutants = run_selftest(suite, options=Options(profile="quick", jobs=1)).mutants
-    assert {each.operator for each in mutants} >= {"reversal"}
-    assert all(each.kind == "limit" and each.verdict != "pass" for each in mutants)
+    found = run_selftest(suite, options=Options(profile="quick", jobs=1))
+    assert [(each.name, each.caught) for each in found.kinds] == [("limit", found.planted)]
+    assert "constant" in {each.operator for each in found.catches}
 
 
 @pytest.mark.parametrize(

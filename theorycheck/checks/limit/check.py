@@ -59,7 +59,7 @@ class Limit(Probe):
     """Does `relation` hold, with at least `probability`, on the `flow` of the setting `on`?
 
     It is for times that no run reaches, and gives a verdict only if the claim covers that limit and real runs
-    approach it. If the paper gives a time in the relation only as an order, name it as `of_order`: the outcome
+    approach it. If the paper gives a time only as an order, name it as `of_order`: the outcome
     must then be the same at 1, 10 and 1,000 times it. `sweep` and `shows` are as for a `Probe`.
     """
 

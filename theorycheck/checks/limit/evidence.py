@@ -109,8 +109,8 @@ class OnTheFlow(Evidence):
             if against:
                 return (
                     f"real runs are not shown to approach the flow: in {against.observable} their distance "
-                    f"is still {against.distances[-1]:.2g} at {self.falls} = {figure(each.sizes[-1])}, and is "
-                    f"not seen to keep falling with the exponent {self.rate:g}"
+                    f"is still {against.distances[-1]:.2g} at {self.falls} = {figure(each.sizes[-1])}, and "
+                    f"is not seen to keep falling with the exponent {self.rate:g}"
                 )
         exponents = [
             x.exponent for each in self.approaches for x in each.distances if math.isfinite(x.exponent)
