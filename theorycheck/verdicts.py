@@ -12,5 +12,7 @@ Proof = Literal["broken", "unsupported", "repaired", "incomplete", "holds", "unc
 
 WORST_FIRST: tuple[Impact, ...] = ("result", "gap", "slip")
 
-Mutation = Literal["constant", "factor", "exponent", "for-all", "hypothesis", "trainer", "reversal"]
+Mutation = Literal[
+    "constant", "factor", "exponent", "steep", "for-all", "hypothesis", "pull", "push", "trainer", "reversal"
+]
 """The ways in which a selftest plants an error."""

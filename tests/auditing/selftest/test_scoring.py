@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from functools import cache
 
 import pytest
 from sympy import Eq, Rational, symbols
@@ -29,13 +28,10 @@ from theorycheck import (
     max_over,
     run_selftest,
 )
-from theorycheck.auditing import solver
-from theorycheck.auditing.selftest import scoring
 from theorycheck.checks.check import Context
 from theorycheck.checks.sampling.samples import seeds
 from theorycheck.cli.main import main
 from theorycheck.profiles import PROFILES
-from theorycheck.runs.store import fingerprint
 
 a, b = symbols("a b")
 QUICK = Options(profile="quick", jobs=1)
@@ -51,17 +47,6 @@ def doubled(t, n, seed):
 
 ON = setting(growing)
 bound = Probe("bound", x.at(0) <= Rational(3, 2) * n**2, on=ON)
-
-
-# The toy trainers here import the whole engine, and hashing it for every test would take most of the time.
-hashed_once = cache(fingerprint.code_fingerprint)
-
-
-@pytest.fixture(autouse=True)
-def quickly(monkeypatch):
-    monkeypatch.setattr(fingerprint, "code_fingerprint", hashed_once)
-    monkeypatch.setattr(solver, "code_fingerprint", hashed_once)
-    monkeypatch.setattr(scoring, "TRUTH_SEEDS", 3)
 
 
 def suite(*checks, assumes=None, **options):
@@ -98,7 +83,7 @@ def test_ladders_and_tails_get_errors_too():
     tail = TailBound("tail", BinomialTail(n, Rational(1, 2), n) <= 1 / n, on=ON)
     result = result_of(ladder, tail)
     assert [(each.name, each.planted, each.caught) for each in result.kinds] == [
-        ("ladder", 2, 2),
+        ("ladder", 3, 3),
         ("tail", 1, 1),
     ]
 
@@ -167,7 +152,7 @@ def test_only_a_ladder_that_is_affordable_at_depth_gets_an_error():
         return run_selftest(suite(check, assumes=large_n), options=QUICK, max_work=max_work).planted
 
     # The rungs have 60 steps in all at depth 1, and 240 at depth 4.
-    assert (planted(239), planted(240)) == (0, 2)
+    assert (planted(239), planted(240)) == (0, 3)
 
 
 def test_a_fault_counts_once_and_survives_a_loose_check():

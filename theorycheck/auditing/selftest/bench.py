@@ -16,23 +16,41 @@ from theorycheck.runs.request import Request
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.runs.workers.workers import Workers
 from theorycheck.settings.assumption import Assumption
+from theorycheck.verdicts import Regime
 
 
 class Stage(IntEnum):
     SURVEY = 10_000
     MUTANTS = 20_000
     TRUTHS = 30_000
+    CONVERSES = 40_000
+
+
+class _FirstDepth(Context):
+    """One setting may refute here, so a fail comes more easily than in an audit."""
+
+    def needs_depths(self, regime: Regime | None) -> bool:
+        return False
+
+    @classmethod
+    def of(cls, context: Context) -> Context:
+        profile = replace(context.profile, depths=context.profile.depths[:1])
+        return cls(**vars(context) | {"profile": profile})
 
 
 @dataclass(frozen=True, eq=False)
 class Trial(Check):
-    """Puts the question `ask` to `check`, under its claim's assumption. `seed` replaces the command's."""
+    """Puts the question `ask` to `check`, under its claim's assumption. `seed` replaces the command's.
+
+    A `shallow` trial stays at the first depth, as if the assumption hid no constant.
+    """
 
     check: Check
     assumption: Assumption | None
     stage: Stage = Stage.MUTANTS
     ask: Callable[..., Asking[Judgement]] = judged
     seed: int | None = None
+    shallow: bool = False
 
     def formula(self) -> str:
         return self.check.formula()
@@ -48,7 +66,9 @@ class Trial(Check):
 
     def judge(self, context: Context) -> Asking[Judgement]:
         seeded = context if self.seed is None else replace(context, seed=self.seed)
-        return rewritten(self.ask(self.check, seeded), self._shifted)
+        return rewritten(
+            self.ask(self.check, _FirstDepth.of(seeded) if self.shallow else seeded), self._shifted
+        )
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,11 @@ class MutantResult(Frozen):
     verdict: Verdict
     summary: str
 
+    @property
+    def is_still_true(self) -> bool:
+        """A step passes only by a proof."""
+        return self.kind == "step" and self.verdict == "pass"
+
 
 class Score(Frozen):
     """Of one operator, or of one kind of check. `still_true` is not part of `planted`."""
@@ -28,6 +33,9 @@ class Score(Frozen):
     planted: int
     caught: int
     still_true: int
+    withheld: int = 0
+    """Those that got no pass and no fail."""
+    passed: int = 0
 
 
 class TruthResult(Frozen):
@@ -44,6 +52,30 @@ class Untested(Frozen):
     checks: list[str]
 
 
+class Attempt(Frozen):
+    """A statement that is known to be `true`, or false, and what a headline's rule made of it."""
+
+    check: str
+    about: str
+    true: bool
+    formula: str
+    verdicts: dict[Verdict, int]
+    summary: str
+    """Of the first of its verdicts."""
+
+
+class HeadlineResult(Frozen):
+    """It is covered if it has any `attempts`."""
+
+    title: str
+    check: str
+    verdict: Verdict
+    """On the selftest's own seeds."""
+    attempts: list[Attempt]
+    limits: list[str]
+    """What was not tried, or tried only in part, and why."""
+
+
 class Selftest(Frozen):
     """What `run_selftest` returns. Its fields are those of `selftest --json`."""
 
@@ -57,7 +89,7 @@ class Selftest(Frozen):
     caught: int
     false_alarms: int
     trials: int
-    """Verdicts on known truths."""
+    """Verdicts on known truths, with the true statements that were made from headlines and run."""
     checks: int
     """Passing checks that got a mutant."""
     operators: list[Score]
@@ -69,6 +101,7 @@ class Selftest(Frozen):
     truths: list[TruthResult]
     untested: list[Untested]
     errors: dict[str, str]
+    headlines: list[HeadlineResult] = Field(default_factory=list)
 
     @property
     def meets_target(self) -> bool:

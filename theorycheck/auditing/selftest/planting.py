@@ -35,12 +35,25 @@ def subjects_of(suite: Suite, ids: Sequence[str]) -> list[Trial]:
     ]
 
 
+def truths_of(suite: Suite) -> list[Trial]:
+    return [
+        Trial(name, check, entry.check.assumes or claim.assumes)
+        for claim in suite.truths
+        for entry in claim.entries()
+        for name, check in _readings(entry.id, entry.check, entry.check.needs)
+    ]
+
+
 def _readings(name: str, check: Check, needs: str) -> Iterator[tuple[str, Check]]:
     if isinstance(check, Readings):
         for reading in check.readings:
             yield from _readings(f"{name}[{reading.id}]", reading, needs)
         return
     yield name, replace(check, repair=(), needs=needs)
+
+
+def kind_of(subject: Trial) -> str | None:
+    return subject.check.planted_as if isinstance(subject.check, Plantable) else None
 
 
 def typical_point(suite: Suite) -> Point:

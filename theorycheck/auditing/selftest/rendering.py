@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from theorycheck.auditing.selftest.model import MutantResult, Score, Selftest
+from theorycheck.auditing.selftest.model import Attempt, HeadlineResult, MutantResult, Score, Selftest
 from theorycheck.report.columns import table, wrap
+
+_OF_A_TRUTH = {"pass": "passed", "inconclusive": "did not fail or pass", "fail": "FALSE ALARM"}
+_OF_AN_ERROR = {"fail": "caught", "inconclusive": "pass withheld", "pass": "PASSED"}
 
 
 def _share(score: Score | Selftest) -> str:
@@ -12,8 +15,9 @@ def _share(score: Score | Selftest) -> str:
 
 
 def _scores(heading: str, scores: Sequence[Score]) -> str:
-    rows = [[*map(str, (x.name, x.planted, x.caught, _share(x), x.still_true))] for x in scores]
-    return table([heading, "planted", "caught", "share", "proved still true"], rows)
+    rows = [(x.name, x.planted, x.caught, _share(x), x.withheld, x.passed, x.still_true) for x in scores]
+    headers = [heading, "planted", "caught", "share", "pass withheld", "passed", "proved true"]
+    return table(headers, [[*map(str, row)] for row in rows])
 
 
 def _title(mutant: MutantResult) -> str:
@@ -36,6 +40,31 @@ def _truths(result: Selftest) -> str:
     return table(["known truth", "pass", "inconclusive", "false alarms"], rows, [38])
 
 
+def _outcome(attempt: Attempt) -> str:
+    words, total = _OF_A_TRUTH if attempt.true else _OF_AN_ERROR, sum(attempt.verdicts.values())
+    return ", ".join(
+        words.get(verdict, verdict) + f" in {count} of {total}" * (total > 1)
+        for verdict, count in attempt.verdicts.items()
+    )
+
+
+def _headline(headline: HeadlineResult) -> str:
+    standing = "covered" if headline.attempts else "NOT COVERED"
+    lines = [wrap(f"{headline.title} ({headline.check}, {headline.verdict} here): {standing}", 2)]
+    for each in headline.attempts:
+        elsewhere = f" in {each.check}" * (each.check != headline.check)
+        lines.append(
+            wrap(f"- {'True' if each.true else 'Error'}{elsewhere}, {each.about}: {_outcome(each)}.", 4)
+        )
+    return "\n".join([*lines, *(wrap(each, 4) for each in headline.limits)])
+
+
+def _coverage(headlines: Sequence[HeadlineResult]) -> str:
+    missed = [each.check for each in headlines if not each.attempts]
+    count = f"Headlines covered: {len(headlines) - len(missed)} of {len(headlines)}"
+    return (f"{count}; not {', '.join(missed)}. " if missed else f"{count}. ") * bool(headlines)
+
+
 def _conclusion(result: Selftest) -> str:
     score = (
         f"Caught {result.caught} of {result.planted} planted errors ({_share(result)})."
@@ -54,7 +83,9 @@ def _conclusion(result: Selftest) -> str:
     )
     untested = sum(len(each.checks) for each in result.untested)
     reach = f"Checks with a mutant: {result.checks}; without: {untested}."
-    return wrap(f"{score} {alarms} {unscored} {reach} Only a fail counts as caught.")
+    return wrap(
+        f"{score} {alarms} {unscored} {reach} {_coverage(result.headlines)}Only a fail counts as caught."
+    )
 
 
 def render_selftest(result: Selftest) -> str:
@@ -67,6 +98,8 @@ def render_selftest(result: Selftest) -> str:
         heading = wrap(f"No mutant, because {group.reason} ({len(group.checks)})")
         blocks.append(f"{heading}\n{wrap(', '.join(group.checks), 2)}")
     blocks += [wrap(f"{name}: {reason}") for name, reason in result.errors.items()]
+    if result.headlines:
+        blocks += ["Headlines", *map(_headline, result.headlines)]
     if result.truths:
         blocks.append(_truths(result))
     if result.operators:

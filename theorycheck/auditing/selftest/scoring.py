@@ -1,89 +1,34 @@
 """The selftest: survey the checks, judge the mutants and the faults, try the known truths, and score."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Any, cast, get_args
-
-from pydantic import InstanceOf
+from typing import Any, get_args
 
 from theorycheck.auditing.audit import context_for
 from theorycheck.auditing.environment import environment
 from theorycheck.auditing.options import Options, at_work
 from theorycheck.auditing.selftest.bench import Bench, Stage, Trial
+from theorycheck.auditing.selftest.headlines import Headlines
 from theorycheck.auditing.selftest.model import MutantResult, Score, Selftest, TruthResult, Untested
-from theorycheck.auditing.selftest.planting import Planted, identity, plant, subjects_of, typical_point
+from theorycheck.auditing.selftest.planting import (
+    kind_of,
+    plant,
+    subjects_of,
+    truths_of,
+    typical_point,
+)
+from theorycheck.auditing.selftest.surveying import Surveyed, distinct, judge_mutants, survey
 from theorycheck.auditing.suite.claim import Claim
 from theorycheck.auditing.suite.suite import Fault, Suite
-from theorycheck.checks.check import Asking, Check, Context, Evidence, Judgement
-from theorycheck.checks.planting.plantable import Ground, LeftOut, Mutant, Plantable
+from theorycheck.checks.check import Judgement
+from theorycheck.checks.planting.plantable import Ground, Plantable
 from theorycheck.checks.rules.ruling import all_of
 from theorycheck.errors import InputError
-from theorycheck.profiles import PROFILES
-from theorycheck.runs.workers.parcel import Parcel
 from theorycheck.verdicts import Mutation
 
 TRUTH_SEEDS = 25
 MAX_WORK = 1e11
-
-
-class _Candidates(Evidence):
-    mutants: InstanceOf[Parcel[list[Mutant]]]
-
-
-def _surveyed(check: Check, context: Context, *, ground: Ground) -> Asking[Judgement]:
-    """A check that is left out is skipped, and its summary says why."""
-    if not isinstance(check, Plantable):
-        return Judgement("skipped", "no operator applies to this kind of check")
-    # What only the quick profile cannot afford is left to the limit on work.
-    if PROFILES[check.needs].runs > max(context.profile.runs, PROFILES["standard"].runs):
-        return Judgement("skipped", "it needs a larger profile")
-    try:
-        judgement, mutants = yield from check.survey(context, ground)
-    except LeftOut as reason:
-        return Judgement("skipped", str(reason))
-    passes = judgement.verdict == "pass"
-    return replace(judgement, evidence=_Candidates(mutants=Parcel(list(mutants))) if passes else Evidence())
-
-
-def _survey(
-    subjects: Mapping[str, Trial], bench: Bench, ground: Ground
-) -> tuple[dict[str, Judgement], dict[str, list[Mutant]]]:
-    """By id: how each check fares as it is, and the mutants of each that passes."""
-    ask = partial(_surveyed, ground=ground)
-    judgements = bench.judge([replace(each, stage=Stage.SURVEY, ask=ask) for each in subjects.values()])
-    found = dict(zip(subjects, judgements, strict=True))
-    mutants = {
-        name: x.evidence.mutants.content for name, x in found.items() if isinstance(x.evidence, _Candidates)
-    }
-    return found, mutants
-
-
-def _judge_mutants(planted: Sequence[Planted], bench: Bench) -> list[MutantResult]:
-    """A step's mutant passes only by a proof: outright, or from the goal that it was made of."""
-    trials = [replace(each.subject, check=each.check) for each in planted]
-    judgements = dict(zip(planted, bench.judge(trials), strict=True))
-    again = {
-        each: replace(each.subject, check=check)
-        for each in planted
-        if judgements[each].verdict == "inconclusive"
-        and (check := each.check.given_that(cast(Plantable, each.subject.check)))
-    }
-    answers = zip(again, bench.judge(list(again.values())), strict=True)
-    judgements |= {each: judgement for each, judgement in answers if judgement.verdict == "pass"}
-    return [
-        MutantResult(
-            check=each.subject.id,
-            kind=each.check.planted_as,
-            operator=each.mutant.operator,
-            change=each.mutant.change,
-            formula=each.check.formula(),
-            verdict=judgement.verdict,
-            summary=judgement.summary,
-        )
-        for each, judgement in judgements.items()
-    ]
 
 
 def _under(fault: Fault, subject: Trial) -> Trial | None:
@@ -153,19 +98,38 @@ def _watched(suite: Suite, selected: Sequence[Trial], *, whole: bool) -> dict[Fa
     return watched
 
 
-def _is_still_true(result: MutantResult) -> bool:
-    return result.kind == "step" and result.verdict == "pass"
-
-
 def _score(name: str, results: Sequence[MutantResult]) -> Score:
-    proved = sum(map(_is_still_true, results))
-    caught = sum(each.verdict == "fail" for each in results)
-    return Score(name=name, planted=len(results) - proved, caught=caught, still_true=proved)
+    proved = sum(each.is_still_true for each in results)
+    verdicts = Counter(each.verdict for each in results)
+    return Score(
+        name=name,
+        planted=len(results) - proved,
+        caught=verdicts["fail"],
+        withheld=len(results) - verdicts["fail"] - verdicts["pass"],
+        passed=verdicts["pass"] - proved,
+        still_true=proved,
+    )
 
 
 def _scores(results: Sequence[MutantResult], field: str, names: Sequence[str]) -> list[Score]:
     groups = {name: [each for each in results if getattr(each, field) == name] for name in names}
     return [_score(name, group) for name, group in groups.items() if group]
+
+
+def _stand_ins(suite: Suite, wanting: Iterable[Surveyed], sound: Iterable[Surveyed]) -> list[Trial]:
+    """The truths of each kind that is `wanting`, and of which no check has an error to plant."""
+    kinds = {kind_of(x.subject) for x in wanting} - {kind_of(x.subject) for x in sound if x.mutants}
+    return [each for each in truths_of(suite) if kind_of(each) in kinds - {None}]
+
+
+def _why_untested(found: Surveyed, sound: Sequence[Surveyed], mutated: set[str]) -> str:
+    if found.judgement.verdict == "skipped":
+        return found.judgement.summary
+    if not found.passes:
+        return "it does not pass under this profile"
+    if found not in sound:
+        return "it repeats another check"
+    return "" if found.subject.id in mutated else "no operator has a site in it"
 
 
 def _untested(reasons: Mapping[str, str]) -> list[Untested]:
@@ -195,29 +159,38 @@ def run_selftest(
         raise InputError("a selftest takes the hidden constants as the suite gives them")
     selected = subjects_of(suite, ids)
     watched = _watched(suite, selected, whole=not ids)
-    needed = {each.id: each for group in (selected, *watched.values()) for each in group}
+    headlines = Headlines.among(suite, selected)
+    needed = {x.id: x for group in (selected, *watched.values(), headlines.repairs) for x in group}
+    ground = Ground(max_work, typical_point(suite))
     with at_work(options) as (workers, machine):
         bench = Bench(context_for(suite, options, workers, machine), workers)
         announce(f"Judging {len(needed)} checks as they are")
-        found, candidates = _survey(needed, bench, Ground(max_work, typical_point(suite)))
-        passing = [each for each in selected if each.id in candidates]
-        distinct = list({identity(each.check): each for each in reversed(passing)}.values())[::-1]
-        mutants = plant([(each, candidates[each.id]) for each in distinct], options.seed)
+        found = survey(list(needed.values()), bench, ground)
+        found |= survey(headlines.at_the_first_depth(found), bench, ground)
+        sound = distinct((found[each.id] for each in selected), headlines.ids)
+        wanting = [found[each.id] for each in selected if not ids or each.id in headlines.ids]
+        stand_ins = survey(_stand_ins(suite, wanting, sound), bench, ground)
+        subjects = [*sound, *distinct(stand_ins.values())]
+        mutants = plant([(each.subject, each.mutants) for each in subjects], options.seed)
 
         announce(f"Judging {len(mutants)} mutants and {len(watched)} faults of the trainer")
-        sound = {fault: [each for each in group if each.id in candidates] for fault, group in watched.items()}
-        results = _judge_mutants(mutants, bench) + _judge_faults(sound, bench)
+        watchers = {
+            fault: [each for each in group if found[each.id].passes] for fault, group in watched.items()
+        }
+        results = judge_mutants(mutants, bench) + _judge_faults(watchers, bench)
         announce("Judging the known truths")
         truths, crashed_truths = _try_truths(suite.truths, bench)
+        coverage = headlines.covered(
+            found, [each for each in results if each.check in stand_ins], results, bench
+        )
 
     scored = [each for each in results if each.operator != "reversal"]
-    counted = [each for each in scored if not _is_still_true(each)]
+    counted = [each for each in scored if not each.is_still_true]
     mutated = {each.subject.id for each in mutants if each.mutant.operator != "reversal"}
-    reasons = {x.id: "it does not pass under this profile" for x in selected if x.id not in candidates}
-    reasons |= {name: found[name].summary for name in reasons if found[name].verdict == "skipped"}
-    reasons |= {each.id: "it repeats another check" for each in passing if each not in distinct}
-    reasons |= {each.id: "no operator has a site in it" for each in distinct if each.id not in mutated}
-    crashed = {name: each.summary for name, each in found.items() if each.verdict == "error"}
+    reasons = {x.id: why for x in selected if (why := _why_untested(found[x.id], sound, mutated))}
+    crashed = {name: x.judgement.summary for name, x in found.items() if x.judgement.verdict == "error"}
+    crashed |= coverage.errors
+    on_truths = [*(each.verdicts for each in truths), *coverage.on_truths]
     crashed |= {f"{each.check} ({each.change})": each.summary for each in results if each.verdict == "error"}
     total = _score("all", scored)
     return Selftest(
@@ -228,16 +201,17 @@ def run_selftest(
         environment=environment(),
         planted=total.planted,
         caught=total.caught,
-        false_alarms=sum(each.verdicts.get("fail", 0) for each in truths),
-        trials=sum(sum(each.verdicts.values()) for each in truths),
+        false_alarms=sum(each.get("fail", 0) for each in on_truths),
+        trials=sum(sum(each.values()) for each in on_truths),
         checks=len(mutated),
         operators=_scores(scored, "operator", get_args(Mutation)),
         kinds=_scores(scored, "kind", sorted({each.kind for each in scored})),
         survivors=[each for each in counted if each.verdict != "fail"],
-        still_true=list(filter(_is_still_true, scored)),
+        still_true=[each for each in scored if each.is_still_true],
         catches=[each for each in counted if each.verdict == "fail"],
         reversals=[each for each in results if each.operator == "reversal"],
         truths=truths,
         untested=_untested(reasons),
         errors=crashed | crashed_truths,
+        headlines=coverage.headlines,
     )

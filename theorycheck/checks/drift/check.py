@@ -2,17 +2,22 @@
 
 import itertools
 import math
-from collections.abc import Callable, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 import sympy
 
 from theorycheck.checks.check import Asking, Context, Judgement, together
+from theorycheck.checks.drift import planting
 from theorycheck.checks.drift.evidence import Bin, DriftByBin, Drifts, Sign
-from theorycheck.checks.phrased import Phrased
+from theorycheck.checks.drift.planting import UNBOUNDED
 from theorycheck.checks.places import items_of, place_of
+from theorycheck.checks.planting import cost
+from theorycheck.checks.planting.plantable import Ground, Known, LeftOut, Mutant, Plantable
 from theorycheck.checks.probe.outcomes import Outcomes, rule_on
 from theorycheck.checks.rules.depth import Sighting, across_depths
 from theorycheck.checks.rules.means import Mean
@@ -35,6 +40,7 @@ from theorycheck.checks.sampling.samples import (
     samples,
     steps,
 )
+from theorycheck.checks.sampling.scope import judged
 from theorycheck.runs.trainer import Array
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms import operators as op
@@ -48,7 +54,6 @@ from theorycheck.terms.values import value
 
 _EDGES = tuple(sympy.Rational(halves, 2) for halves in (-4, -3, -2, -1, 0, 1, 2, 3, 4))
 _BOUNDS = (-math.inf, *map(float, _EDGES), math.inf)
-_UNBOUNDED = sympy.Integer(10) ** 100
 
 
 def judge_drift(
@@ -78,7 +83,7 @@ def judge_drift(
 
 
 @dataclass(frozen=True, eq=False)
-class _Drift(Phrased):
+class _Drift(Plantable):
     """Both kinds bin the drift by the state's distance from `rest`. `ExpectedDrift` describes the options."""
 
     state: Quantity
@@ -155,6 +160,25 @@ class _Drift(Phrased):
         with_change = [NewLine(", "), "with ", change, sign("="), *law]
         return [*window, Mark("]: ", "] : "), *after, *before, *with_change]
 
+    def _as_far_as_run(self) -> Self:
+        """With its window cut to the horizon, so that it can pass."""
+        start, end = self.during
+        return self if self.horizon is None else replace(self, during=(start, sympy.Min(end, self.horizon)))
+
+    @abstractmethod
+    def _errors(self, planned: Sequence[Sample], found: Drifts) -> Asking[Iterable[Mutant]]:
+        """Of a check that passes."""
+
+    def survey(self, context: Context, ground: Ground) -> Asking[tuple[Judgement, Iterable[Mutant]]]:
+        planned, last = samples(self.on, context), op.at(self.state, self.during[1])
+        costliest = max((x.setting for x in planned), key=lambda x: cost.work(last, self.horizon, x))
+        if not (yield from cost.within(last, self.horizon, [costliest], ground.max_work)):
+            raise LeftOut(cost.TOO_COSTLY)
+        judgement = yield from judged(self, context)
+        if judgement.verdict != "pass" or not isinstance(judgement.evidence, Drifts):
+            return judgement, ()
+        return judgement, (yield from self._errors(planned, judgement.evidence))
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ExpectedDrift(_Drift):
@@ -168,6 +192,8 @@ class ExpectedDrift(_Drift):
     drift is binned by its distance from `rest`, in multiples of `unit`; `rest` must be known when the window
     opens. `horizon` is as for a `Probe`.
     """
+
+    planted_as = "exact drift"
 
     changes: Sequence[tuple[Amount, Amount]]
 
@@ -187,11 +213,9 @@ class ExpectedDrift(_Drift):
         a = self._expected(lambda change: self._increment(change, 0))
         b = self._expected(lambda change: change)
         # Where B = 0 the drift is A for every centre.
-        unmoved = op.Where(a > 0, 2 * _UNBOUNDED, -_UNBOUNDED)
-        floor = op.max_over(
-            op.Where(b > 0, a / (2 * b), op.Where(b < 0, -_UNBOUNDED, unmoved)), during=window
-        )
-        ceiling = op.min_over(op.Where(b < 0, a / (2 * b), _UNBOUNDED), during=window)
+        unmoved = op.Where(a > 0, 2 * UNBOUNDED, -UNBOUNDED)
+        floor = op.max_over(op.Where(b > 0, a / (2 * b), op.Where(b < 0, -UNBOUNDED, unmoved)), during=window)
+        ceiling = op.min_over(op.Where(b < 0, a / (2 * b), UNBOUNDED), during=window)
         axes = sorted(op.free_axes(self.state) - {t}, key=str)
         return op.for_all(floor <= ceiling, *axes) if axes else floor <= ceiling
 
@@ -234,6 +258,27 @@ class ExpectedDrift(_Drift):
             evidence=evidence.but(runs=[batch.evidence(context) for batch in batches]),
         )
 
+    def _in_every_run(
+        self, shown: Callable[[op.Window], Relation], planned: Sequence[Sample]
+    ) -> Asking[bool]:
+        askers = [measure(shown(self._window(x.setting)), x.setting, x.seeds, self.horizon) for x in planned]
+        return all(each.holds for results in (yield from together(askers)) for each in results)
+
+    def _errors(self, planned: Sequence[Sample], found: Drifts) -> Asking[Iterable[Mutant]]:
+        mean, square = self._expected(lambda x: x), self._expected(lambda x: x**2)
+        moves = partial(planting.moves, square)
+        pulled = partial(planting.is_pulled_from_both_sides, self.state, mean)
+        sure = yield from together([self._in_every_run(each, planned) for each in (moves, pulled)])
+        errors = planting.without_its_pull(self.changes), planting.pushed_away(self.changes)
+        return itertools.compress(errors, sure)
+
+    def converse(self, context: Context) -> Asking[Known]:
+        yield []
+        after = self._expected(lambda change: (self.state + change - self.rest) ** 2)
+        changes = planting.drawn_to_rest(self.changes, self.state - self.rest, after)
+        about = "each step is drawn towards rest by just enough to cancel the drift"
+        return Known(about, replace(self._as_far_as_run(), changes=changes))
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ObservedDrift(_Drift):
@@ -241,6 +286,8 @@ class ObservedDrift(_Drift):
 
     `change` is what the step did to the state. The other options are as for an `ExpectedDrift`.
     """
+
+    planted_as = "observed drift"
 
     change: Quantity
     centre: Amount
@@ -272,3 +319,13 @@ class ObservedDrift(_Drift):
             regime=regime,
             evidence=evidence,
         )
+
+    def _errors(self, planned: Sequence[Sample], found: Drifts) -> Asking[Iterable[Mutant]]:
+        yield []
+        return [planting.lifted(self.change, self.state - self.centre, self.unit, found.drift)]
+
+    def converse(self, context: Context) -> Asking[Known]:
+        yield []
+        inwards = op.Where(self._increment(self.change, self.centre) < 0, self.change, sympy.S.Zero)
+        about = "only the steps towards the centre are counted"
+        return Known(about, replace(self._as_far_as_run(), change=inwards))

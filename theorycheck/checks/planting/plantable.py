@@ -36,6 +36,15 @@ class Mutant:
 
 
 @dataclass(frozen=True, eq=False)
+class Known:
+    """A check whose right answer is known, made from one whose answer is in question."""
+
+    about: str
+    check: Check
+    true: bool = True
+
+
+@dataclass(frozen=True, eq=False)
 class Plantable(Phrased):
     planted_as: ClassVar[str]
     """Its row in the selftest's table of kinds."""
@@ -43,6 +52,11 @@ class Plantable(Phrased):
     @abstractmethod
     def survey(self, context: Context, ground: Ground) -> Asking[tuple[Judgement, Iterable[Mutant]]]:
         """Its own judgement, and every mutant that could be planted, which is read only if it passes."""
+
+    def converse(self, context: Context) -> Asking[Known]:
+        """Of a check that fails: a true statement on the same runs, which its rule must not fail."""
+        yield []
+        raise LeftOut("no true statement can be made from this kind of check")
 
     def hasty(self) -> Self:
         """As it is judged where only a failure matters."""

@@ -12,10 +12,11 @@ from theorycheck.checks.check import Asking, Context, Judgement, together
 from theorycheck.checks.constants import Calibrator
 from theorycheck.checks.places import items_of
 from theorycheck.checks.planting import cost
-from theorycheck.checks.planting.plantable import Ground, LeftOut, Mutant, Plantable
+from theorycheck.checks.planting.plantable import Ground, Known, LeftOut, Mutant, Plantable
 from theorycheck.checks.planting.restating import Clearance, Room, one_bound, restated
 from theorycheck.checks.planting.sites import Site
 from theorycheck.checks.probe.batch import sides_of
+from theorycheck.checks.probe.converse import weakened
 from theorycheck.checks.probe.deepening import Deepener
 from theorycheck.checks.probe.evidence import Probed
 from theorycheck.checks.probe.outcomes import Outcomes, described, rule_on
@@ -266,3 +267,6 @@ class Probe(Plantable):
         judgement, *clearances = yield from together(askers)
         found = list(filter(None, clearances))
         return judgement, restated(self, "relation", Room(bound, found) if bound and found else None, ground)
+
+    def converse(self, context: Context) -> Asking[Known]:
+        return weakened(self, context)

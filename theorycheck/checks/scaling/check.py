@@ -1,5 +1,6 @@
 """A measured quantity against a printed order of magnitude, on ladders."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import compress
@@ -20,7 +21,7 @@ from theorycheck.checks.sampling.scope import judged
 from theorycheck.checks.scaling.climbing import Climbed, Climber
 from theorycheck.checks.scaling.evidence import EXPONENTS, Fitted, Ladders
 from theorycheck.checks.scaling.ladders import Along, in_the_others, to_its_limit
-from theorycheck.checks.scaling.rule import SIGNS_AGAINST
+from theorycheck.checks.scaling.rule import GROWTH, LARGE, SIGNS_AGAINST
 from theorycheck.checks.scaling.rungs import Question
 from theorycheck.errors import InputError
 from theorycheck.runs.trainer import is_seeded
@@ -28,13 +29,16 @@ from theorycheck.settings.ladder import Ladder
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms.asymptotic import Order
 from theorycheck.terms.formula import Amount, Quantity
-from theorycheck.terms.operators import closed, expanded
+from theorycheck.terms.operators import closed, expanded, term
 from theorycheck.terms.printing.phrase import Phrase, where
 from theorycheck.terms.printing.plain import figure, text
 from theorycheck.terms.symbols import Observable, Parameter
 from theorycheck.verdicts import Leaning, Mutation
 
 _VERY_LOOSE = 10
+
+_SPARE, _STEEPEST = 2, 12
+"""A steep error goes this many times past what a fail needs, if an exponent of at most the second does."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,7 +187,11 @@ class Scaling(Plantable):
         climbs = judgement.evidence.ladders if isinstance(judgement.evidence, Ladders) else ()
         firsts = {each.parameter: each for each in reversed(climbs)}
         ladders = (each for each in compress(self.ladders, climbable[1::2]) if each.name in firsts)
-        operators = (past_the_exponent(self.order, each, firsts[each.name]) for each in ladders)
+        operators = (
+            errors(self.order, each, firsts[each.name])
+            for each in ladders
+            for errors in (past_the_exponent, steeply_past)
+        )
         return judgement, self.well_formed(*operators)
 
 
@@ -215,6 +223,15 @@ def _exponents(climbs: list[Climbed]) -> str:
     return EXPONENTS + ", ".join(powers) if powers else ""
 
 
+def _towards(climb: Fitted) -> int:
+    return 1 if climb.rungs[-1].value > climb.rungs[0].value else -1
+
+
+def _excess(climb: Fitted) -> sympy.Rational:
+    """The measured exponent less the printed one, to the nearest half."""
+    return sympy.Rational(round(2 * (climb.measured_exponent - climb.printed_exponent)), 2)
+
+
 def past_the_exponent(order: Order, ladder: Ladder, climb: Fitted) -> Iterator[Mutant]:
     """`climb` is that ladder of a passing check, towards its limit."""
     printed = expanded(sympy.sympify(order.of, strict=True))
@@ -225,11 +242,32 @@ def past_the_exponent(order: Order, ladder: Ladder, climb: Fitted) -> Iterator[M
 
     if climb.rule is None:
         return
-    towards = 1 if climb.rungs[-1].value > climb.rungs[0].value else -1
-    excess = sympy.Rational(round(2 * (climb.measured_exponent - climb.printed_exponent)), 2)
+    towards, excess = _towards(climb), _excess(climb)
     for against in SIGNS_AGAINST[order.kind]:
         own = powers.get(ladder.varies)
         if own and against * towards * (excess + own) >= sympy.S.Half:
             yield times(ladder.varies**-own, "factor", f"{text(ladder.varies**own)} is dropped")
         factor = expanded(ladder.varies) ** (excess - against * towards)
         yield times(factor, "exponent", f"the order is multiplied by {text(factor)}")
+
+
+def steeply_past(order: Order, ladder: Ladder, climb: Fitted) -> Iterator[Mutant]:
+    """Wrong by the least whole exponent that the rule can refute on the suite's own rungs, with none added.
+
+    A ladder whose limit is in doubt gets none, since an exponent is wrong towards one end only.
+    """
+    first, last = climb.rungs[0], climb.rungs[: len(ladder.steps)][-1]
+    ends = sorted([first.value, last.value], reverse=ladder.steps[-1] < ladder.steps[0])
+    if climb.rule is None or len(ladder.ways(*ends)) > 1:
+        return
+    span, ratio = abs(math.log(last.value / first.value)), last.typical(plain=False) / last.printed
+    for against in SIGNS_AGAINST[order.kind]:
+        for wrong_by in range(2, _STEEPEST + 1):
+            power = _excess(climb) - against * _towards(climb) * wrong_by
+            constant = against * (math.log(ratio) - float(power) * math.log(last.value))
+            # The excess was rounded, by up to a quarter.
+            if (wrong_by - 0.25) * span >= math.log(_SPARE * GROWTH) and constant >= math.log(_SPARE * LARGE):
+                factor = expanded(ladder.varies) ** power
+                change = f"the order is multiplied by {text(factor)}, so its exponent is off by {wrong_by}"
+                yield Mutant("steep", change, {"order": replace(order, of=expanded(term(order.of)) * factor)})
+                break

@@ -161,6 +161,14 @@ class PairedCheck(FigureCheck):
             all_settled_by(each.settled_by for each in deciding.values()),
         )
 
+    def shape(self, point: Changes) -> float | None:
+        """The gap at a point of the grid under an effect of 1, or None if an effect does not fix it."""
+        return None
+
+    def ruling_on(self, found: Sequence[Pairs]) -> Ruling:
+        """From the runs at every point of the grid."""
+        return self._rule(self._cases(found))
+
     def _judge_at(self, setting: Setting, context: Context) -> Asking[Judgement]:
         design, equipment = self.experiment, equipment_of(setting.trainer)
         reduced = None if equipment and equipment.on_gpu else design.on_cpu
@@ -205,6 +213,9 @@ class Gap(PairedCheck):
     def _quantity(self) -> Phrase:
         return [GAP]
 
+    def shape(self, point: Changes) -> float:
+        return 1
+
     def _case(self, at: GridPoint, outcome: str, found: Sequence[Pairs]) -> Case:
         (pairs,) = found
         control, treatment = (statistics.fmean(pairs.numbers(arm, outcome)) for arm in ARMS)
@@ -233,6 +244,10 @@ class GapGrowth(PairedCheck):
             [GAP, Mark("(", "("), self.along, sign("="), Written(x), Mark(")", ")")] for x in (last, first)
         )
         return joined(sign("-"), ends)
+
+    def shape(self, point: Changes) -> float:
+        values = list(self.experiment.grid[self.along])
+        return values.index(point[self.along]) / (len(values) - 1)
 
     def _grid(self) -> Sweep:
         return {each: values for each, values in self.experiment.grid.items() if each != self.along}
