@@ -6,7 +6,7 @@ None is the paper's. Each follows at once from the law of the data, the start an
 from dataclasses import replace
 from typing import Any
 
-from sympy import Abs, Eq, Integer, Rational, Symbol, erf, exp, sqrt
+from sympy import Abs, Eq, Rational, Symbol, erf, exp, sqrt
 
 from theorycheck import (
     Asymptotic,
@@ -109,26 +109,33 @@ exact_exponents = Claim(
     ],
 )
 
-_along_flips: dict[str, Any] = {"on": tiny, "during": (0, 200), "horizon": 200, "rest": 0, "unit": Integer(1)}
+_along_flips: dict[str, Any] = {"on": tiny, "during": (0, 200), "horizon": 200, "rest": 0}
 
+flipped = (1 - flip) / 2
 
-def _squared_margin_times(name: str, factor: Any) -> ObservedDrift:
-    """A margin is known before the step's flip is drawn, so its square drifts as the `factor` does."""
-    return ObservedDrift(name, margins, change=margins * (sqrt(factor) - 1), centre=0, **_along_flips)
-
-
-# The mean of a flip is 1 - 2p.
+# The mean of a flip is 1 - 2p. A margin is known before its flip is drawn, so its square times this is fair.
 fair = 1 + (flip - (1 - 2 * p)) / 4
 
 martingales = Claim(
     "martingale",
     "Squared distances whose drift is exactly 0, and one that falls",
     statement=[
-        # A flip's square is always 1, and no centre but 0 will do.
-        ExpectedDrift("next-flip", flip, changes=[(1 - flip, 1 - p), (-1 - flip, p)], **_along_flips),
-        _squared_margin_times("fair-bet", fair),
-        # An average of exactly 0 can never pass, and errors are planted only in what does.
-        _squared_margin_times("losing-bet", fair / 2),
+        # It is 0 or 1, so always 1/2 from a centre of 1/2, and no other centre will do.
+        ExpectedDrift(
+            "next-flip", flipped, changes=[(-flipped, 1 - p), (1 - flipped, p)], unit=1, **_along_flips
+        ),
+        ObservedDrift(
+            "fair-bet", margins, change=margins * (sqrt(fair) - 1), centre=0, unit=1, **_along_flips
+        ),
+        # Errors go only where a check passes, which takes a drift below 0 and no rarely visited bin.
+        ObservedDrift(
+            "losing-bet",
+            Abs(margins),
+            change=Abs(margins) * (sqrt(fair / 2) - 1),
+            centre=0,
+            unit=100,
+            **_along_flips,
+        ),
     ],
 )
 

@@ -190,6 +190,7 @@ def test_an_experiment_is_tried_on_simulated_outcomes(check):
 def test_an_untried_choice_keeps_a_reversed_effect_from_failing():
     result = result_of(Gap("head", experiment(seeds=8, untried=["the network"]), effect="0.01"))
     assert outcomes(result)[2:] == [(False, {"inconclusive": 5}), (False, {"fail": 5})]
+    assert "pass withheld in 5 of 5, leaning fail in 5" in " ".join(render_selftest(result).split())
 
 
 @pytest.mark.usefixtures("few_draws")

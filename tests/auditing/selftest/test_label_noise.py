@@ -1,11 +1,13 @@
-"""The label-noise suite's faulty trainers go wrong in the way that they say, and in no other."""
+"""The label-noise suite's faulty trainers go wrong as they say, and its true drifts can be made false."""
 
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
+from theorycheck import Options, Suite, run_selftest
 from theorycheck_claims.label_noise_gd import suite
+from theorycheck_claims.label_noise_gd.truths import martingales
 from theorycheck_claims.trainers.signal_noise.fast import FastTrainer
 from theorycheck_claims.trainers.signal_noise.faults import FaultyFast, FaultyLiteral
 from theorycheck_claims.trainers.signal_noise.literal import LiteralTrainer
@@ -50,3 +52,13 @@ def test_each_fault_names_checks_that_run_on_its_trainers():
     assert suite.faults
     for fault in suite.faults:
         assert all(suite.entry(name).check.on.trainer in fault.trainers for name in fault.checks)
+
+
+def test_errors_in_the_drifts_of_the_flips_are_caught():
+    result = run_selftest(
+        Suite("drifts", "Drifts", claims=[martingales]), options=Options(profile="quick", jobs=1)
+    )
+    assert [(each.name, each.planted, each.caught) for each in result.kinds] == [
+        ("exact drift", 2, 2),
+        ("observed drift", 1, 1),
+    ]

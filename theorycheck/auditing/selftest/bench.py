@@ -35,7 +35,7 @@ class _FirstDepth(Context):
     @classmethod
     def of(cls, context: Context) -> Context:
         profile = replace(context.profile, depths=context.profile.depths[:1])
-        return cls(**vars(context) | {"profile": profile})
+        return replace(cls(**vars(context)), profile=profile)
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,6 +52,7 @@ def attempt(name: str, known: Known, found: Sequence[Judgement]) -> Attempt:
         formula=known.check.formula(),
         verdicts=dict(sorted(Counter(each.verdict for each in found).items())),
         summary=found[0].summary,
+        leaning_fail=sum(each.leans == "fail" for each in found),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from theorycheck.auditing.selftest.bench import Bench, Trial
-from theorycheck.auditing.selftest.converses import try_converses, try_simulated
+from theorycheck.auditing.selftest.converses import attempt, try_converses, try_simulated
 from theorycheck.auditing.selftest.model import Attempt, HeadlineResult, MutantResult
 from theorycheck.auditing.selftest.planting import identity, kind_of, subjects_of
 from theorycheck.auditing.selftest.surveying import Surveyed
@@ -13,6 +13,7 @@ from theorycheck.auditing.suite.suite import Headline, Suite
 from theorycheck.checks.check import Judgement
 from theorycheck.checks.figures.paired.check import PairedCheck
 from theorycheck.checks.figures.paired.simulated import simulations
+from theorycheck.checks.planting.plantable import Known
 from theorycheck.checks.rules.ruling import any_of
 from theorycheck.settings.setting import Family
 from theorycheck.verdicts import Verdict
@@ -58,16 +59,6 @@ def _why_not(found: Surveyed) -> str:
     return found.judgement.summary if verdict == "skipped" else f"its verdict here is {verdict}"
 
 
-def _of_a_repair(found: Surveyed) -> Finding:
-    name = found.subject.id
-    if not found.passes:
-        return f"Its repair {name} was no test, because {_why_not(found)}."
-    formula, summary = found.subject.formula(), found.judgement.summary
-    return Attempt(
-        check=name, about="its repair", true=True, formula=formula, verdicts={"pass": 1}, summary=summary
-    )
-
-
 @dataclass(frozen=True)
 class _Record:
     """All that the selftest has found."""
@@ -78,14 +69,20 @@ class _Record:
     converses: Mapping[str, Attempt | Judgement]
     bench: Bench
 
-    def _of_a_pass(self, subject: Trial) -> Sequence[Finding]:
+    def _errors_in(self, subject: Trial) -> list[Attempt]:
         """Errors go into only one of several checks that claim the same."""
         claim = identity(subject.check)
         alike = {name for name, x in self.surveys.items() if x.passes and identity(x.subject.check) == claim}
-        own = [
-            x for x in self.results if x.check in alike and x.operator != "trainer" and not x.is_still_true
-        ]
-        return [*map(_planted, own)] or [f"No operator has a site in {subject.id}."]
+        own = (each for each in self.results if each.check in alike and each.operator != "trainer")
+        return [_planted(each) for each in own if not each.is_still_true]
+
+    def _of_a_repair(self, found: Surveyed) -> Iterator[Finding]:
+        subject = found.subject
+        if not found.passes:
+            yield f"Its repair {subject.id} was no test, because {_why_not(found)}."
+            return
+        yield attempt(subject.id, Known("its repair", subject.check), [found.judgement])
+        yield from self._errors_in(subject)
 
     def _of_a_failure(self, subject: Trial) -> Iterator[Finding]:
         found = self.converses[subject.id]
@@ -96,11 +93,14 @@ class _Record:
     def _of_a_reading(self, found: Surveyed) -> Iterator[Finding]:
         subject = found.subject
         if found.passes:
-            yield from self._of_a_pass(subject)
+            yield from (errors := self._errors_in(subject))
+            if not errors:
+                yield f"No operator has a site in {subject.id}."
         elif found.judgement.verdict == "fail":
             yield from self._of_a_failure(subject)
         elif isinstance(subject.check, PairedCheck) and (known := list(simulations(subject.check))):
-            yield from (*try_simulated(subject, known, self.bench), _SIMULATED)
+            yield from try_simulated(subject, known, self.bench)
+            yield _SIMULATED
         else:
             yield f"Nothing was tried in {subject.id}, because {_why_not(found)}."
         if subject.shallow and not found.too_costly:
@@ -111,7 +111,7 @@ class _Record:
         verdict = any_of(each.judgement.verdict for each in surveys)
         findings = [finding for each in surveys for finding in self._of_a_reading(each)]
         if verdict == "fail":
-            findings += [_of_a_repair(self.surveys[each.id]) for each in row.repairs]
+            findings += [x for each in row.repairs for x in self._of_a_repair(self.surveys[each.id])]
             kinds = set(map(kind_of, row.readings))
             findings += [
                 _planted(each) for each in self.in_truths if each.kind in kinds and not each.is_still_true

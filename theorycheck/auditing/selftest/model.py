@@ -62,6 +62,8 @@ class Attempt(Frozen):
     verdicts: dict[Verdict, int]
     summary: str
     """Of the first of its verdicts."""
+    leaning_fail: int = 0
+    """Of those that are inconclusive. It is counted for converses and simulations."""
 
 
 class HeadlineResult(Frozen):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from theorycheck.auditing.selftest.model import Attempt, HeadlineResult, MutantResult, Score, Selftest
 from theorycheck.report.columns import table, wrap
 
-_OF_A_TRUTH = {"pass": "passed", "inconclusive": "did not fail or pass", "fail": "FALSE ALARM"}
+_OF_A_TRUTH = {"pass": "passed", "inconclusive": "inconclusive, so no false alarm", "fail": "FALSE ALARM"}
 _OF_AN_ERROR = {"fail": "caught", "inconclusive": "pass withheld", "pass": "PASSED"}
 
 
@@ -42,10 +42,11 @@ def _truths(result: Selftest) -> str:
 
 def _outcome(attempt: Attempt) -> str:
     words, total = _OF_A_TRUTH if attempt.true else _OF_AN_ERROR, sum(attempt.verdicts.values())
-    return ", ".join(
+    told = ", ".join(
         words.get(verdict, verdict) + f" in {count} of {total}" * (total > 1)
         for verdict, count in attempt.verdicts.items()
     )
+    return told + f", leaning fail in {attempt.leaning_fail}" * bool(attempt.leaning_fail)
 
 
 def _headline(headline: HeadlineResult) -> str:

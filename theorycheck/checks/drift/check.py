@@ -269,14 +269,14 @@ class ExpectedDrift(_Drift):
         moves = partial(planting.moves, square)
         pulled = partial(planting.is_pulled_from_both_sides, self.state, mean)
         sure = yield from together([self._in_every_run(each, planned) for each in (moves, pulled)])
-        errors = planting.without_its_pull(self.changes), planting.pushed_away(self.changes)
+        errors = planting.without_its_pull(square), planting.pushed_away(self.changes)
         return itertools.compress(errors, sure)
 
     def converse(self, context: Context) -> Asking[Known]:
         yield []
         after = self._expected(lambda change: (self.state + change - self.rest) ** 2)
-        changes = planting.drawn_to_rest(self.changes, self.state - self.rest, after)
-        about = "each step is drawn towards rest by just enough to cancel the drift"
+        changes = planting.drawn_to_rest(self.changes, self.state - self.rest, after, self.unit)
+        about = "each step is drawn towards rest until its drift is gone"
         return Known(about, replace(self._as_far_as_run(), changes=changes))
 
 

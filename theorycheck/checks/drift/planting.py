@@ -19,7 +19,7 @@ Law = Sequence[tuple[Amount, Amount]]
 
 UNBOUNDED = sympy.Integer(10) ** 100
 
-_CLEAR_OF_ROUNDING = exact("0.999999")
+_CLEAR_OF_ROUNDING = exact("0.9999")
 
 
 def _somewhere(relation: Relation) -> Relation:
@@ -31,10 +31,10 @@ def moves(mean_square: Quantity, window: op.Window) -> Relation:
     return _somewhere(op.max_over(mean_square, during=window) > 0)
 
 
-def without_its_pull(law: Law) -> Mutant:
+def without_its_pull(mean_square: Quantity) -> Mutant:
     """The drift is then the step's mean square, whatever the centre. So it is false if the state `moves`."""
-    tossed = [(side * change, op.term(chance) / 2) for change, chance in law for side in (1, -1)]
-    return Mutant("pull", "a coin decides the sign of each step", {"changes": tossed})
+    tossed = [(side * sympy.sqrt(mean_square), sympy.S.Half) for side in (1, -1)]
+    return Mutant("pull", "a step keeps its mean square, and a coin decides its sign", {"changes": tossed})
 
 
 def is_pulled_from_both_sides(state: Quantity, mean: Quantity, window: op.Window) -> Relation:
@@ -48,11 +48,15 @@ def pushed_away(law: Law) -> Mutant:
     return Mutant("push", "each step goes the other way", {"changes": [(-x, chance) for x, chance in law]})
 
 
-def drawn_to_rest(law: Law, distance: Quantity, mean_square: Quantity) -> Law:
-    """True with the centre at rest. `mean_square` is that of the `distance` from rest, a step later."""
-    ratio = op.Where(mean_square > distance**2, distance**2 / mean_square, sympy.S.One)
+def drawn_to_rest(law: Law, distance: Quantity, mean_square: Quantity, unit: Amount) -> Law:
+    """True with the centre at rest. `mean_square` is that of the `distance` from rest, a step later.
+
+    Next to rest there is no step, since the range of centres would close to within rounding there.
+    """
+    ratio = sympy.Min(distance**2 / mean_square, 1, evaluate=False)
     kept = op.define("kept", _CLEAR_OF_ROUNDING * sympy.sqrt(ratio))
-    return [(kept * (distance + change) - distance, chance) for change, chance in law]
+    away = sympy.Abs(distance) > op.term(unit) / 10
+    return [(op.Where(away, kept * (distance + x) - distance, sympy.S.Zero), chance) for x, chance in law]
 
 
 def _to_lift(found: DriftByBin, level: float) -> float:

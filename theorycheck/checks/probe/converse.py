@@ -5,22 +5,21 @@ ones is worse only with a chance of (1 - q)^N, so the probability that is claime
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import sympy
 
-from theorycheck.checks.check import Asking, Check, Context
+from theorycheck.checks.check import Asking, Context, Evidence
 from theorycheck.checks.planting.plantable import Known, LeftOut
 from theorycheck.checks.planting.sites import is_inequality
+from theorycheck.checks.probe.batch import Batch
+from theorycheck.checks.probe.evidence import Probed
 from theorycheck.checks.rules.ruling import FAIL_LEVEL
 from theorycheck.checks.sampling.scope import judged
-from theorycheck.runs.request import Measured, Request
 from theorycheck.runs.trainer import is_seeded
 from theorycheck.terms import operators as op
-from theorycheck.terms.deadlines import with_whole_deadlines
 from theorycheck.terms.exact import exact
 from theorycheck.terms.formula import Amount, Quantity, Relation
 from theorycheck.terms.printing.plain import text
@@ -54,45 +53,39 @@ def _gauge(small: Quantity, large: Quantity) -> Relation:
     return sympy.Le(sympy.Add(small - large, 1, evaluate=False), 1, evaluate=False)
 
 
-def _overheard(check: Check, context: Context) -> Asking[list[tuple[Request, Measured]]]:
-    """Every run on which `check` evaluates a relation, however its kind chooses them."""
-    asker, heard = judged(check, context), []
-    answers: Any = None
-    while True:
-        try:
-            requests = asker.send(answers)
-        except StopIteration:
-            return [(asked, x) for asked, x in heard if not isinstance(asked.measurement.formula, sympy.Expr)]
-        answers = yield requests
-        heard += zip(requests, answers, strict=True)
+def _batches(evidence: Evidence) -> Sequence[Batch]:
+    """A subclass of `Probe` may keep a probe's evidence as a field of its own."""
+    probed = (each for each in (evidence, *vars(evidence).values()) if isinstance(each, Probed))
+    return [batch for each in probed for batch in each.runs]
 
 
-def _assured(requests: Sequence[Request]) -> Amount:
+def _worst(batches: Sequence[Batch]) -> float:
+    if not batches or not all(x.each_run and all(map(math.isfinite, x.each_run.margin)) for x in batches):
+        raise LeftOut("its runs do not show by how much they violate it")
+    violated = [each.closest for each in batches if each.violations and each.closest]
+    if not violated:
+        raise LeftOut("no run at the first depth violates it")
+    return max(each.tolerance - each.margin for each in violated)
+
+
+def _assured(batches: Sequence[Batch]) -> Amount:
     """The chance, at each of their settings, that a fresh run is no worse than the worst of these."""
-    seeds: dict[Hashable, set[int]] = defaultdict(set)
-    for each in requests:
-        if is_seeded(each.run.trainer):
-            seeds[frozenset(each.point.items())].add(each.run.seed)
-    if not seeds:
-        return 1
-    chance = (FAIL_LEVEL / len(seeds)) ** (1 / min(map(len, seeds.values())))
-    return exact(f"{chance / _ROUNDED_UP:.4g}")
+    runs = min(each.runs for each in batches)
+    return exact(f"{(FAIL_LEVEL / len(batches)) ** (1 / runs) / _ROUNDED_UP:.4g}")
 
 
 def weakened(probe: "Probe", context: Context) -> Asking[Known]:
     whole = replace(probe, lasting=None, shows={}, tolerance=None)
-    gauge = _each_bound(with_whole_deadlines(probe.relation), probe.tolerance, _gauge)
-    heard = yield from _overheard(replace(whole, relation=gauge), context)
-    if not all(isinstance(each, Measured) and math.isfinite(each.margin) for _, each in heard):
-        raise LeftOut("some runs do not show by how much they violate it")
-    worst = max((each.tolerance - each.margin for _, each in heard if each.holds is False), default=None)
-    if worst is None:
-        raise LeftOut("no run at the first depth violates it")
-    slack = exact(f"{_ROUNDED_UP * worst:.4g}")
+    # At even odds, a kind that stops once its verdict is sure still makes all of its runs.
+    gauge = replace(
+        whole, relation=_each_bound(probe.relation, probe.tolerance, _gauge), probability=sympy.S.Half
+    )
+    batches = _batches((yield from judged(gauge, context)).evidence)
+    slack = exact(f"{_ROUNDED_UP * _worst(batches):.4g}")
     relation = _each_bound(
         probe.relation, probe.tolerance, lambda small, large: sympy.Le(small, large + slack, evaluate=False)
     )
-    probability = _assured([asked for asked, _ in heard])
-    about = f"the bound gives way by {text(slack)}, which is the worst violation on other seeds"
-    about += f", and is claimed with probability {text(probability)}" * (probability != 1)
+    probability = _assured(batches) if is_seeded(probe.on.trainer) else 1
+    about = f"the bound gives way by {text(slack)}, the worst violation that was seen"
+    about += f", and is claimed of fresh seeds with probability {text(probability)}" * (probability != 1)
     return Known(about, replace(whole, relation=relation, probability=probability))
