@@ -4,6 +4,7 @@ None is the paper's. Each follows at once from the law of the data, the start an
 """
 
 from dataclasses import replace
+from typing import Any
 
 from sympy import Abs, Eq, Rational, Symbol, erf, exp, sqrt
 
@@ -11,8 +12,10 @@ from theorycheck import (
     Asymptotic,
     BinomialTail,
     Claim,
+    ExpectedDrift,
     Inequality,
     Ladder,
+    ObservedDrift,
     Probe,
     Scaling,
     TailBound,
@@ -106,4 +109,34 @@ exact_exponents = Claim(
     ],
 )
 
-TRUTHS = (exact_chances, exact_chances_inside, ties, exact_exponents)
+_along_flips: dict[str, Any] = {"on": tiny, "during": (0, 200), "horizon": 200, "rest": 0}
+
+flipped = (1 - flip) / 2
+
+# The mean of a flip is 1 - 2p. A margin is known before its flip is drawn, so its square times this is fair.
+fair = 1 + (flip - (1 - 2 * p)) / 4
+
+martingales = Claim(
+    "martingale",
+    "Squared distances whose drift is exactly 0, and one that falls",
+    statement=[
+        # It is 0 or 1, so always 1/2 from a centre of 1/2, and no other centre will do.
+        ExpectedDrift(
+            "next-flip", flipped, changes=[(-flipped, 1 - p), (1 - flipped, p)], unit=1, **_along_flips
+        ),
+        ObservedDrift(
+            "fair-bet", margins, change=margins * (sqrt(fair) - 1), centre=0, unit=1, **_along_flips
+        ),
+        # Errors go only where a check passes, which takes a drift below 0 and no rarely visited bin.
+        ObservedDrift(
+            "losing-bet",
+            Abs(margins),
+            change=Abs(margins) * (sqrt(fair / 2) - 1),
+            centre=0,
+            unit=100,
+            **_along_flips,
+        ),
+    ],
+)
+
+TRUTHS = (exact_chances, exact_chances_inside, ties, exact_exponents, martingales)
