@@ -45,6 +45,11 @@ class Account:
     _: KW_ONLY
     brief: str = ""
     """What was measured, cut down for a table's cell."""
+    decisive: str = ""
+    """One sentence with the measured number that decides, for someone who has only the paper.
+
+    It stands in a headline's row and in a finding's paragraph. If it is empty, `brief` stands in.
+    """
     caveats: Many[str] = ()
     """Each a word or two that stands beside the verdict."""
     reservation: str = ""

@@ -62,6 +62,24 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
+def in_runs(count: int, runs: int) -> str:
+    """Such as "in all 65 runs" or "in 3 of 65 runs"."""
+    if count == runs:
+        return f"in all {runs:,} runs" if runs > 1 else "in the one run"
+    return f"in {count:,} of {counted(runs, 'run')}"
+
+
+def rounded(number: float) -> str:
+    """To three digits, and a count in full."""
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e9 else f"{number:z.3g}"
+
+
+def between(numbers: Iterable[float]) -> str:
+    """Such as "0.48 to 0.518"."""
+    ordered = sorted(numbers)
+    return " to ".join(dict.fromkeys(map(rounded, (ordered[0], ordered[-1]))))
+
+
 def assignments(values: Mapping[str, str]) -> str:
     return ", ".join(f"{name} = {number}" for name, number in values.items())
 

@@ -52,8 +52,10 @@ def account_of(judgement: Judgement, check: str, role: Role) -> Account:
         _log.warning("the evidence of %s cannot be shown: %r", check, error)
         account = Account(brief=judgement.measured)
     # A repair's formula is ours, and printed nowhere in the paper.
-    brief = account.brief.replace("printed", "corrected") if role == "repair" else account.brief
-    return replace(account, brief=brief)
+    if role != "repair":
+        return account
+    brief, decisive = (each.replace("printed", "corrected") for each in (account.brief, account.decisive))
+    return replace(account, brief=brief, decisive=decisive)
 
 
 def _check_result(entry: Entry, judgement: Judgement, standing: Standing, context: Context) -> CheckResult:

@@ -101,7 +101,9 @@ def _check(check: CheckResult, holders: dict[str, str]) -> CheckResult:
         data, evidence, kind = check.evidence, Evidence(), None
     # A check keeps any runs that it repeats, but they are told once.
     evidence = evidence.after(holders, check.id)
-    judgement = Judgement(check.verdict, check.summary, measured=check.measured, evidence=evidence)
+    judgement = Judgement(
+        check.verdict, check.summary, basis=check.basis, measured=check.measured, evidence=evidence
+    )
     account, clauses = account_of(judgement, check.id, check.role), list(_clauses(check.formula))
     return check.model_copy(update={"kind": kind, "clauses": clauses, "evidence": data, "account": account})
 

@@ -23,6 +23,8 @@ from theorycheck.settings.setting import Setting
 from theorycheck.terms.printing import notation
 from theorycheck.terms.printing.plain import text
 
+_ROUNDING = 1.05
+
 
 class Place(Datum):
     setting: str = ""
@@ -68,12 +70,24 @@ def runs_by_depth(counts: Sequence[tuple[int, Place]]) -> str:
     return f"{listing(dict.fromkeys(each))}, on {counts[0][1].setting}"
 
 
+def _as_asked(depth: int | None) -> int | None:
+    """A point sought at depth 4096 may have 4098 to spare, since its counts are whole. It has both depths."""
+    if depth is None:
+        return None
+    power = 1 << depth.bit_length() - 1
+    return power if depth <= _ROUNDING * power else depth
+
+
 def place_of(setting: Setting, context: Context) -> dict[str, Any]:
     """The fields of a `Place`."""
     fields: dict[str, Any] = {"setting": setting.name, "parameters": setting.written()}
     if context.assumption is not None:
         placement = context.assumption.place(setting.point)
-        fields |= {"inside": placement.inside, "depth": placement.depth, "misses": placement.misses}
+        fields |= {
+            "inside": placement.inside,
+            "depth": _as_asked(placement.depth),
+            "misses": placement.misses,
+        }
         fields["factors"] = [float(f"{item.slack:.3g}") for item in placement.items]
     return fields
 
@@ -127,6 +141,11 @@ class AtPlaces(Evidence):
     """Evidence from settings. The items of the assumption are given once, for all of them."""
 
     assumption: Maybe[Items] = None
+
+    def at_a_setting(self, place: Place) -> str:
+        """How a sentence about a witness opens."""
+        assumption = name(self.assumption.id) if self.assumption else "the assumption"
+        return f"At a setting that meets {assumption}" if place.inside else "At one setting"
 
     def take(self, place: Place, without: Sequence[str] = ()) -> Words:
         """Where a witness is."""

@@ -58,12 +58,16 @@ class AllRead(Evidence):
         if judgement.verdict == "fail" and (first.place or witness):
             all_fail = f"That is for one reading of the text, and all {len(pairs)} that we tried fail."
             witness = [*(witness or [judgement.summary]), all_fail]
+        decisive = first.decisive
+        if decisive and judgement.verdict == "fail":
+            decisive = f"{decisive.removesuffix('.')}; other readings fail too."
         failed = [each.reading for each in self.readings if each.verdict == "fail"]
         kinder = judgement.verdict == "pass" and bool(failed)
         return replace(
             first,
             caveats=[*first.caveats, *["kinder reading"] * kinder],
             reservation=f"It fails when read as {listing(failed)}." if kinder else first.reservation,
+            decisive=decisive,
             witness=witness,
             sections=[
                 section

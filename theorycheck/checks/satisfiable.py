@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from theorycheck.account.account import Account, Section, Table
-from theorycheck.account.words import assignments
+from theorycheck.account.words import assignments, counted
 from theorycheck.checks.check import Asking, Context, Evidence, Judgement, sentence
 from theorycheck.checks.phrased import Phrased
 from theorycheck.checks.places import Place, values
@@ -21,7 +21,8 @@ class Points(Evidence):
 
     def account(self, judgement: Judgement) -> Account:
         rows = [(str(each.depth), values(each.parameters)) for each in self.points]
-        return Account(sections=[Section("Points", [Table(["depth", "point"], rows)])])
+        found = f"We found {counted(len(rows), 'point')} at which all of it holds." * bool(rows)
+        return Account(decisive=found, sections=[Section("Points", [Table(["depth", "point"], rows)])])
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from sympy.core.relational import Relational
 
 from theorycheck.account.account import Account, Section
-from theorycheck.account.words import Sentence, say
-from theorycheck.checks.check import Asking, Context, Judgement
+from theorycheck.account.words import Sentence, counted, rounded, say
+from theorycheck.checks.check import Asking, Context, Judgement, Maybe
 from theorycheck.checks.places import AtPlaces, Place, items_of, place_of, values
 from theorycheck.checks.planting.plantable import Ground, Mutant, Plantable
 from theorycheck.checks.planting.restating import Clearance, restated, room_at
@@ -39,6 +39,8 @@ from theorycheck.terms.values import Point, symbols_at
 class Worked(Place):
     outcome: Outcome
     certificate: Sequence[str]
+    log_ratio: Maybe[float] = None
+    """Where it is refuted: the logarithm of the factor by which the bound is missed."""
 
 
 class Tails(AtPlaces):
@@ -46,13 +48,24 @@ class Tails(AtPlaces):
 
     points: Sequence[Worked]
 
+    def _decisive(self) -> str:
+        broken, tried = [x for x in self.points if x.outcome == "refuted"], len(self.points)
+        if not broken:
+            proved = sum(each.outcome == "proved" for each in self.points)
+            return f"The exact probability meets the bound at {proved} of {counted(tried, 'setting')}."
+        found = f"The exact probability breaks the bound at {len(broken)} of {counted(tried, 'setting')}"
+        if (excess := broken[0].log_ratio) is None:
+            return f"{found}."
+        factor = rounded(math.exp(excess)) if excess < 20 else f"10^{excess / math.log(10):.0f}"
+        return f"{found}, at the first by a factor of {factor}."
+
     def account(self, judgement: Judgement) -> Account:
         lines = []
         for each in self.points:
             lines.append(say(f"{each.title}: {each.outcome} (", values(each.parameters), ")"))
             lines += [Sentence([line], indent=2) for line in each.certificate]
         shown = min(self.points, key=lambda each: each.outcome != "refuted")
-        return Account(sections=[self.setting(shown), Section("Points", lines)])
+        return Account(decisive=self._decisive(), sections=[self.setting(shown), Section("Points", lines)])
 
 
 @dataclass(frozen=True)
@@ -63,7 +76,8 @@ class _Decided:
 
     def evidence(self, context: Context) -> Worked:
         place = place_of(self.sample.setting, context)
-        return Worked(**place, outcome=self.decision.outcome, certificate=self.decision.certificate)
+        worked = Worked(**place, outcome=self.decision.outcome, certificate=self.decision.certificate)
+        return worked.but(log_ratio=self.sighting.gap) if math.isfinite(self.sighting.gap) else worked
 
 
 def _clearance(bound: Relation, point: Point) -> Clearance:

@@ -1,26 +1,31 @@
 """Failures, gathered by root cause and ranked, in words that any format can set."""
 
 import shlex
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from pathlib import PureWindowsPath
+from typing import NamedTuple
 
 from theorycheck.account.words import Sentence, Words, counted, listing, name
 from theorycheck.ids import claim_of
 from theorycheck.report import wording
+from theorycheck.report.brevity import opening
 from theorycheck.report.formulas import gist
 from theorycheck.report.model import CheckResult, ClaimResult, Report
-from theorycheck.report.parts import in_a_row
+from theorycheck.report.notation import Notation
+from theorycheck.report.parts import Link, in_a_row
+from theorycheck.report.repairs import fix_and_standing, in_full, repairs_of
 from theorycheck.verdicts import WORST_FIRST, Impact
 
 _FEW_CLAIMS = 3
 _NOUNS = {"result": "wrong result", None: "extrapolation", "gap": "gap", "slip": "slip"}
 _KINDS: dict[Impact | None, str] = {
     "result": "false as printed",
-    "gap": "a gap, with no full repair known",
+    "gap": "a gap in the proof",
     "slip": "a slip, with a repair",
-    None: "an extrapolation, not a refutation",
+    None: "in doubt by an estimate, but not refuted",
 }
 
 
@@ -33,21 +38,51 @@ class Finding:
     """The one that names the cause, or the first that shares it if that one did not fail here."""
     impact: Impact | None
     """None for an extrapolation."""
+    kind: str
+    """The impact in plain words."""
+    typo: bool
     place: str
     title: str
     """One sentence: the first of `explanation`, if there is one."""
     explanation: str
     printed: str
+    measured_by: CheckResult
+    """The check whose number shows it best."""
     witness: Sentence
+    fix: str
+    """The sentence on it, which is made from a repair if the suite gives none."""
+    given_fix: str
+    fix_standing: str
     repair: str
     reach: list[str]
     """The claims that have one of its worst failures, or that rest on one."""
     replay: str
     checks: list[CheckResult]
+    number: int | None = None
+    """Its place in the list. Slips have none."""
 
     @property
-    def kind(self) -> str:
-        return _KINDS[self.impact]
+    def decisive(self) -> str:
+        """A report from an earlier release has only the brief."""
+        told = self.measured_by.account
+        return told.decisive or (
+            f"We found: {told.brief}." if told.brief else opening(self.measured_by.summary)
+        )
+
+    @property
+    def link(self) -> Link:
+        return Link(finding_target(self.id), f"finding {self.number}" if self.number else "example")
+
+
+class Misprint(NamedTuple):
+    claim: str
+    place: str
+    text: str
+
+
+def finding_target(cause: str) -> str:
+    """What a link to a finding goes to. No id has a space."""
+    return f"finding {cause}"
 
 
 def main_results(report: Report) -> list[ClaimResult]:
@@ -65,12 +100,19 @@ def failures(report: Report) -> list[CheckResult]:
     ]
 
 
+def _within(claim_id: str, where: str, *, step: bool = False) -> str:
+    claim = name(claim_id)
+    return f"{where} ({'proof of ' * step}{claim})" if where and claim not in where else where or claim
+
+
 def place(check: CheckResult) -> str:
     """With the claim's name, if `where` does not have it."""
-    claim = name(claim_of(check.id))
-    if not check.where or claim in check.where:
-        return check.where or claim
-    return f"{check.where} ({'proof of ' * (check.role == 'step')}{claim})"
+    return _within(claim_of(check.id), check.where, step=check.role == "step")
+
+
+def misprints(report: Report) -> list[Misprint]:
+    """They were found by reading, so they are no findings, and come after all of those."""
+    return [Misprint(c.id, _within(c.id, x.where), x.text) for c in report.claims for x in c.misprints]
 
 
 def anonymous(replay: str) -> str:
@@ -85,23 +127,6 @@ def anonymous(replay: str) -> str:
         if "--scheduler" not in (before, word):
             kept.append(word if before == "--constant" else PureWindowsPath(word).name or word)
     return shlex.join(kept)
-
-
-def _repair(root: CheckResult, worst: CheckResult, report: Report) -> str:
-    repairs = [check for check in report.checks() if check.repairs == root.id]
-    holding = [each for each in repairs if each.verdict == "pass" and each.regime != "outside"]
-    if not holding:
-        return "We know of no repair."
-    form = f"{gist(holding[0])} ({holding[0].account.brief})"
-    if len(holding) == len(repairs) > 1:
-        form += f". The repair takes {len(holding)} checks in all, and each passes"
-    if worst.impact == "slip":
-        return f"A corrected form holds: {form}."
-    if unmet := [each for each in repairs if each not in holding]:
-        lack = f"{unmet[0].where or gist(unmet[0])} ({unmet[0].verdict})"
-        return f"A weaker form holds: {form}. It is no full repair, since this check does not pass: {lack}."
-    rest = f"the case of {worst.id}" if place(worst) == place(root) else place(worst)
-    return f"A corrected form holds: {form}. We have no full repair for {rest}."
 
 
 def _seen_in(check: CheckResult) -> list[Words]:
@@ -125,51 +150,78 @@ def _witness(root: CheckResult, others: Sequence[CheckResult], report: Report) -
     return in_a_row(sentences)
 
 
-def _finding(cause: str, checks: list[CheckResult], report: Report) -> Finding:
+def _kind(root: CheckResult, worst: Sequence[CheckResult], report: Report) -> str:
+    """It names each main result that falls by the same cause."""
+    kind = _KINDS[worst[0].impact] + f", {wording.IN_THE_LIMIT}" * (root.basis == "limit")
+    fallen = {claim_of(x.id) for x in worst if (x.role, x.impact) == ("statement", "result")}
+    others = [name(x.id) for x in main_results(report) if x.id in fallen - {claim_of(root.id)}]
+    return kind + f", which refutes {listing(others[:_FEW_CLAIMS])}" * bool(others)
+
+
+def _finding(cause: str, checks: list[CheckResult], report: Report, notation: Notation) -> Finding:
     root = next((each for each in checks if each.id == cause), checks[0])
+    others = [each for each in checks if each is not root]
     impact = next((each for each in WORST_FIRST if any(check.impact == each for check in checks)), None)
     worst = [each for each in checks if each.impact == impact]
     ids, owners = {each.id for each in worst}, {claim_of(each.id) for each in worst}
-    told = f"It does not hold: {root.account.brief}." if impact and root.account.brief else root.summary
+    headlines = {row.check for row in report.headlines}
+    fixed = next((each for each in (root, *others) if each.fix), root)
+    settle = wording.settled_by(root), ""
+    fix = fix_and_standing(fixed, repairs_of(fixed, report), impact, notation) if impact else settle
+    unmended = [f"the case of {x.id}" if place(x) == place(root) else place(x) for x in worst[:1]]
+    told = root.account.decisive or (f"It does not hold: {root.account.brief}." if impact else root.summary)
     return Finding(
         id=cause,
         check=root.id,
         impact=impact,
+        kind=_kind(root, worst, report),
+        typo=impact == "slip" and root.typo,
         place=place(root),
-        title=wording.opening(root.note or told),
+        title=opening(root.note or (told if root.account.brief else root.summary)),
         explanation=root.note,
         printed=gist(root),
-        witness=_witness(root, [each for each in checks if each is not root], report),
-        repair=_repair(root, worst[0], report) if impact else wording.settled_by(root),
+        measured_by=next((each for each in (root, *others) if each.id in headlines), root),
+        witness=_witness(root, others, report),
+        fix=fix[0],
+        given_fix=fixed.fix,
+        fix_standing=fix[1],
+        repair=in_full(repairs_of(root, report), unmended * (impact != "slip")) if impact else fix[0],
         reach=[claim.id for claim in report.claims if claim.id in owners or ids & claim.failed_uses.keys()],
         replay=anonymous(root.replay),
         checks=checks,
     )
 
 
-def findings(report: Report) -> list[Finding]:
-    """Wrong results, then extrapolations, gaps and slips.
+def _rank(finding: Finding, main: Sequence[str], headlines: Collection[str]) -> tuple[int, ...]:
+    worst = (each for each in finding.checks if each.impact == finding.impact)
+    stated = {claim_of(each.id) for each in worst if each.role == "statement"}
+    return (
+        list(_NOUNS).index(finding.impact),
+        finding.typo,
+        next((k for k, claim in enumerate(main) if claim in stated), len(main)),
+        not any(check.id in headlines or claim_of(check.id) in main for check in finding.checks),
+        not any(check.role == "statement" for check in finding.checks),
+        -len(finding.reach),
+    )
 
-    Of the failures of one impact, first come those in a main result or a headline, then those in a statement,
-    and within each those on which most claims rest.
+
+def findings(report: Report) -> list[Finding]:
+    """Wrong results, then extrapolations, gaps, slips and typos.
+
+    Within each, first come failures of a main result's own statement, then others in a main result or a
+    headline, then those in any statement, and then those on which most claims rest.
     """
     grouped: dict[str, list[CheckResult]] = {}
     for check in failures(report):
         grouped.setdefault(check.finding or check.id, []).append(check)
-    foremost = {claim.id for claim in main_results(report)} | {row.check for row in report.headlines}
-
-    def rank(finding: Finding) -> tuple[bool, bool, int]:
-        return (
-            not any({check.id, claim_of(check.id)} & foremost for check in finding.checks),
-            not any(check.role == "statement" for check in finding.checks),
-            -len(finding.reach),
-        )
-
-    found = sorted((_finding(cause, checks, report) for cause, checks in grouped.items()), key=rank)
+    causes = list(grouped.items())
     for check in (each for claim in report.claims for each in wording.counted_parts(claim)):
         if (check.basis, check.leans, check.impact) == ("extrapolation", "fail", None):
-            found.append(_finding(check.id, [check], report))
-    return [each for impact in _NOUNS for each in found if each.impact == impact]
+            causes.append((check.id, [check]))
+    notation, main = Notation.of(report), [claim.id for claim in main_results(report)]
+    found = [_finding(cause, checks, report, notation) for cause, checks in causes]
+    found.sort(key=partial(_rank, main=main, headlines={row.check for row in report.headlines}))
+    return [x if x.impact == "slip" else replace(x, number=k) for k, x in enumerate(found, start=1)]
 
 
 def serious(report: Report) -> set[str]:
@@ -177,7 +229,8 @@ def serious(report: Report) -> set[str]:
     return {each.check for each in findings(report) if each.impact in ("result", "gap")}
 
 
-def tally(found: Sequence[Finding]) -> str:
+def tally(found: Sequence[Finding], misprinted: int = 0) -> str:
     """Such as "1 wrong result, 2 gaps and 9 slips"."""
     counts = {noun: sum(each.impact == impact for each in found) for impact, noun in _NOUNS.items()}
+    counts["misprint"] = misprinted
     return listing(counted(count, noun) for noun, count in counts.items() if count)

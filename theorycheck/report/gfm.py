@@ -8,7 +8,10 @@ from tabulate import DataRow, Line, TableFormat, tabulate
 
 from theorycheck.account.account import Adverse
 from theorycheck.account.words import Math
-from theorycheck.report.parts import Displayed, Link, Part, Sheet, atoms
+from theorycheck.report.latex_text import is_safe
+from theorycheck.report.notation import Notation
+from theorycheck.report.parts import Atom, Displayed, Elsewhere, Formula, Link, Part, Sheet, atoms, typeset_of
+from theorycheck.report.stretches import BREAK
 from theorycheck.report.wrapping import inert
 
 _MARKUP = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])")
@@ -38,31 +41,76 @@ def code(text: str) -> str:
     return f"{_fence(text, 1)}{pad}{line}{pad}{_fence(text, 1)}" if line else ""
 
 
-def inline(part: Part, addresses: Mapping[str, str], *, in_cell: bool = False) -> str:
-    """`addresses` has what may be linked to."""
-    text = ""
-    for atom in atoms(part):
+def _math(latex: str) -> str:
+    """GitHub refuses operatorname, and may read an angle bracket as HTML."""
+    for ours, its in {BREAK: "", r"\operatorname": r"\mathrm", "<": r"\lt ", ">": r"\gt "}.items():
+        latex = latex.replace(ours, its)
+    return f"$`{latex.strip()}`$"
+
+
+class Writer:
+    """Parts as Markdown. It typesets the first `allowance` formulas, and gives the rest as text."""
+
+    def __init__(self, addresses: Mapping[str, str], notation: Notation, allowance: int = 0) -> None:
+        """`addresses` has what may be linked to."""
+        self.addresses, self.notation, self.allowance = addresses, notation, allowance
+
+    def _typeset(self, atom: Atom) -> str:
+        """Nothing, if it is no formula or cannot be typeset."""
+        if self.allowance <= 0:
+            return ""
+        if isinstance(atom, Formula):
+            self.allowance -= not atom.is_number
+            return "" if atom.is_number else _math(atom.latex)
+        lines = typeset_of(atom)
+        maths = [piece.text for line in lines for piece in line if piece.math]
+        if not all(map(is_safe, maths)):
+            return ""
+        self.allowance -= len(maths)
+        spaced = (
+            [f" {_math(x.text)} " if x.math else _spaced(x.text, False) for x in line] for line in lines
+        )
+        return "<br>".join(re.sub(r" (?=[,;:] )", "", " ".join("".join(x).split())) for x in spaced)
+
+    def _atom(self, atom: Atom, before: str, in_cell: bool) -> str:
         words = str(atom)
+        if typeset := self._typeset(atom):
+            # GitHub sees mathematics only after a space or a bracket.
+            return " " * (before[-1:] not in ("", " ", "(")) + typeset
         if isinstance(atom, Math | Displayed):
             # Two spans that touch would be read as one. A bar ends a cell even within a span.
-            text += " " * text.endswith("`") + code(words).replace("|", r"\|" if in_cell else "|")
-        elif isinstance(atom, Link) and atom.to in addresses:
-            text += f"[{escape(words)}]({addresses[atom.to]})"
-        elif isinstance(atom, Adverse) and words.strip():
-            text += f"**{escape(words)}**"
-        else:
-            before, after = (" " * end.isspace() for end in (words[:1], words.lstrip()[-1:]))
-            text += before + escape(words, starts_line=not text.strip()) + after
-    return text.strip()
+            return " " * before.endswith("`") + code(words).replace("|", r"\|" if in_cell else "|")
+        if isinstance(atom, Link) and atom.to in self.addresses:
+            return f"[{escape(words)}]({self.addresses[atom.to]})"
+        if isinstance(atom, Elsewhere) and atom.href:
+            return f"[{escape(atom.text)}]({atom.href})"
+        if isinstance(atom, Adverse) and words.strip():
+            return f"**{escape(words)}**"
+        return _spaced(words, not before.strip())
+
+    def inline(self, *parts: Part, in_cell: bool = False) -> str:
+        text = ""
+        for atom in atoms(self.notation.typeset(list(parts))):
+            text += self._atom(atom, text, in_cell)
+        return text.strip()
+
+    def text(self, part: Part) -> str:
+        """For a heading and the like, where GitHub typesets nothing."""
+        return escape(self.notation.text(part))
+
+    def table(self, sheet: Sheet) -> str:
+        """Nothing, if it has no rows. Markdown has no table without headers, so those may be blank."""
+        if not sheet.rows:
+            return ""
+        rows = [[self.inline(cell, in_cell=True) for cell in row] for row in sheet.rows]
+        headers = list(map(self.text, sheet.headers)) or [""] * len(rows[0])
+        return tabulate(rows, headers, _UNPADDED, disable_numparse=True, stralign=None)
 
 
-def table(sheet: Sheet, addresses: Mapping[str, str]) -> str:
-    """Nothing, if it has no rows. Markdown has no table without headers, so those may be blank."""
-    if not sheet.rows:
-        return ""
-    rows = [[inline(cell, addresses, in_cell=True) for cell in row] for row in sheet.rows]
-    headers = list(map(escape, sheet.headers)) or [""] * len(rows[0])
-    return tabulate(rows, headers, _UNPADDED, disable_numparse=True, stralign=None)
+def _spaced(words: str, starts_line: bool) -> str:
+    """Escaped, with any space at its ends."""
+    before, after = (" " * end.isspace() for end in (words[:1], words.lstrip()[-1:]))
+    return before + escape(words, starts_line=starts_line) + after
 
 
 def folded(summary: str, blocks: Iterable[str]) -> str:

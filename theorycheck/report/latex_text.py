@@ -10,7 +10,7 @@ from itertools import zip_longest
 
 from theorycheck.account.words import Math
 from theorycheck.report.model import Piece
-from theorycheck.report.parts import Displayed, Part, atoms, plain, typeset_of
+from theorycheck.report.parts import Displayed, Formula, Part, atoms, plain, typeset_of
 
 GLYPH = r"""\providecommand{\glyphor}[2]{\ifdefined\Umathchar
   \iffontchar\font`#1 #1\else#2\fi\else#2\fi}"""
@@ -36,6 +36,20 @@ _SPELT = re.compile(
     "\u0391-\u03a9\u03b1-\u03c9–—‘’“”†‡•…€₀-₉←→↔⇒⇔∀∃∇∈∉∑−∞∩∪≈≠≡≤≥≪≫≲≳⊂⊆]"
 )
 """The letters whose spelling in pylatexenc needs no package beyond ours."""
+_COMMANDS = (
+    "ℓell √surd ‖Vert ⟨langle ⟩rangle ∂partial ∏prod ∫int ∝propto ∼sim ≃simeq ≅cong ⊤top ⊥perp "
+    "⊗otimes ⊙odot ∘circ ⋅cdot ∗ast ∅emptyset ∧wedge ∨vee ⪯preceq ⪰succeq ↦mapsto ⌈lceil ⌉rceil "
+    "⌊lfloor ⌋rfloor ϵepsilon ϕphi ϑvartheta ⊃supset ⊇supseteq ∖setminus ∓mp"
+)
+"""Each sign, and then the name of its command."""
+_AS_MATHEMATICS = {
+    **{char: f"{{}}^{{{plain}}}" for char, plain in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿ", "0123456789-+n", strict=True)},
+    **{char: f"{{}}_{{{plain}}}" for char, plain in zip("₋₊ᵢⱼₖₘₙₚᵣₛₜ", "-+ijkmnprst", strict=True)},
+    **{char: rf"\mathbb{{{plain}}}" for char, plain in zip("ℝℕℤℚℂℙ𝔼", "RNZQCPE", strict=True)},
+    **{pair[0]: f"\\{pair[1:]}" for pair in _COMMANDS.split()},
+    "′": "{}'",
+}
+_MARKS = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0332": r"\underline"}
 _SHORT_WORD = 10
 _LONGEST_WORD = 16
 _LAST_RESORT = r"\penalty300{}"  # Much more, on many lines, would overflow TeX's sum of demerits.
@@ -74,6 +88,8 @@ _CODED = re.compile(r"[^ -~]")
 def _letter(char: str) -> str:
     if char.isascii() and char.isprintable():
         return _ASCII.get(char, char)
+    if char in _AS_MATHEMATICS:
+        return rf"\ensuremath{{{_AS_MATHEMATICS[char]}}}"
     code = _LAST_RESORT + rf"\texttt{{[U+{ord(char):04X}]}}"
     if unicodedata.category(char).startswith("C"):
         return code
@@ -90,6 +106,9 @@ def _word(word: str) -> str:
     """A long one may break after a sign, and as a last resort anywhere, so that no column overflows."""
     latex, run = "", 0
     for before, char in zip(" " + word, word, strict=False):
+        if char in _MARKS and before.isalpha() and latex.endswith(base := _letter(before)):
+            latex = latex.removesuffix(base) + rf"\ensuremath{{{_MARKS[char]}{{\mbox{{{base}}}}}}}"
+            continue
         endless = len(word) > _LONGEST_WORD and run >= _SHORT_WORD and not unicodedata.combining(char)
         if run and len(word) > _SHORT_WORD and before in "/*,_-=":
             latex, run = latex + r"\allowbreak{}", 0
@@ -150,7 +169,10 @@ def inline(part: Part) -> str:
     text = ""
     for atom in atoms(part):
         lines = _formula_lines(typeset_of(atom)) if isinstance(atom, Math) else []
-        text += "".join(lines[0]) if lines else escape(str(atom))
+        if isinstance(atom, Formula) and atom.unbroken <= _FORMULA:
+            text += rf"\({atom.latex}\)"
+        else:
+            text += "".join(lines[0]) if lines else escape(str(atom))
     return text
 
 
@@ -169,6 +191,8 @@ def _chunks(cell: Part, share: float) -> list[str]:
     if lines := _formula_lines(typeset_of(cell)):
         return ["".join(x[k : k + _PIECES_A_ROW]) for x in lines for k in range(0, len(x), _PIECES_A_ROW)]
     text = plain(cell)
+    if len(text) <= _LETTERS_A_ROW * share / 2 and any(isinstance(each, Formula) for each in atoms(cell)):
+        return [inline(cell)]
     # A letter that is not ASCII may be shown as its code, which is eight times as long.
     most = round(_LETTERS_A_ROW * share * len(text) / max(1, len(text) + 7 * len(_CODED.findall(text))))
     return [escape(part) for line in text.splitlines() for part in textwrap.wrap(line, max(1, most))]
@@ -180,7 +204,12 @@ def _shares(rows: Sequence[Sequence[Part]]) -> list[float]:
     for column in zip(*rows, strict=True):
         longest = max((len(word) for cell in column for word in re.split(r"[\s/*=]", plain(cell))), default=0)
         typeset = any(isinstance(cell, Displayed) or typeset_of(cell) for cell in column)
-        least.append(_FORMULA if typeset else min(longest, _LONGEST_WORD) + 2)
+        found = [x.unbroken for cell in column for x in atoms(cell) if isinstance(x, Formula)]
+        least.append(
+            _FORMULA
+            if typeset
+            else max([min(longest, _LONGEST_WORD), *(x for x in found if x <= _FORMULA)]) + 2
+        )
         bulk.append(1 + sum(len(plain(cell)) for cell in column))
     spare = max(0, _LETTERS_A_LINE - sum(least)) / sum(bulk)
     weights = [each + spare * much for each, much in zip(least, bulk, strict=True)]

@@ -1,21 +1,26 @@
 """The report as GitHub Markdown, with what a reviewer needs first."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
+from urllib.parse import quote
 
 from theorycheck.account.words import listing, name
 from theorycheck.report import sheets, wording
-from theorycheck.report.findings import Finding, failures, findings, main_results, serious, tally
-from theorycheck.report.gfm import address, anchor, code, code_block, escape, folded
+from theorycheck.report.findings import Finding, failures, findings, main_results, misprints, serious, tally
+from theorycheck.report.gfm import Writer, anchor, code, code_block, escape, folded
 from theorycheck.report.graph import MEANINGS, Status, Vertex, graph
+from theorycheck.report.headlines import headlines
 from theorycheck.report.markdown_evidence import EvidenceSection
 from theorycheck.report.model import AssumptionResult, Report
-from theorycheck.report.parts import Link, Sheet, link_to, separated
-from theorycheck.report.pictures.plates import Images
+from theorycheck.report.paragraphs import paragraph
+from theorycheck.report.parts import Displayed, Link, Part, Sheet, link_to, plain, separated, trimmed
+from theorycheck.report.pictures.plates import LEAD, Images
 from theorycheck.report.rulings import rulings
 
 MOST_BYTES = 450_000
 """GitHub does not render a file of much over 500 KB."""
+MOST_FORMULAS = 500
+"""GitHub stops typesetting a page that has too many, so those that come later are given in Unicode."""
 
 # The text's colour is set too, or a dark theme would make it light on these fills.
 _COLOURS: dict[Status, tuple[str, str]] = {
@@ -28,80 +33,79 @@ _COLOURS: dict[Status, tuple[str, str]] = {
 }
 
 
-def _opening(report: Report, found: Sequence[Finding], evidence: EvidenceSection) -> Iterator[str]:
-    def link(finding: Finding) -> str:
-        if finding.impact == "slip":
-            return evidence.inline(Link(finding.check, "slip"))
-        number = [each.id for each in found].index(finding.id) + 1
-        return f"[finding {number}]({address(f'finding-{finding.id}')})"
-
+def _opening(report: Report, images: Images, writer: Writer) -> Iterator[str]:
     yield f"# Audit of “{escape(report.title)}”"
     for ruling in rulings(report):
-        title = f" It says: “{escape(ruling.claim.title)}”." * bool(ruling.claim.title.strip())
-        yield f"**{evidence.inline(Link(ruling.claim.id, ruling.headline))}.**{title}"
-        reasons = "".join(f"\n  - {escape(each.title)} ({link(each)})" for each in ruling.reasons)
-        yield f"- *Statement.* {escape(ruling.statement)}\n- *Proof.* {escape(ruling.proof)}{reasons}"
-    yield (
-        f"In all: [{tally(found) or 'no findings'}](#findings). {escape(wording.overview(report))} "
-        "Runs support a claim and never prove it; see also [what was not checked](#what-was-not-checked)."
-    )
-    pictures = {check: next(iter(images)) for check, images in evidence.images.items()}
-    yield evidence.table(sheets.headlines(report, pictures))
+        title = f" (“{writer.text(ruling.claim.title)}”)" * bool(ruling.claim.title.strip())
+        link = writer.inline(Link(ruling.claim.id, name(ruling.claim.id)))
+        rest = [*ruling.truth, " ", *ruling.proof]
+        space = " " * plain(rest).startswith(" ")
+        yield f"**{link}**{title} **{ruling.standing}**{space}{writer.inline(rest)}"
+    yield writer.table(headlines(report))
+    for path, plate in images.get(LEAD, {}).items():
+        yield f"![{escape(' '.join(f'{plate.title}. {plate.caption}'.split()))}]({quote(path)})"
 
 
-def _finding(number: int, found: Finding, evidence: EvidenceSection) -> Iterator[str]:
+def _details(found: Finding, report: Report, writer: Writer) -> Iterator[str]:
+    root = next(each for each in found.checks if each.id == found.check)
+    same = [x.id for x in report.checks() if x.finding == found.id and x is not root and x.role != "repair"]
+    if " ".join(found.explanation.split()) not in paragraph(found, writer.notation).body:
+        yield f"*In full.* {writer.inline(found.explanation)}"
+    yield f"*Checked as* {writer.inline(Displayed(found.printed, root.typeset))}"
+    yield f"*{'Witness' if found.impact else 'Measured'}.* {writer.inline(found.witness)}"
+    if found.impact:
+        yield f"*Repair.* {writer.inline(found.repair)}"
+        yield f"*Bears on* {listing(writer.inline(link_to(each)) for each in found.reach)}."
+    yield f"*Evidence.* {writer.inline(separated(map(link_to, [found.check, *same])))}."
+
+
+def _finding(found: Finding, report: Report, writer: Writer) -> Iterator[str]:
+    told = paragraph(found, writer.notation)
     yield anchor(f"finding-{found.id}")
-    yield f"### {number}. {escape(found.place)}: {found.kind}"
-    yield escape(found.explanation)
-    same = [
-        check.id
-        for check in evidence.report.checks()
-        if check.finding == found.id and check.id != found.check and check.role != "repair"
-    ]
-    links = evidence.inline(separated(map(link_to, [found.check, *same])))
-    items = [
-        f"*Checked as* {code(found.printed)}",
-        f"*{'Witness' if found.impact else 'Measured'}.* {evidence.inline(found.witness)}",
-        f"*Repair.* {escape(found.repair)}" if found.impact else escape(found.repair),
-        f"*Bears on* {listing(evidence.inline(link_to(each)) for each in found.reach)}." * bool(found.impact),
-        f"*Evidence.* {links}. Replay: {code(found.replay)}",
-    ]
-    yield "\n".join(f"- {item}" for item in items if item)
+    yield f"### {found.number}. {writer.text(told.heading)}"
+    yield writer.inline(told.body)
+    items = "\n".join(f"- {item}" for item in _details(found, report, writer))
+    yield folded("The formula, the setting and the replay", [items, f"Replay: {code(found.replay)}"])
 
 
-def _findings(found: Sequence[Finding], evidence: EvidenceSection) -> Iterator[str]:
+def _findings(report: Report, writer: Writer) -> Iterator[str]:
+    found, read = findings(report), misprints(report)
     yield "## Findings"
-    if not found:
+    if found:
+        yield f"One for each root cause, the worst first: {tally(found)}. {wording.IMPACTS}"
+    else:
         yield "No check fails inside its assumptions."
-        return
-    yield (
-        "There is one for each root cause, by impact and then by how much rests on it. A *wrong result* is "
-        "false in substance. A *gap* has no known repair, and its result is not refuted. A *slip* has a "
-        "repair that passes, and its note says if that takes a new argument."
-    )
-    slips = [each for each in found if each.impact == "slip"]
-    for number, each in enumerate(found[: len(found) - len(slips)], start=1):
-        yield from _finding(number, each, evidence)
-    if slips:
+    for each in (each for each in found if each.number):
+        yield from _finding(each, report, writer)
+    if slips := [each for each in found if not each.number]:
         yield "### Slips"
-        yield evidence.table(Sheet(["where", "what"], [[Link(x.check, x.place), x.title] for x in slips]))
+        rows: list[list[Part]] = [[Link(x.check, x.place), x.title, x.given_fix] for x in slips]
+        yield writer.table(trimmed(Sheet(["where", "what", "fix"], rows)))
+    if read:
+        yield "### Misprints"
+        yield "These were found by reading, and not by a check."
+        yield writer.table(Sheet(["where", "what"], [[Link(x.claim, x.place), x.text] for x in read]))
 
 
-def _claims(report: Report, evidence: EvidenceSection) -> Iterator[str]:
+def _claims(report: Report, writer: Writer) -> Iterator[str]:
     yield "## Claims"
+    yield (
+        f"{escape(wording.overview(report))} Runs support a claim and never prove it; see also "
+        "[what was not checked](#what-was-not-checked)."
+    )
     yield (
         "A statement is judged apart from its proof. A proof is *broken* if a step of its own fails, and "
         "*unsupported* if something that it uses does; it is *repaired* if the only failures are slips. Its "
         "status covers only the steps that are encoded."
     )
-    yield evidence.table(sheets.claims(report))
+    yield writer.table(sheets.claims(report))
 
 
-def _assumption(assumption: AssumptionResult, evidence: EvidenceSection) -> Iterator[str]:
+def _assumption(assumption: AssumptionResult, writer: Writer) -> Iterator[str]:
     yield f"## {escape(name(assumption.id))} against each setting"
     if assumption.settings:
-        yield evidence.table(sheets.settings(assumption.settings))
-        key = evidence.inline(sheets.key_to_settings(assumption))
+        yield writer.table(sheets.settings(assumption.settings))
+        key = writer.inline(sheets.key_to_settings(assumption))
         yield f"{key} Our [conventions](#conventions-and-choices) say what inside and depth mean."
 
 
@@ -148,7 +152,7 @@ def _conventions(report: Report, evidence: EvidenceSection) -> Iterator[str]:
         "proves. A run outside the assumption counts for nothing, and an extrapolation is never a verdict."
     )
     if report.assumption:
-        yield escape(report.assumption.convention)
+        yield evidence.inline(report.assumption.convention)
     if report.choices:
         choices = evidence.table(Sheet(["name", "choice"], list(report.choices.items())))
         yield folded(f"Values and readings that are ours, not the paper's ({len(report.choices)})", [choices])
@@ -157,12 +161,13 @@ def _conventions(report: Report, evidence: EvidenceSection) -> Iterator[str]:
 
 
 def _document(evidence: EvidenceSection) -> str:
-    report, found = evidence.report, findings(evidence.report)
+    report = evidence.report
+    writer = Writer(evidence.writer.addresses, evidence.writer.notation, MOST_FORMULAS)
     blocks = [
-        *_opening(report, found, evidence),
-        *_findings(found, evidence),
-        *_claims(report, evidence),
-        *(_assumption(report.assumption, evidence) if report.assumption else ()),
+        *_opening(report, evidence.images, writer),
+        *_findings(report, writer),
+        *_claims(report, writer),
+        *(_assumption(report.assumption, writer) if report.assumption else ()),
         *_graph(report),
         *evidence.blocks(),
         *_omissions(report, evidence),

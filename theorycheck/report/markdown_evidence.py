@@ -5,11 +5,12 @@ from urllib.parse import quote
 
 from theorycheck.account.account import Table
 from theorycheck.account.words import Sentence, counted, name
-from theorycheck.report import gfm, wording
-from theorycheck.report.findings import failures, serious
+from theorycheck.report import coverage, wording
+from theorycheck.report.findings import failures, findings, serious
 from theorycheck.report.formulas import shared_definitions, without
-from theorycheck.report.gfm import address, anchor, code, code_block, escape, folded
+from theorycheck.report.gfm import Writer, address, anchor, code, code_block, escape, folded
 from theorycheck.report.model import CheckResult, ClaimResult, Report
+from theorycheck.report.notation import Notation
 from theorycheck.report.parts import Part, Sheet, in_a_row, link_to, separated, trimmed
 from theorycheck.report.pictures.plates import Images
 
@@ -32,12 +33,16 @@ class EvidenceSection:
         self._headlines = {row.check for row in report.headlines}
         self._repaired = {check.repairs for check in report.checks()}
         self._explained = serious(report)  # Their notes are given under the findings.
-        self._addresses = {path: quote(path) for paths in images.values() for path in paths}
+        addresses: dict[str, str] = {}
         for claim in report.claims:
-            self._addresses[claim.id] = address(claim.id)
+            addresses[claim.id] = address(claim.id)
             for family in _families(claim):
                 nearest = family[0].id if self._stands_alone(family) else claim.id
-                self._addresses |= {check.id: address(nearest) for check in family}
+                addresses |= {check.id: address(nearest) for check in family}
+        for each in findings(report):
+            addresses[each.link.to] = address(f"finding-{each.id}") if each.number else addresses[each.check]
+        self.writer = Writer(addresses, Notation.of(report))
+        """It typesets nothing, since GitHub's allowance is for what comes before the evidence."""
 
     def _stands_alone(self, family: Sequence[CheckResult]) -> bool:
         """Steps that simply pass share one fold."""
@@ -50,10 +55,10 @@ class EvidenceSection:
 
     def inline(self, *parts: Part) -> str:
         """A link to what is not in the report is plain text."""
-        return gfm.inline(list(parts), self._addresses)
+        return self.writer.inline(*parts)
 
     def table(self, sheet: Sheet) -> str:
-        return gfm.table(sheet, self._addresses)
+        return self.writer.table(sheet)
 
     def _pictures(self, check: CheckResult) -> Iterator[str]:
         for path, image in self.images.get(check.id, {}).items():
@@ -62,7 +67,7 @@ class EvidenceSection:
 
     def _sections(self, check: CheckResult) -> Iterator[str]:
         for section in check.account.sections if check.id in self.detailed else ():
-            yield f"#### {escape(section.title)}"
+            yield f"#### {self.writer.text(section.title)}"
             for block in section.blocks:
                 indent = "&ensp;" * min(block.indent, 40) if isinstance(block, Sentence) else ""
                 yield self.table(trimmed(block)) if isinstance(block, Table) else indent + self.inline(block)
@@ -72,7 +77,7 @@ class EvidenceSection:
             return f"See [the finding]({address(f'finding-{check.finding or check.id}')})."
         # The note of a check that has a repair describes the failure that its author foresaw.
         foreseen = check.verdict == "pass" and check.id in self._repaired
-        return "" if foreseen or not check.note else f"Note: {escape(check.note)}"
+        return "" if foreseen or not check.note else f"Note: {self.inline(check.note)}"
 
     def _body(self, check: CheckResult, shared: Sequence[str]) -> Iterator[str]:
         yield code_block(without(shared, check))
@@ -81,6 +86,7 @@ class EvidenceSection:
         yield self.inline(
             in_a_row([check.summary, "" if obvious else f"({grounds})", *check.account.remarks])
         )
+        yield self.inline(wording.not_run_here(check))
         yield self._note(check)
         if check.finding and check.finding != check.id:
             yield self.inline("It has the same cause as ", link_to(check.finding), ".")
@@ -92,9 +98,9 @@ class EvidenceSection:
         """A repair, or a step that passes. One that simply passes takes a single paragraph."""
         label = "Repair " * bool(check.repairs) + check.id.partition("/")[2]
         verdict = escape(f"{label}: {wording.with_reach(check)}.")
-        heading = f"**{verdict}** {escape(wording.place(check))}".strip()
+        heading = f"**{verdict}** {self.inline(wording.place(check))}".strip()
         if wording.simply_passes(check) and not check.account.remarks:
-            found = escape((check.basis == "proof" and check.account.brief) or check.summary)
+            found = self.inline((check.basis == "proof" and check.account.brief) or check.summary)
             lines = [heading, f"{code(without(shared, check))} ({found})", self._note(check)]
             yield "<br>".join(filter(None, lines))
         else:
@@ -109,20 +115,20 @@ class EvidenceSection:
         blocks += [block for each in repairs for block in self._briefly(each, shared)]
         about = f"{check.role} {check.id.partition('/')[2]}"
         yield anchor(check.id)
-        yield folded(
-            " · ".join(filter(None, [wording.with_reach(check), about, wording.place(check)])), blocks
-        )
+        place = self.writer.notation.text(wording.place(check))
+        yield folded(" · ".join(filter(None, [wording.with_reach(check), about, place])), blocks)
         yield from self._pictures(check) if shown else ()
 
     def _claim(self, claim: ClaimResult) -> Iterator[str]:
         yield anchor(claim.id)
-        yield f"### {escape(': '.join(filter(None, [name(claim.id), claim.title])))}"
+        yield f"### {self.writer.text(': '.join(filter(None, [name(claim.id), claim.title])))}"
         uses = self.inline(separated(map(link_to, claim.uses)))
         status = (
             f"{code(claim.id)}. Statement: **{escape(wording.with_reach(claim))}**. Proof: **{claim.proof}**."
         )
         yield status + f" Uses {uses}." * bool(uses)
-        yield escape(claim.note)
+        yield coverage.in_full([claim])
+        yield self.inline(claim.note)
         if shared := shared_definitions(claim):
             yield folded("Definitions that its checks share", [code_block("\n".join(shared))])
         quiet = []

@@ -137,10 +137,6 @@ class ClaimResult(Frozen):
     note: str
     checks: list[CheckResult]
 
-    @property
-    def displays_covered(self) -> int:
-        return self.displays - len({line for each in self.unchecked for line in each.lines})
-
 
 class HeadlineResult(Frozen):
     title: str

@@ -1,13 +1,16 @@
 """What every format can set: the words and tables of an account, with links, verdicts and whole formulas."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
+from urllib.parse import quote
 
 from theorycheck.account.account import Adverse, Table
 from theorycheck.account.words import Math, Sentence, Words, name, say
 from theorycheck.report.model import Piece
+from theorycheck.report.stretches import BREAK
 
 Tone = Literal["good", "mended", "open", "shaky", "bad", "idle"]
 
@@ -47,7 +50,48 @@ class Displayed:
         return self.plain
 
 
-Atom = str | Math | Adverse | Link | Badge | Displayed
+@dataclass(frozen=True)
+class Formula:
+    """One that was found in prose. Its LaTeX is our own, and so is safe."""
+
+    source: str
+    text: str
+    """In Unicode."""
+    latex: str
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def unbroken(self) -> int:
+        """About the letters in its longest piece that no line may end within."""
+        pieces = (re.sub(r"\\(?!log|exp|max|min)[a-zA-Z]+ ?", "x", x) for x in self.latex.split(BREAK))
+        return max(len(re.sub(r"[{}_^\\]", "", each)) for each in pieces)
+
+    @property
+    def is_number(self) -> bool:
+        """Unicode does as well for that, wherever a format has it."""
+        return not self.source.strip("0123456789.e+-")
+
+
+@dataclass(frozen=True)
+class Elsewhere:
+    """A link out of the report, to an address that anyone may have written."""
+
+    address: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.text}: {self.address}"
+
+    @property
+    def href(self) -> str:
+        """Nothing, unless it is an https URL or a relative path."""
+        allowed = re.fullmatch(r"https://[^\s\\]+|[\w.][\w./# -]*", self.address)
+        return quote(self.address, safe="/:#?=%&", errors="replace") if allowed else ""
+
+
+Atom = str | Math | Adverse | Link | Elsewhere | Badge | Displayed | Formula
 Part = Atom | Sentence | list["Part"]
 
 

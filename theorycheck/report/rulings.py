@@ -1,94 +1,122 @@
-"""What became of each main result, and why, in the paper's names."""
+"""Two sentences for each main result: whether it is true, and whether it is proved."""
 
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from theorycheck.account.words import counted, listing, name
 from theorycheck.ids import claim_of
 from theorycheck.report import wording
+from theorycheck.report.brevity import opening
 from theorycheck.report.findings import Finding, findings, main_results
 from theorycheck.report.model import CheckResult, ClaimResult, Report
+from theorycheck.report.parts import Part, separated
+from theorycheck.report.repairs import holding, repairs_of
 
-_MOST_PARTS = 4
-_MOST_REASONS = 3
-_PROOFS = {"holds": "holds, as far as it is encoded", "unchecked": "not checked"}
-_A_SKETCH = (
-    "It is a sketch: each step is checked alone, and nothing checks that they add up to the statement."
-)
+_MOST_LINKS = 3
+_MOST_HELD = 4
+_LONGEST_REASON = 36
+_A_SKETCH = ", though we checked its steps one by one, and not as a whole."
+_PROOFS = {
+    "incomplete": "Its proof is only partly checked: something that it needs is open, or was not run.",
+    "holds": f"No step of its proof fails{_A_SKETCH}",
+    "unchecked": "We did not check its proof.",
+}
+_COMMON_OPENING = re.compile(r"(?:The|An|It|Its|This|In|With|At|For|By|Under|No|Once)\b")
 
 
 @dataclass(frozen=True)
 class MainResult:
     claim: ClaimResult
-    headline: str
-    """Such as "Theorem 3.2 holds in runs"."""
-    statement: str
     standing: str
-    """Of its proof, such as "broken"."""
-    because: str
-    reasons: list[Finding]
-    """The findings that matter most to it, less those given for an earlier main result."""
+    """Such as "holds in our runs"."""
+    truth: list[Part]
+    """The rest of the sentence that `headline` opens."""
+    proof: list[Part]
 
     @property
-    def proof(self) -> str:
-        return f"{self.standing.capitalize()}: {self.because}"
+    def headline(self) -> str:
+        return f"{name(self.claim.id)} {self.standing}"
 
 
-def _how_far(claim: ClaimResult) -> str:
+def _cited(found: Sequence[Finding]) -> list[Part]:
+    """Slips have no number to tell them apart, so one stands for all."""
+    serious = [each for each in found if each.number][:_MOST_LINKS]
+    if len(serious) <= 1:
+        return [" (", (serious or found)[0].link, ")"] if found else []
+    *first, last = (replace(each.link, text=str(each.number)) for each in serious)
+    return [" (findings ", *separated(first), " and ", last, ")"]
+
+
+def _how_far(tried: Sequence[CheckResult], report: Report) -> str:
+    scopes = [each.scope for each in tried if each.scope]
+    counts = [int(x) for each in tried for x in re.findall(r"at (\d+) settings", each.reach)]
+    single = len(scopes) == len(tried) and not any(each.varied for each in scopes)
+    where = " at one setting" if single else f" at up to {max(counts)} settings" if counts else ""
+    if report.assumption and all(each.regime == "inside" for each in tried):
+        where += f" within {name(report.assumption.id)}"
+    held = sorted({x for each in scopes for x in each.held} - {x for each in scopes for x in each.varied})
+    if not single and 0 < len(held) <= _MOST_HELD:
+        where += f", with {listing(held)} fixed"
+    shares = [each.resolution for each in tried if each.resolution is not None]
+    return where + (f"; a failure rarer or smaller than {max(shares):.0%} could go unseen" if shares else "")
+
+
+def _holds(parts: Sequence[CheckResult], report: Report) -> tuple[str, list[Part]]:
     """Steps are checked one by one, so no proof, however it fares, adds to this."""
-    tried = [each for each in wording.counted_parts(claim) if each.scope or each.basis != "proof"]
+    caveats = listing(dict.fromkeys(word for each in parts for word in each.account.caveats))
+    aside = f" ({caveats})" * bool(caveats)
+    tried = [each for each in parts if each.scope or each.basis != "proof"]
     if not tried:
-        return "is proved by a solver, as we encoded it"
-    how = "holds in runs" if any(each.basis != "proof" for each in tried) else "holds at the points tried"
-    return ", ".join([how, *wording.joint_reach(tried)])
+        return "is proved by a solver, as we encoded it", [aside]
+    bases = {str(each.basis) for each in tried}
+    ways = ["in our runs"] * bool(bases - {"proof", "limit"}) + [wording.IN_THE_LIMIT] * ("limit" in bases)
+    return f"holds {listing(ways) or 'at the points tried'}", [aside, _how_far(tried, report)]
 
 
-def _standing(claim: ClaimResult) -> str:
-    unproved = claim.proof in ("broken", "unsupported")
-    if not wording.is_encoded(claim) and not unproved:
-        return "is not encoded"
-    if claim.verdict == "fail":
-        return "is false as printed" + ", and holds once corrected" * (claim.impact == "slip")
-    if claim.verdict == "pass":
-        return _how_far(claim) + ", but is not proved" * unproved
-    if unproved:
-        return "is not established"
-    return {"skipped": "was not checked", "error": "could not be checked"}.get(claim.verdict, "is undecided")
+def _reason(found: Finding, claim: ClaimResult, report: Report) -> str:
+    """The first sentence of the note, if the statement's own check has a short one."""
+    note = next((x.note for x in found.checks if x.note and x in claim.checks and x.role == "statement"), "")
+    reason = opening(note).removesuffix(".")
+    if not reason or len(reason.split()) > _LONGEST_REASON or any(x.id in reason for x in report.checks()):
+        return ""
+    return ": " + (reason[0].lower() + reason[1:] if _COMMON_OPENING.match(reason) else reason)
 
 
-def _part(check: CheckResult, claim: ClaimResult) -> str:
-    label = check.where.removeprefix(name(claim.id)).strip(", ") or check.id.partition("/")[2]
-    label = f"part {label}" if label.startswith("(") else label
-    measured = check.account.brief
-    if check.basis == "extrapolation" and check.leans == "fail":
-        return f"{label}: an estimate points against it ({measured})"
-    if check.basis == "extrapolation":
-        return f"{label}: only extrapolated" + ", in its favour" * bool(check.leans)
-    told = f"{label}: {wording.with_reach(check)}"
-    return f"{told}; {measured}" if measured and check.verdict != "skipped" else told
+def _false(claim: ClaimResult, own: Sequence[Finding], report: Report) -> tuple[str, list[Part]]:
+    failed = [each for each in wording.counted_parts(claim) if each.verdict == "fail"]
+    worst = [each for each in failed if each.impact == claim.impact]
+    deciding = [each for each in own if any(check in worst for check in each.checks)]
+    headline = "is false as printed" + ", and holds once corrected" * (claim.impact == "slip")
+    limit = f", {wording.IN_THE_LIMIT}" * all(each.basis == "limit" for each in failed)
+    weaker = claim.impact != "slip" and all(holding(repairs_of(each, report)) for each in failed)
+    reason = _reason(deciding[0], claim, report) if deciding else ""
+    return headline, [limit, ", though a weaker form holds" * weaker, reason, *_cited(deciding[:1])]
 
 
-def _score(parts: Sequence[CheckResult], report: Report) -> str:
-    if all(each.verdict == "inconclusive" for each in parts):
-        return "neither confirmed nor refuted"
-    passing = [each for each in parts if each.verdict == "pass"]
-    text = f"{len(passing)} of {counted(len(parts), 'check')} pass" + "es" * (len(passing) == 1)
-    if not passing or any(each.basis not in ("runs", "scaling") for each in passing):
-        return text
-    if report.assumption and all(each.regime == "inside" for each in passing):
-        return f"{text}, on runs inside {name(report.assumption.id)}"
-    return f"{text}, on runs"
+def _undecided(parts: Sequence[CheckResult], own: Sequence[Finding]) -> list[Part]:
+    if doubts := [each for each in own if each.impact is None]:
+        return [", but an estimate from shorter runs suggests that it is false", *_cited(doubts)]
+    passing = sum(each.verdict == "pass" for each in parts)
+    score = f": {passing} of our {len(parts)} checks of it pass{'es' * (passing == 1)}, and none fails"
+    return [score * bool(passing)]
 
 
-def _statement(claim: ClaimResult, report: Report) -> str:
+def _truth(claim: ClaimResult, found: Sequence[Finding], report: Report) -> tuple[str, list[Part]]:
     parts = wording.counted_parts(claim)
+    own = [each for each in found if any(check in parts for check in each.checks)]
     if not parts:
-        return "No part of it was checked" + " inside its assumptions" * wording.is_encoded(claim) + "."
-    headlines = {row.check for row in report.headlines}
-    notable = [each for each in parts if not wording.simply_passes(each) or each.id in headlines]
-    notable.sort(key=lambda each: each.verdict != "fail")
-    told = [_score(parts, report), *(_part(each, claim) for each in notable[:_MOST_PARTS])]
-    return " ".join(f"{each[:1].upper()}{each[1:]}." for each in told)
+        return "was not checked", [" inside its assumptions" * wording.is_encoded(claim)]
+    if claim.verdict == "fail":
+        return _false(claim, own, report)
+    if claim.verdict == "pass":
+        return _holds(parts, report)
+    if claim.verdict == "error":
+        return "could not be checked", [", since a check of ours crashed"]
+    if all(each.verdict == "skipped" for each in parts):
+        recorded = any(each.recorded for each in parts)
+        return "was not checked", [" here, though a result was recorded elsewhere" * recorded]
+    return "is neither confirmed nor refuted", _undecided(parts, own)
 
 
 def _names(checks: Iterable[str], report: Report) -> str:
@@ -98,44 +126,30 @@ def _names(checks: Iterable[str], report: Report) -> str:
     return listing(name(each) for each in ordered if each in owners)
 
 
-def _because(claim: ClaimResult, report: Report) -> str:
+def _proof(claim: ClaimResult, found: Sequence[Finding], report: Report) -> list[Part]:
     steps = [each for each in claim.checks if each.role == "step"]
-    checked = f"of the {counted(len(steps), 'step')} that we checked"
+
+    def about(ids: Iterable[str]) -> list[Finding]:
+        wanted = set(ids)
+        return [each for each in found if wanted & {check.id for check in each.checks}]
+
     if claim.proof in ("broken", "unsupported"):
-        own = sum(each.impact in ("gap", "result") for each in steps)
+        own = [each.id for each in steps if each.impact in ("gap", "result")]
         below = [name for name, impact in claim.failed_uses.items() if impact != "slip"]
-        causes = [f"{own} {checked} fail{'s' * (own == 1)} with no full repair"] * bool(own)
-        causes += [f"it rests on what fails in {_names(below, report)}"] * bool(below)
-        return f"{', and '.join(causes) or 'it rests on a failure'}."
+        fail = f"{counted(len(own), 'step')} of its proof fail{'s' * (len(own) == 1)} with no full repair"
+        causes = [fail] * bool(own) + [f"it rests on what fails in {_names(below, report)}"] * bool(below)
+        because = ", and ".join(causes) or "it rests on a failure"
+        return [f"The paper does not prove it: {because}", *_cited(about([*own, *below])), "."]
     if claim.proof == "repaired":
-        slips = sum(each.impact == "slip" for each in steps)
-        places = [f"{slips} {checked}"] * bool(slips) + ["the results that it uses"] * bool(claim.failed_uses)
-        where = ", and in ".join(places) or "it"
-        return f"there are slips in {where}. Each has a repair that passes. {_A_SKETCH}"
-    count = counted(len(steps), "step")
-    return {
-        "incomplete": "something that it needs is not encoded, is undecided, or did not run.",
-        "holds": f"{count}, and none fails. {_A_SKETCH}",
-        "unchecked": "no step is encoded.",
-    }[claim.proof]
-
-
-def _reasons(claim: ClaimResult, found: Sequence[Finding]) -> list[Finding]:
-    """Its own slips count only if nothing worse stands in the way."""
-    reaching = [each for each in found if each.impact and claim.id in each.reach]
-    serious = [each for each in reaching if each.impact != "slip"]
-    own = [each for each in reaching if claim.id in {claim_of(check.id) for check in each.checks}]
-    return (serious or own)[:_MOST_REASONS]
+        slips = about(each.id for each in steps) or about(claim.failed_uses)
+        told = "The errors that we found in its proof can all be repaired"
+        return [told, *_cited(slips), _A_SKETCH]
+    return [_PROOFS[claim.proof]]
 
 
 def rulings(report: Report) -> list[MainResult]:
-    found = findings(report)
-    told: set[str] = set()
-    result = []
+    found, result = findings(report), []
     for claim in main_results(report):
-        reasons = [each for each in _reasons(claim, found) if each.id not in told]
-        told.update(each.id for each in reasons)
-        headline = f"{name(claim.id)} {_standing(claim)}"
-        proof = _PROOFS.get(claim.proof, claim.proof), _because(claim, report)
-        result.append(MainResult(claim, headline, _statement(claim, report), *proof, reasons))
+        standing, rest = _truth(claim, found, report)
+        result.append(MainResult(claim, standing, [*rest, "."], _proof(claim, found, report)))
     return result

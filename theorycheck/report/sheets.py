@@ -1,19 +1,27 @@
 """The tables that several formats have."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from theorycheck.account.account import Adverse
 from theorycheck.account.words import Math, Sentence, say, slack
-from theorycheck.report import wording
-from theorycheck.report.model import AssumptionResult, CheckResult, ItemResult, Report, SettingResult
-from theorycheck.report.parts import Badge, Displayed, Link, Part, Sheet, link_to, separated, trimmed
+from theorycheck.report import coverage, wording
+from theorycheck.report.model import (
+    AssumptionResult,
+    CheckResult,
+    ClaimResult,
+    ItemResult,
+    Report,
+    SettingResult,
+)
+from theorycheck.report.parts import Badge, Displayed, Link, Part, Sheet, link_to, plain, separated, trimmed
 
 _OMISSIONS = {
     "Errors": "These checks crashed. That says nothing about the paper.",
     "Not encoded": "The suite has these claims, and no check of their statements.",
     "Inconclusive": "These ran, and the evidence does not decide them.",
     "Skipped": "These did not run.",
+    "Recorded elsewhere": "These did not run here, and do not count. A saved run has their results.",
     "Vacuous": "These bounds are too loose to have failed where they were tried.",
     "Passes with a caveat": "Each stands only with what is said beside it.",
     "Outside the assumption": "These are context, and count neither for nor against their claim.",
@@ -22,33 +30,27 @@ _OMISSIONS = {
 }
 
 
-def headlines(report: Report, pictures: Mapping[str, str] = {}) -> Sheet:
-    """`pictures` has something to link to, by the id of a check."""
-    checks = {check.id: check for check in report.checks()}
-    rows: list[list[Part]] = []
-    for row in report.headlines:
-        picture: Part = [" (", Link(pictures[row.check], "picture"), ")"] if row.check in pictures else ""
-        verdict = wording.badge(checks.get(row.check, row))
-        rows.append(
-            [Link(row.check, row.title), row.claimed, [row.measured, picture], row.regime or "", verdict]
-        )
-    return trimmed(Sheet(["headline", "claimed", "measured", "regime", "verdict"], rows))
+def statement(claim: ClaimResult) -> list[Part]:
+    """Its verdict here, and those of its parts that were recorded elsewhere."""
+    parts = (each for each in claim.checks if each.role == "statement")
+    told = {plain(x): x for each in parts if (x := wording.recorded(each, measured=False))}
+    return separated([wording.badge(claim), *told.values()], "; ")
 
 
-def claims(report: Report, *, coverage: bool = True) -> Sheet:
+def claims(report: Report) -> Sheet:
     rows: list[list[Part]] = [
         [
             link_to(claim.id),
             claim.title,
-            wording.badge(claim),
+            statement(claim),
             wording.counts_in_role(claim, "statement"),
             claim.proof,
             wording.counts_in_role(claim, "step"),
-            f"{claim.displays_covered} of {claim.displays}" if coverage and claim.displays else "",
+            coverage.briefly(claim),
         ]
         for claim in report.claims
     ]
-    headers = ["claim", "title", "statement", "its parts", "proof", "its steps", "lines covered"]
+    headers = ["claim", "title", "statement", "its parts", "proof", "its steps", "its lines"]
     return trimmed(Sheet(headers, rows))
 
 
@@ -101,7 +103,7 @@ def _unsettled(check: CheckResult) -> str:
     return " ".join(filter(None, [found, leaning, wording.settled_by(check)]))
 
 
-def _each_omission(report: Report) -> Iterator[tuple[str, str, str]]:
+def _each_omission(report: Report) -> Iterator[tuple[str, str, Part]]:
     """Its kind, its id and the reason."""
     for crashed, reason in report.errors().items():
         yield "Errors", crashed, reason
@@ -113,7 +115,9 @@ def _each_omission(report: Report) -> Iterator[tuple[str, str, str]]:
         for each in claim.unchecked:
             yield "Lines of proofs", claim.id, f"{wording.lines(each.lines).capitalize()}: {each.reason}"
     for check in report.checks():
-        if check.verdict == "skipped":
+        if wording.record_of(check):
+            yield "Recorded elsewhere", check.id, wording.not_run_here(check)
+        elif check.verdict == "skipped":
             yield "Skipped", check.id, check.summary
         elif check.regime == "outside":
             yield "Outside the assumption", check.id, f"{check.verdict}: {check.account.brief}"
@@ -127,9 +131,9 @@ def _each_omission(report: Report) -> Iterator[tuple[str, str, str]]:
 
 def omissions(report: Report) -> Iterator[tuple[str, str, Sheet]]:
     """What is unchecked or unsettled: each kind that occurs, its meaning, and a row for each reason."""
-    found: dict[str, dict[str, list[Link]]] = {kind: {} for kind in _OMISSIONS}
+    found: dict[str, dict[str, tuple[Part, list[Link]]]] = {kind: {} for kind in _OMISSIONS}
     for kind, what, why in _each_omission(report):
-        found[kind].setdefault(why, []).append(link_to(what))
+        found[kind].setdefault(plain(why), (why, []))[1].append(link_to(what))
     for kind, meaning in _OMISSIONS.items():
-        if reasons := found[kind].items():
+        if reasons := found[kind].values():
             yield kind, meaning, Sheet(["what", "why"], [[separated(links), why] for why, links in reasons])

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from theorycheck.account.account import Adverse, Section, Table
 from theorycheck.account.words import Sentence
 from theorycheck.ids import claim_of
-from theorycheck.report import wording
+from theorycheck.report import coverage, wording
 from theorycheck.report.columns import WIDTH, Tinted, command, section, shown, table, wrap
-from theorycheck.report.findings import findings, tally
+from theorycheck.report.findings import findings, misprints, tally
 from theorycheck.report.formulas import clauses
+from theorycheck.report.headlines import headlines
 from theorycheck.report.model import CheckResult, ClaimResult, Clause, Report, SettingResult
-from theorycheck.report.parts import plain, trimmed
+from theorycheck.report.notation import Notation
+from theorycheck.report.parts import Part, plain, trimmed
 from theorycheck.report.rulings import rulings
 from theorycheck.report.sheets import regime, standing_of
 
@@ -26,34 +28,34 @@ def _verdict(result: wording.Judged) -> Tinted:
     return Tinted(wording.with_reach(result), result.verdict)
 
 
-def _main_results(report: Report) -> Iterator[str]:
+def _main_results(report: Report, notation: Notation) -> Iterator[str]:
     for each in rulings(report):
-        rows = [["statement", each.statement], ["proof", each.proof]]
-        rows += [["", reason.title] for reason in each.reasons if each.claim.proof == "repaired"]
-        yield section(f"{each.headline}.", table([], rows, indent=2, fit=True))
+        yield wrap(notation.text([each.headline, *each.truth, " ", *each.proof]), hang=2)
 
 
-def _headlines(report: Report) -> Iterator[str]:
+def _headlines(report: Report, notation: Notation) -> Iterator[str]:
     rows: list[list[str]] = []
-    for row in report.headlines:
-        regime = f", {row.regime} the assumption" if row.regime else ""
-        rows.append([Tinted(row.verdict, row.verdict), wording.with_reach(row, subject=row.title)])
-        rows += [["", f"claimed: {row.claimed}"], ["", f"measured{regime}: {row.measured}"], ["", ""]]
+    for row, cells in zip(report.headlines, headlines(report).rows, strict=True):
+        title, claimed, measured, verdict = map(notation.text, cells)
+        rows += [[Tinted(row.verdict, row.verdict), f"{title}: {verdict}"]]
+        rows += [["", f"claimed: {claimed}"], ["", f"measured: {measured}"], ["", ""]]
     if rows:
         yield section("Headlines", table([], rows[:-1], indent=2, fit=True))
 
 
-def _findings(report: Report) -> Iterator[str]:
-    found = findings(report)
+def _findings(report: Report, notation: Notation) -> Iterator[str]:
+    found, read = findings(report), misprints(report)
     rows = [
-        [each.impact or "extrapolation", f"{each.check}: {each.title}"]
+        [f"{each.number}.", notation.text(f"{each.place}: {each.kind}. {each.title}") + f" [{each.check}]"]
         for each in found
-        if each.impact != "slip"
+        if each.number
     ]
-    if slips := [each.check for each in found if each.impact == "slip"]:
+    if slips := [each.check for each in found if not each.number]:
         rows.append(["slips", ", ".join(slips)])
+    rows += [["read", notation.text(f"{each.place}: {each.text}")] for each in read]
     if rows:
-        yield section(f"Findings: {tally(found)}", table([], rows, indent=2, fit=True))
+        key = wrap("Those marked “read” were found by reading, and not by a check.", 2) * bool(read)
+        yield section(f"Findings: {tally(found, len(read))}", table([], rows, indent=2, fit=True), key)
 
 
 def _check_rows(claim: ClaimResult) -> Iterator[list[str]]:
@@ -85,9 +87,9 @@ def _claims(report: Report) -> str:
     return table(["claim", "statement", "proof", "checks"], rows, fit=True)
 
 
-def _unsettled(report: Report) -> Iterator[str]:
+def _unsettled(report: Report, notation: Notation) -> Iterator[str]:
     """Each reason for skipping once, after the claims that it holds back."""
-    skipped = [check for check in report.checks() if check.verdict == "skipped"]
+    skipped = [check for check in report.checks() if check.verdict == "skipped" and not check.recorded]
     # Many checks that differ only in their details, such as what they would cost, share a line.
     variants = Counter(brief for brief, _ in {(each.account.brief, each.summary) for each in skipped})
     held: dict[str, dict[str, None]] = {}
@@ -99,6 +101,8 @@ def _unsettled(report: Report) -> Iterator[str]:
     if len(undecided) <= _FEW_CLAIMS:
         lines = [f"{each.id}: {wording.summary(each)} {wording.settled_by(each)}" for each in undecided]
     lines += [f"Skipped in {', '.join(claims)}: {reason}" for reason, claims in held.items()]
+    lines += [f"{x.id}: {plain(wording.not_run_here(x))}" for x in report.checks() if wording.record_of(x)]
+    lines = list(map(notation.text, lines))
     lines += [Tinted(f"{name}: {reason}", "error") for name, reason in report.errors().items()]
     if lines:
         yield section("Not settled", *(wrap(line, 2, hang=2) for line in lines))
@@ -108,8 +112,10 @@ def render_table(report: Report, *, colour: bool = False) -> str:
     """It opens with the main results. If they scroll off the screen, it closes with them too."""
     more = "`theorycheck explain ID` gives the evidence"
     more += ", and `theorycheck check ID` a claim's checks." if len(report.claims) > _FEW_CLAIMS else "."
-    blocks = [wrap(Tinted(f"Audit of “{report.title}”", "heading")), *_main_results(report)]
-    blocks += [*_headlines(report), *_findings(report), _claims(report), *_unsettled(report)]
+    notation = Notation.of(report)
+    blocks = [wrap(Tinted(f"Audit of “{report.title}”", "heading")), *_main_results(report, notation)]
+    blocks += [*_headlines(report, notation), *_findings(report, notation), _claims(report)]
+    blocks += _unsettled(report, notation)
     blocks.append(wrap(f"{wording.KEY} {more}"))
     closing = [wrap(wording.overview(report))]
     if "\n\n".join(blocks).count("\n") > _SCREEN:
@@ -160,9 +166,12 @@ def _explained(check: CheckResult, among: Sequence[CheckResult], *, in_full: boo
     ]
     heading = wrap(Tinted(f"{check.id}: {wording.with_reach(check)}", check.verdict))
     blocks = [heading + "\n" + wrap("; ".join(each for each in facts if each), 2), _formulas(check, repairs)]
-    blocks += [
-        wrap(text, 2) for text in (str(wording.summary(check)), wording.settled_by(check), check.note) if text
-    ]
+    # The formula above is in ASCII, to be copied, and the summary keeps to its names.
+    told: list[Part] = [wording.summary(check), wording.not_run_here(check), wording.settled_by(check)]
+    notation = Notation.among(" ".join(each.formula for each in among), *(each.id for each in among))
+    fix = f"Fix: {check.fix}" * bool(check.fix and check.verdict == "fail")
+    texts = [*map(plain, told), notation.text(check.note), notation.text(fix)]
+    blocks += [wrap(text, 2) for text in texts if text]
     replay = command(check.replay, 2)
     blocks += [*map(_section, check.account.sections), section("Replay", replay)] if in_full else [replay]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -178,11 +187,12 @@ def render_claim(claim: ClaimResult, *, colour: bool = False) -> str:
         Tinted(f"{claim.id}: {claim.title}", "heading"),
         f"Statement: {wording.with_reach(claim)}; its parts: {wording.counts_in_role(claim, 'statement')}.",
         f"Proof: {claim.proof}; its steps: {wording.counts_in_role(claim, 'step')}.",
-        wording.coverage([claim]),
+        coverage.in_full([claim]),
         *(f"Unchecked, {wording.lines(each.lines)}: {each.reason}" for each in claim.unchecked),
         f"Uses: {', '.join(claim.uses)}." if claim.uses else "",
         *(f"{name}: {reason}" for name, reason in claim.crashed_uses.items()),
         claim.note,
+        *(f"Found by reading, in {each.where}: {each.text}" for each in claim.misprints),
     ]
     heading = "\n".join(map(wrap, filter(None, lines))) + "\n"
     checks = (_explained(each, claim.checks, in_full=False) for each in claim.checks)

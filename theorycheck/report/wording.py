@@ -1,14 +1,14 @@
 """Phrases that every renderer words alike."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import get_args
 
 from theorycheck.account.words import Sentence, counted
-from theorycheck.report.model import CheckResult, ClaimResult, HeadlineResult, Report
-from theorycheck.report.parts import Badge, Tone, in_a_row
+from theorycheck.report import coverage
+from theorycheck.report.model import CheckResult, ClaimResult, HeadlineResult, Recorded, Report
+from theorycheck.report.parts import Badge, Elsewhere, Part, Tone, in_a_row
 from theorycheck.verdicts import Verdict
 
 Judged = CheckResult | ClaimResult | HeadlineResult
@@ -23,17 +23,17 @@ TONES: dict[str | None, Tone] = {
 }
 """Of each verdict, status of a proof or in the graph, and impact, which an extrapolation lacks."""
 
-KEY = (
-    "A failure is a slip if a repair passes, and its note says if that takes a new argument. It is a gap if "
-    "no repair is known and the result is not refuted, and a result if the claim is wrong in substance. Runs "
-    "support a claim, and never prove it; a pass to 5% cannot rule out what goes wrong less often than that. "
-    "A proof's status covers only the steps that are encoded."
+IN_THE_LIMIT = "in the limit of small steps"
+
+IMPACTS = (
+    "A wrong result is a statement that is false in substance. A gap is a step of a proof that fails with no "
+    "full repair, which leaves its result unproved and does not refute it. A slip has a repair that passes."
 )
-
-
-def opening(text: str) -> str:
-    """The first sentence."""
-    return re.split(r"(?<=[.?!])(?<!e\.g\.)(?<!i\.e\.)(?<!Eq\.)\s+", text.strip(), maxsplit=1)[0]
+KEY = (
+    f"{IMPACTS} Runs support a claim, and never prove it; a pass to 5% cannot rule out what goes wrong less "
+    "often than that. A proof's status covers only the steps that are encoded."
+)
+_RECORDED = {"pass": "holds", "fail": "fails", "inconclusive": "undecided"}
 
 
 def counted_parts(claim: ClaimResult) -> list[CheckResult]:
@@ -117,7 +117,9 @@ def overview(report: Report) -> str:
     constants = "".join(f", {key} = {number}" for key, number in report.constants.items())
     checks = list(report.checks())
     run = f"Profile {report.profile}, seed {report.seed}{constants}."
-    return f"{run} {counted(len(checks), 'check')}: {counts(checks)}. {coverage(report.claims)}".strip()
+    return (
+        f"{run} {counted(len(checks), 'check')}: {counts(checks)}. {coverage.in_full(report.claims)}".strip()
+    )
 
 
 def lines(numbers: Sequence[int]) -> str:
@@ -136,13 +138,29 @@ def place(check: CheckResult) -> str:
 
 def grounds(check: CheckResult) -> list[str]:
     """Such as ["by runs", "inside the assumption"]."""
-    return [f"by {check.basis}"] * bool(check.basis) + [f"{check.regime} the assumption"] * bool(check.regime)
+    basis = IN_THE_LIMIT if check.basis == "limit" else f"by {check.basis}"
+    return [basis] * bool(check.basis) + [f"{check.regime} the assumption"] * bool(check.regime)
 
 
 def settled_by(check: CheckResult) -> str:
     return f"What would settle it: {check.settled_by.removesuffix('.')}." if check.settled_by else ""
 
 
-def coverage(claims: Sequence[ClaimResult]) -> str:
-    covered, displays = sum(each.displays_covered for each in claims), sum(each.displays for each in claims)
-    return f"Steps cover {covered} of {displays} displayed lines of proof." if displays else ""
+def record_of(check: CheckResult) -> Recorded | None:
+    """Whatever ran here speaks for itself."""
+    return check.recorded if check.verdict == "skipped" else None
+
+
+def recorded(check: CheckResult, *, measured: bool = True) -> list[Part]:
+    """Such as "holds in a run recorded elsewhere, on one H200 (its report)"; or nothing."""
+    if not (found := record_of(check)):
+        return []
+    told = f"{_RECORDED.get(found.verdict, found.verdict)} in a run recorded elsewhere"
+    link: list[Part] = [" (", Elsewhere(found.report, "its report"), ")"] if found.report else []
+    figure = f": {found.measured.removesuffix('.')}" * (measured and bool(found.measured))
+    return [told + f", on {found.hardware}" * bool(found.hardware), *link, figure]
+
+
+def not_run_here(check: CheckResult) -> list[Part]:
+    """The same as a sentence."""
+    return ["Not run here; ", *told, "."] if (told := recorded(check)) else []

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from theorycheck.account.account import Account, Adverse, Section, Table
 from theorycheck.account.picture import Chart, Form, Marks, Picture, band, in_rows
-from theorycheck.account.words import label
+from theorycheck.account.words import counted, in_runs, label
 from theorycheck.checks.check import Datum, Judgement
 from theorycheck.checks.places import AtPlaces, Place, runs_by_depth
 from theorycheck.checks.probe.batch import Batch
@@ -136,12 +136,28 @@ class Drifts(AtPlaces):
         about = f"The {y} against {x}, shaded where it is positive."
         return Picture(about, caption, in_rows(charts), telling=True)
 
+    def _decisive(self) -> str:
+        state = label(self.state, "state")
+        if self.runs:
+            drift = f"drift of ({state} - c)^2"
+            runs, broken = sum(x.runs for x in self.runs), sum(x.violations for x in self.runs)
+            if broken:
+                return f"Whatever c is, the {drift} is positive at some step, {in_runs(broken, runs)}."
+            if not any(each.undecided for each in self.runs):
+                return f"For some c, the {drift} is never positive, {in_runs(runs, runs)}."
+        first, drift = self.drift[0], f"drift of ({state} - {label(self.centre, 'centre')})^2"
+        over = f"over {counted(first.runs, 'run')}"
+        if rises := [each.drift for each in first.bins if each.sign == "positive"]:
+            return f"The mean {drift} reaches +{max(rises):.2g} a step, {over}."
+        return f"The mean {drift} is nowhere clearly positive, {over}."
+
     def account(self, judgement: Judgement) -> Account:
         first, count = violations(self.runs) or (None, "")
         labels = ("the centre must be at least", "and at most")
         opening = sections_of(self, self.runs, labels) if self.runs else [self.setting(self.drift[0])]
         return Account(
             brief=judgement.measured.replace(*self.signs()),
+            decisive=self._decisive(),
             place=self.take(first) if first else "",
             witness=[count, *self.drift[0].largest_rise()] if first else [],
             sections=[*opening, *(each.section() for each in self.drift)],

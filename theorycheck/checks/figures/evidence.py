@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from theorycheck.account.account import Adverse, Cell, Section, Table
-from theorycheck.account.words import Math, Sentence, assignments, cell, counted, say
+from theorycheck.account.words import Math, Sentence, assignments, between, cell, counted, say
 from theorycheck.checks.check import Datum, Evidence, Maybe
 from theorycheck.checks.figures.rule import REFUTED
 from theorycheck.checks.intervals import ONE_SIDED
@@ -55,6 +55,16 @@ class OnSeeds(Evidence):
             ruling = Adverse(REFUTED) if case.ruling == REFUTED else case.ruling or ""
             rows.append([case.outcome, Math(assignments(case.at)), self._interval(case), ruling])
         return Section(f"{title}, {ONE_SIDED}", [Table(["outcome", "at", "mean", "ruling"], rows)])
+
+    def means(self, quantity: str, cases: Sequence[CaseMean]) -> str:
+        """Of the first outcome, and of the refuted cases if there are any. It lacks its full stop."""
+        cases = [each for each in cases if each.ruling == REFUTED] or cases
+        means = [x.mean for x in cases if x.outcome == cases[0].outcome and x.mean is not None]
+        if not means:
+            return "Some runs gave no value"
+        return (
+            f"The {quantity} {cases[0].outcome} is {between(means)}, over {counted(len(self.seeds), 'seed')}"
+        )
 
     def refutation(self, quantity: str, cases: Sequence[CaseMean], claimed: str = "") -> list[str]:
         """`cases` are all our choices at one point that the paper states, and each is refuted."""

@@ -45,6 +45,7 @@ class Levels(OnSeeds):
     def account(self, judgement: Judgement) -> Account:
         failed = judgement.verdict == "fail"
         return Account(
+            decisive=f"{self.means('mean of', self.levels)}.",
             place=self.start() if failed else "",
             witness=self.refutation("mean of", self.levels) if failed else [],
             sections=[self.setting_section(), self.cases_section("Means over seeds", self.levels)],

@@ -9,8 +9,8 @@ from theorycheck.account.picture import ACROSS, Chart, Marks, Picture, in_rows
 from theorycheck.account.words import counted
 from theorycheck.checks.check import Judgement, Maybe
 from theorycheck.checks.intervals import INTERVAL, ONE_SIDED, averaged, mean_and_reach
-from theorycheck.checks.places import Runs, WithConstants, what_differs
-from theorycheck.checks.probe.batch import Sides
+from theorycheck.checks.places import Runs, WithConstants, both_sides, what_differs
+from theorycheck.checks.probe.batch import Sides, relative_margin
 from theorycheck.checks.sampling.sweep import ALIKE
 
 
@@ -65,6 +65,20 @@ class Means(WithConstants):
         charts = list(map(self._chart, whole))
         return [Picture("Both sides of the bound, with their means.", caption, in_rows(charts))]
 
+    def _decisive(self) -> str:
+        """Of the case with least room."""
+        whole = [each for each in self.means if all(map(math.isfinite, (*each.lhs, *each.rhs)))]
+        if not whole:
+            return "Some runs gave no value."
+
+        def room(case: BothSides) -> float:
+            lhs, rhs = fmean(case.lhs), fmean(case.rhs)
+            return relative_margin(self.sides.sign * (lhs - rhs) or -abs(lhs - rhs), lhs, rhs)
+
+        case = min(whole, key=room)
+        found = both_sides(fmean(case.lhs), fmean(case.rhs))
+        return f"On average over {counted(len(case.lhs), 'run')}, {found}."
+
     def account(self, judgement: Judgement) -> Account:
         rows = [
             (apart, each.span, mean_and_reach(each.lhs), self.sides.relation, mean_and_reach(each.rhs))
@@ -74,6 +88,7 @@ class Means(WithConstants):
         setting = self.setting(self.means[0], " in the first case" * (len(self.means) > 1))
         return Account(
             brief=judgement.measured.removesuffix(ALIKE),
+            decisive=self._decisive(),
             remarks=self.our_values,
             place=self.take(self.means[0], without=self.swept),
             sections=[setting, Section(f"Means, {ONE_SIDED}", [table])],

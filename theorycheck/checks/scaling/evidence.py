@@ -8,7 +8,7 @@ from typing import Literal
 
 from theorycheck.account.account import Account, Section, Table
 from theorycheck.account.picture import Chart, Marks, Picture, in_rows
-from theorycheck.account.words import cell, counted, label, listing, say
+from theorycheck.account.words import between, cell, counted, label, listing, rounded, say
 from theorycheck.checks.check import Datum, Judgement
 from theorycheck.checks.places import Place, WithConstants, values
 from theorycheck.verdicts import Verdict
@@ -86,6 +86,20 @@ class Fitted(Datum):
             shares_y=False,
         )
 
+    def ratios(self, *, plain: bool) -> list[float]:
+        """Measured over printed, at each rung."""
+        return [x.typical(plain=plain) / x.printed if x.printed else math.nan for x in self.rungs]
+
+    def drifting(self, constant: str, *, plain: bool) -> str:
+        """`constant` names what is measured, if that is a constant which the paper leaves open."""
+        (first, *_, last), ratios = self.rungs, self.ratios(plain=plain)
+        unit = " times the printed formula" * (not constant)
+        moves = f"{'rises' if last.value > first.value else 'falls'} from {rounded(first.value)}"
+        return (
+            f"As {self.parameter} {moves} to {rounded(last.value)}, {constant or 'our measurement'} goes "
+            f"from {rounded(ratios[0])} to {rounded(ratios[-1])}{unit}."
+        )
+
     def section(self) -> Section:
         rows = []
         for rung in self.rungs:
@@ -147,6 +161,21 @@ class Ladders(WithConstants):
         ]
         return f"exponent {', '.join(unlike)}" if unlike else "the printed exponents"
 
+    def _decisive(self, judgement: Judgement, against: Fitted | None) -> str:
+        if against and judgement.verdict == "fail" and len(against.rungs) > 1:
+            return against.drifting(
+                self.quantity * self.quantity.startswith("the "), plain=self.in_expectation
+            )
+        ratios = [x for each in self.ladders for x in each.ratios(plain=self.in_expectation)]
+        if not all(map(math.isfinite, ratios)):
+            return "Some runs gave no value."
+        # The summary's own figure, where it has one, so that the two agree.
+        quoted = re.search(r"it is (.+?) times the printed formula", judgement.measured)
+        size = f"{quoted[1] if quoted else between(ratios)} times the printed formula"
+        if judgement.basis == "extrapolation":
+            return f"An estimate from shorter runs puts it at {size}."
+        return f"It is {size}."
+
     def account(self, judgement: Judgement) -> Account:
         if not self.ladders:
             return Account(remarks=self.our_values)
@@ -154,6 +183,7 @@ class Ladders(WithConstants):
         against = next((each for each in self.ladders if each.verdict == "fail"), None)
         return Account(
             brief=re.sub(r"it is | \([^()]* or more\)", "", size) + self._unlike() * bool(has_exponents),
+            decisive=self._decisive(judgement, against),
             remarks=self.our_values,
             place=self.take(against.rungs[0]) if against else "",
             witness=[f"Vary {against.parameter} from there.", judgement.summary] if against else [],

@@ -1,13 +1,15 @@
 """What a solver found, and how that is told."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from pydantic import Field, InstanceOf
 from sympy.core.relational import Relational
 
 from theorycheck.account.account import Account, Adverse, Section, Table
-from theorycheck.account.words import Math, Sentence, cell, counted, say, told_apart
+from theorycheck.account.words import Math, Sentence, assignments, cell, counted, say, told_apart
 from theorycheck.checks.check import Datum, Judgement
 from theorycheck.checks.places import AtPlaces, Place, both_sides, values
 from theorycheck.errors import InputError
@@ -17,6 +19,9 @@ from theorycheck.terms.formula import Quantity, Relation
 from theorycheck.terms.operators import expanded
 from theorycheck.terms.printing.plain import text
 from theorycheck.terms.values import DIGITS, value
+
+_FEW = 4
+_SHORT = 40
 
 
 class Compared(Datum):
@@ -33,6 +38,19 @@ class Compared(Datum):
         if isinstance(self.lhs, str) or isinstance(self.rhs, str):
             return tuple(each if isinstance(each, str) else cell(each) for each in (self.lhs, self.rhs))
         return told_apart(self.lhs, self.rhs)
+
+
+def _against(comparison: str, lhs: float | str, rhs: float | str) -> str:
+    """It names the left side, unless that is long, or a bare name that may be the suite's own."""
+    if isinstance(lhs, str) or isinstance(rhs, str):
+        left, right = (each if isinstance(each, str) else cell(each) for each in (lhs, rhs))
+    elif lhs == rhs:
+        return both_sides(lhs, rhs)
+    else:
+        left, right = told_apart(lhs, rhs, spare=1)
+    side = re.split(" (?:[<>!]?=|[<>]) ", comparison)[0]
+    named = len(side) <= _SHORT and re.search(r"[(*/^]", side)
+    return f"{side if named else 'the left side'} is {left} and the right side {right}"
 
 
 class Evaluated(Place):
@@ -83,18 +101,45 @@ class Solved(AtPlaces):
             lines = [Sentence([x.lstrip()], indent=len(x) - len(x.lstrip())) for x in self.certificate]
             yield Section("Argument", lines)
 
+    def _at_points(self, judgement: Judgement) -> str:
+        first = self.points[0]
+        return f"{self.at_a_setting(first)}, {_against(judgement.measured, first.lhs, first.rhs)}."
+
+    def _at_witness(self, witness: Mapping[str, str]) -> str:
+        """Of a large witness, only the values that the goal names."""
+        goals = [each for each in self.sides if each.hypothesis is None]
+        named = set(re.findall(r"\w+", " ".join(each.comparison for each in goals)))
+        shown = witness if len(witness) <= _FEW else {x: witness[x] for x in witness if x in named}
+        point = assignments(shown) if 0 < len(shown) <= _FEW else "a point that meets its hypotheses"
+        at = f"At {point}" + f", with {self.grows} growing" * bool(self.grows)
+        if len(goals) != 1:
+            return f"{at}, it is false."
+        return f"{at}, {_against(goals[0].comparison, goals[0].lhs, goals[0].rhs)}."
+
+    def _decisive(self, judgement: Judgement) -> str:
+        if self.points:
+            return self._at_points(judgement)
+        if judgement.verdict == "pass":
+            return "A solver proves it, as we encoded it."
+        if judgement.verdict != "fail":
+            return "A solver neither proves nor refutes it."
+        if self.for_every_choice:
+            return f"A solver shows that it is {judgement.measured}."
+        return self._at_witness(self.witness) if self.witness else "A solver shows that it is false."
+
     def account(self, judgement: Judgement) -> Account:
-        sections = list(self._sections())
+        told = Account(decisive=self._decisive(judgement), sections=list(self._sections()))
         if self.points:
             first, *others = self.points
             witness = [f"In exact arithmetic, {both_sides(first.lhs, first.rhs)}."]
             witness += [f"It is false at {counted(len(others), 'other setting')} too."] * bool(others)
-            return Account(place=self.take(first), witness=witness, sections=sections)
+            brief = both_sides(first.lhs, first.rhs) + f", at the first of {len(self.points)} settings"
+            return replace(told, brief=brief, place=self.take(first), witness=witness)
         if not self.witness or self.for_every_choice:
-            return Account(sections=sections)
+            return told
         growing = f", as {self.grows} grows" * bool(self.grows)
         false = say("It is false at ", values(self.witness), f"{growing}, where its hypotheses hold.")
-        return Account(witness=[false], sections=sections)
+        return replace(told, witness=[false])
 
 
 def _side(side: Quantity, values: Mapping[str, Quantity]) -> float | str:

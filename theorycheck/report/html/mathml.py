@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
 from theorycheck.report.model import Piece
+from theorycheck.report.parts import Formula
+from theorycheck.report.stretches import BREAK
+
+_UNBROKEN = 20
+_WIDEST = 30
+"""The letters that a phone has room for on a line."""
 
 # The converter recurses, and very deep nesting ends the process. A macro could build it from little text.
 _LONGEST = 2000
@@ -32,11 +38,12 @@ def _converter() -> LatexToMathML:
     return LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 
 
-def _math(latex: str) -> Markup | None:
+@lru_cache(maxsize=4096)
+def _math(latex: str, *, full_sized: bool = True) -> Markup | None:
     if len(latex) > _LONGEST or _MACRO.search(latex):
         return None
     try:
-        converted = _converter().convert_with_local_state(latex, displaystyle=True)
+        converted = _converter().convert_with_local_state(latex, displaystyle=full_sized)
     except (LatexError, UnicodeError):
         return None
     converted = _PADDING.sub(r'class="thin-\1"', converted)
@@ -44,6 +51,18 @@ def _math(latex: str) -> Markup | None:
         return None
     # Full-sized, yet within a line of words.
     return Markup(converted.replace('<math display="block">', '<math displaystyle="true">', 1))
+
+
+def typeset_inline(formula: Formula) -> Markup:
+    """A long one is set in pieces, so that a line can end between them. Unicode stands in for any failure."""
+    whole = formula.latex.replace(BREAK, "")
+    parts = (
+        formula.latex.replace(BREAK, "{}" + BREAK).split(BREAK) if len(formula.text) > _UNBROKEN else [whole]
+    )
+    pieces = [_math(each, full_sized=False) for each in parts]
+    if None in pieces or formula.is_number or formula.unbroken > _WIDEST:
+        return escape(formula.text)
+    return Markup('<span class="inline">{}</span>').format(Markup("<wbr>").join(filter(None, pieces)))
 
 
 def _in_clauses(pieces: Sequence[str]) -> Markup:

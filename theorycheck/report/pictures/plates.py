@@ -4,16 +4,19 @@ matplotlib is slow, so it is loaded late, and in several processes.
 """
 
 import gc
+import re
 import signal
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from theorycheck.account.picture import Chart, Picture
+from theorycheck.account.picture import Chart, Panel, Picture
 from theorycheck.report import wording
+from theorycheck.report.findings import findings
 from theorycheck.report.formulas import claimed
 from theorycheck.report.model import CheckResult, Report
+from theorycheck.report.notation import Notation
 
 _FEW_CHECKS = 20
 """A report in which no more checks than this have pictures has room to draw them all."""
@@ -41,6 +44,8 @@ class Plate(NamedTuple):
 
 Images = Mapping[str, Mapping[str, Plate]]
 """By the id of their check, and then by their path from the folder of the document."""
+LEAD = ""
+"""In `Images`, it stands where an id would for the picture of the first screen."""
 Painter = Callable[[Sequence[Plate], str, bool], list[bytes]]
 """As `paint_all`."""
 
@@ -77,6 +82,41 @@ def pictures_in(report: Report) -> dict[str, list[Plate]]:
             if small or picture.telling or check.id in headlines or check.impact in ("gap", "result"):
                 chosen.setdefault(check.id, []).append(_plate(check, picture))
     return chosen
+
+
+def _candidates(report: Report) -> Iterator[tuple[CheckResult, str]]:
+    """Each with a title: the checks of the top finding, and then the headlines, those that fail first."""
+    checks = {check.id: check for check in report.checks()}
+    for top in findings(report)[:1]:
+        for check in (top.measured_by, checks[top.check], *top.checks):
+            yield check, f"{top.place}: {top.kind}"
+    for row in sorted(report.headlines, key=lambda each: each.verdict != "fail"):
+        yield from [(checks[row.check], row.title)] if row.check in checks else []
+
+
+def _lettered(panel: Panel, notation: Notation) -> Panel:
+    def text(words: str) -> str:
+        return "\n".join(
+            map(notation.text, re.sub(r"\bdepth (\d+)", r"hidden constants \1", words).split("\n"))
+        )
+
+    panel = replace(panel, title=text(panel.title), x=text(panel.x), y=text(panel.y))
+    if not isinstance(panel, Chart):
+        return panel
+    ticks = {at: text(words) for at, words in panel.ticks.items()}
+    return replace(panel, series=[replace(x, name=text(x.name)) for x in panel.series], ticks=ticks)
+
+
+def lead_picture(report: Report) -> tuple[CheckResult, Plate] | None:
+    """The one that makes the case, for the first screen. Its full caption stays with its evidence."""
+    for check, title in _candidates(report):
+        for picture in check.account.pictures[:1]:
+            notation, marks = Notation.of(report), "".join(f" ({each})" for each in picture.marks)
+            rows = [[_lettered(each, notation) for each in row] for row in picture.rows]
+            outside = "These runs are outside the assumption, and do not count." * (check.regime == "outside")
+            caption = [notation.text(x) for x in (check.account.decisive or picture.about, outside) if x]
+            return check, Plate(notation.text(title) + marks, replace(picture, rows=rows, caption=caption))
+    return None
 
 
 def _begin() -> None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from theorycheck.account.account import Account, Section, Table
 from theorycheck.account.picture import Chart, Marks, Picture, in_rows
-from theorycheck.account.words import assignments, cell
+from theorycheck.account.words import assignments, between, cell
 from theorycheck.checks.check import Datum, Judgement, Maybe
 from theorycheck.checks.figures.evidence import OnSeeds
 from theorycheck.checks.intervals import INTERVAL, averaged
@@ -82,6 +82,13 @@ class Sought(Datum):
             ],
         )
 
+    def decisive(self) -> str:
+        fitted = [(x.exponent, x.printed_exponent) for x in self.cases if x.exponent is not None]
+        if not fitted:
+            return f"No boundary in {self.of} was found."
+        found, printed = between(round(x, 2) for x, _ in fitted), f"{fitted[0][1]:.2g}"
+        return f"The boundary in {self.of} has exponent {found} in {self.along}, where {printed} is printed."
+
     def witness(self, case: Crossings) -> str:
         at = f"With {assignments(case.at)}, as" if case.at else "As"
         return (
@@ -110,6 +117,7 @@ class Boundaries(OnSeeds):
     def account(self, judgement: Judgement) -> Account:
         cases, failed = self.boundary.cases, judgement.verdict == "fail"
         return Account(
+            decisive=self.boundary.decisive(),
             place=self.start() if failed else "",
             witness=list(map(self.boundary.witness, cases)) if failed else [],
             sections=[self.setting_section(), *map(self.boundary.section, cases)],

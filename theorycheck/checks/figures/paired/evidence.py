@@ -1,8 +1,10 @@
 """What an experiment found. Its picture is of heat maps, of curves, or of outcomes against a parameter."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from statistics import fmean
 from typing import Literal, Self
 
 from pydantic import ConfigDict, Field
@@ -87,14 +89,25 @@ class Paired(OnSeeds):
         return {name: list(dict.fromkeys(row[name] for row in rows)) for name in rows[0]}
 
     @property
+    def _order(self) -> tuple[Arm, ...]:
+        """The subtracted arm comes first. Where lower is better, the sign of an effect shows it."""
+        points = [each.at for each in self.runs or ()]
+        for case in self.cases:
+            if case.mean and case.at in points and case.outcome in self.outcomes:
+                control, treatment = (fmean(self._values(arm, case.outcome, case.at)) for arm in ARMS)
+                return ARMS[::-1] if math.isclose(case.mean, control - treatment, rel_tol=1e-3) else ARMS
+        return ARMS
+
+    @property
     def _difference(self) -> str:
-        control, treatment = (self.arms[arm] for arm in ARMS)
+        control, treatment = (self.arms[arm] for arm in self._order)
         return f"({treatment}) − ({control})" if "=" in control else f"{treatment} − {control}"
 
     def _values(self, arm: Arm | None, name: str, point: GridPoint) -> Sequence[float]:
         """For each seed. With no arm, the differences within pairs."""
         if arm is None:
-            return [b - a for a, b in zip(*(self._values(each, name, point) for each in ARMS), strict=True)]
+            pairs = zip(*(self._values(each, name, point) for each in self._order), strict=True)
+            return [b - a for a, b in pairs]
         (found,) = (each for each in self.runs or () if (each.arm, each.at) == (arm, point))
         return found.__pydantic_extra__[name]
 
@@ -186,9 +199,14 @@ class Paired(OnSeeds):
         cases = next(each for each in stated.values() if all(case.ruling == REFUTED for case in each))
         return self.refutation("effect on", cases, f", and is claimed to exceed {self.effect:g}")
 
+    def _decisive(self) -> str:
+        claimed = f", where more than {self.effect:g} is claimed" if self.effect is not None else ""
+        return f"{self.means('effect on', self.cases)}{' at reduced scale' if self.reduced else claimed}."
+
     def account(self, judgement: Judgement) -> Account:
         failed = judgement.verdict == "fail"
         return Account(
+            decisive=self._decisive(),
             place=self.start() if failed else "",
             witness=self._witness() if failed else [],
             sections=list(self._sections()),
