@@ -25,7 +25,7 @@ from theorycheck.auditing.migration import migrated
 from theorycheck.report.model import Report, to_json
 
 AWKWARD = [
-    "a | b && 5% of x_1 $y$ for i in [n]",
+    "a | b && 5% of my_x $y$ for i in [n]",
     "</script><script>console.error(1)</script> &amp; <!--",
     "\"'><img src=missing.png> {{ 7 * 7 }}",
     "σ₀ 定理 نظرية",

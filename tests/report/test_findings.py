@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from toys import family, large_n, n, report_on, setting, steps, suite_of, x
 
@@ -20,6 +22,7 @@ from theorycheck.report import wording
 from theorycheck.report.findings import anonymous, findings
 from theorycheck.report.graph import graph
 from theorycheck.report.markdown import render_markdown
+from theorycheck.report.parts import plain
 from theorycheck.report.review import findings_data, render_findings
 from theorycheck.report.rulings import rulings
 from theorycheck.report.sheets import omissions
@@ -50,7 +53,10 @@ def test_every_displayed_line_is_counted_as_covered_or_listed():
     steps = [holding("one", covers=[1, 2]), holding("two", covers=[2, 3, 5])]
     report = report_on(Claim("a", "", steps=steps, displays=8, unchecked=[Unchecked([4], "A definition.")]))
     markdown, (claim,) = render_markdown(report), report.claims
-    assert "Steps cover 4 of 8 displayed lines" in markdown
+    assert (
+        "8 displayed lines of proof: 0 proved by a solver, 4 supported by runs, 0 wrong and 4 open"
+        in markdown
+    )
     assert "| [a](#a) | Line 4: A definition. |\n| [a](#a) | Lines 6-8: Not encoded. |" in markdown
     assert "displayed lines 2-3, 5" in markdown
     assert "Unchecked, lines 6-8: Not encoded." in render_claim(claim)
@@ -113,20 +119,20 @@ def test_findings_of_one_impact_are_ranked_by_what_they_reach():
 
 
 def test_the_standing_of_a_theorem_follows_its_verdicts():
-    in_runs = "holds in runs, at one setting, to 15%"
+    in_runs, undecided = "holds in our runs", "is neither confirmed nor refuted"
     cases = [
         (Inequality("part", n + 1 > n / 2), holding("step"), "is proved by a solver, as we encoded it"),
         (holding("part"), holding("step"), in_runs),
         (holding("part"), failing("step", repair=holding("mended")), in_runs),
-        (holding("part"), failing("step"), f"{in_runs}, but is not proved"),
+        (holding("part"), failing("step"), in_runs),
         (failing("part"), holding("step"), "is false as printed"),
         (
             failing("part", repair=holding("mended")),
             holding("step"),
             "is false as printed, and holds once corrected",
         ),
-        (Probe("part", x.at(99) <= 2, on=ON), holding("step"), "is undecided"),
-        (Probe("part", x.at(99) <= 2, on=ON), failing("step"), "is not established"),
+        (Probe("part", x.at(99) <= 2, on=ON), holding("step"), undecided),
+        (Probe("part", x.at(99) <= 2, on=ON), failing("step"), undecided),
         (holding("part", needs="full"), holding("step"), "was not checked"),
     ]
     claims = [
@@ -135,7 +141,10 @@ def test_the_standing_of_a_theorem_follows_its_verdicts():
     report = report_on(*claims)
     wanted = [f"Theorem {k} {standing}" for k, (*_, standing) in enumerate(cases)]
     assert [each.headline for each in rulings(report)] == wanted
-    assert all(f"[{each}]" in render_markdown(report).partition("\n## ")[0] for each in wanted)
+    opening = re.sub(r"[*\[]|\]\(.*?\)", "", render_markdown(report).partition("\n## ")[0])
+    assert all(each in opening for each in wanted)
+    unproved = [plain(each.proof).startswith("The paper does not prove it") for each in rulings(report)]
+    assert unproved == [k in (3, 7) for k in range(len(cases))]
 
 
 def test_a_theorem_is_blamed_only_for_the_parts_of_a_lemma_that_it_uses():
@@ -146,12 +155,12 @@ def test_a_theorem_is_blamed_only_for_the_parts_of_a_lemma_that_it_uses():
     ]
     report = report_on(*claims)
     sound, unsupported = rulings(report)
-    assert (sound.headline, sound.reasons) == ("Theorem 2 holds in runs, at one setting, to 15%", [])
-    assert [each.title for each in unsupported.reasons] == ["It is wrong."]
+    assert plain(sound.proof).startswith("No step of its proof fails")
+    assert plain(unsupported.proof).endswith("in Lemma 1 (finding 1).")
     assert [(edge.user, edge.failing) for edge in graph(report).edges] == [("thm-2", False), ("thm-3", True)]
     assert [node.status for node in graph(report).nodes] == ["false", "passes", "unproved"]
     alone = report_on(*claims, ids=["thm-3"])
-    assert rulings(alone)[0].proof == "Unsupported: it rests on what fails in Lemma 1."
+    assert plain(rulings(alone)[0].proof) == "The paper does not prove it: it rests on what fails in Lemma 1."
     assert {node.id: node.status for node in graph(alone).nodes} == {"thm-3": "unproved", "lem-1": "absent"}
 
 
@@ -188,27 +197,33 @@ def test_a_pass_on_the_kinder_reading_says_so():
     assert "strict" in why
 
 
-def test_a_paragraph_has_the_place_the_formula_a_witness_inside_and_a_replay(no_added_runs):
+def test_a_paragraph_has_the_place_a_number_and_a_replay_and_the_details_have_the_witness(no_added_runs):
     on = family(lambda t, n, seed: {"x": 1 + 1e-9 * (t == 7)})
     part = Probe(
         "part", x.at(7) <= 1, on=on, where="Lemma 1 (ii)", note="It overshoots.", sweep={steps: [20, 30]}
     )
-    text = render_findings(report_on(Claim("lem-1", "", assumes=large_n, statement=[part])))
+    report = report_on(Claim("lem-1", "", assumes=large_n, statement=[part]))
+    assert render_findings(report).splitlines()[0] == (
+        "(1) Lemma 1 (ii): false as printed. It overshoots. The bound fails in all 25 runs; at worst, its "
+        "sides, near 1, differ by 10⁻⁹. We know of no repair. "
+        "Replay: theorycheck explain lem-1/part --suite toy --profile quick --seed 0"
+    )
     for wanted in (
-        "(1) Lemma 1 (ii): false as printed. It overshoots. We checked it in the form: (x at t = 7) <= 1",
         "Take n = 4, steps = 20, which meets asm as we read it.",
         "seed 0, the left side is 1.000000001 and the right side 1.",
-        "violated in 19 of 19 runs there, and in 6 of 6 at 2 other settings. We know of no repair.",
-        "Replay: theorycheck explain lem-1/part --suite toy --profile quick --seed 0\n",
+        "violated in 19 of 19 runs there, and in 6 of 6 at 2 other settings.",
     ):
-        assert wanted in text
+        assert wanted in findings_data(report)["findings"][0]["witness"]
 
 
 def test_a_solvers_witness_and_the_repair_are_given():
     step = Inequality("step", n >= 2, given=[n**2 <= 1], repair=Inequality("mended", n >= 1))
     (found,) = findings(report_on(Claim("lem-1", "", steps=[step])))
     assert str(found.witness) == "It is false at n = 1, where its hypotheses hold."
-    assert (found.place, found.repair) == ("Lemma 1", "A corrected form holds: n >= 1, for n >= 1 (proved).")
+    assert (found.place, plain(found.repair)) == (
+        "Lemma 1",
+        "A corrected form holds: n >= 1, for n >= 1 (proved).",
+    )
 
 
 def test_an_extrapolation_is_named_as_one_and_follows_the_wrong_results(no_added_runs):
@@ -220,7 +235,7 @@ def test_an_extrapolation_is_named_as_one_and_follows_the_wrong_results(no_added
     suite = suite_of(claim, headlines=[Headline("Time", "thm-1/time", "linear")])
     report = audit(suite, options=Options(profile="quick", jobs=1))
     assert [each.impact for each in findings(report)] == ["result", None, "gap"]
-    assert "(2) Theorem 1: an extrapolation, not a refutation." in render_findings(report)
+    assert "(2) Theorem 1: in doubt by an estimate, but not refuted. An estimate" in render_findings(report)
     assert report.headlines[0].measured.endswith("times the printed formula; exponent in n 3 (printed 1)")
 
 
@@ -229,7 +244,7 @@ def test_five_findings_are_given_and_the_rest_are_counted():
     report = report_on(Claim("lem-1", "", steps=[slip, *(failing(f"s{k}") for k in range(7))]))
     text = render_findings(report)
     assert ("(5) " in text, "(6) " in text) == (True, False)
-    assert "\n- Lemma 1: A sign is lost. [lem-1/typo]\n" in text
+    assert "\n- Lemma 1: A sign is lost.\n" in text
     assert "given in the full report: 2 gaps." in text
     assert findings_data(report)["left_out"] == ["lem-1/s5", "lem-1/s6"]
 
@@ -239,7 +254,7 @@ def test_the_note_of_a_failure_that_did_not_happen_is_not_shown():
     report = report_on(Claim("thm-1", "", statement=[part, holding("costly", needs="full")]))
     assert "The bound is false" not in render_findings(report) + render_markdown(report)
     assert render_findings(report).startswith("No findings")
-    assert "1 skipped" in render_findings(report)
+    assert "1 not run" in render_findings(report)
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def tables(source):
 
 def test_each_table_is_delimited_and_a_failure_stands_beside_its_repair():
     found = tables(render_latex(report_with("A")))
-    names = "main-results headlines findings claims assumption-1 failures unchecked versions"
+    names = "headlines findings claims assumption-1 failures unchecked versions"
     assert list(found) == names.split()
     assert re.search(r"printed & .*\\frac\{a\}\{2\} \\leq b", found["failures"])
     assert re.search(r"repaired: pass & .*a\^\{2\} \\geq 0", found["failures"])
@@ -111,6 +111,18 @@ def test_text_comes_out_as_it_went_in(tmp_path):
     pages = compiled(render_latex(report_with("\n".join([*TEXTS, "定理 ж \x1b"]))), tmp_path)
     for line in [*"\n".join(TEXTS).split(), "[U+5B9A][U+7406][U+0436][U+001B]"]:
         assert pages.count(line) >= 5, line
+
+
+@needs("pdflatex", "pdftotext")
+def test_signs_are_printed_as_themselves_and_formulas_in_prose_are_typeset(tmp_path):
+    source = render_latex(report_with("ℓ and √d and ρ̄ and x² stay, as does sigma_0^2/sqrt(a) <= 1e-7"))
+    assert r"\(\sigma _{0}^{2}/" in source
+    pages = compiled(source, tmp_path)
+    assert ("√" in pages, "[U+" in pages, "sigma" in tables(source)["claims"].replace(r"\sigma", "")) == (
+        True,
+        False,
+        False,
+    )
 
 
 @needs("pdflatex", "pdftotext")
@@ -164,6 +176,6 @@ def test_a_file_has_its_pictures_whatever_its_name_and_standard_output_needs_non
         file.parent.mkdir(exist_ok=True)
         file.write_bytes(content)
     pages = compiled(source, tmp_path)
-    assert (source.count("includegraphics"), len(pictures)) == (4, 4)
+    assert (source.count("includegraphics"), len(pictures)) == (5, 5)
     assert all(words in pages for words in ("printedslope", "Verdict:fail(result)", "Worstpoint"))
     assert "graphic" not in render_latex(wide_report())

@@ -33,6 +33,7 @@ class Factors(Evidence):
             "", "k", "least factor", [Marks("composite", [first], [self.least[first]], form="crosses")]
         )
         return Account(
+            decisive=f"At k = {first}, it has the factor {self.least[first]}.",
             remarks=["Trial division is exact."],
             witness=[say("It fails at ", Math(f"k^1 = {first}", f"k^{{1}} = {first}"), " already.")],
             sections=[

@@ -32,4 +32,5 @@ def test_a_pass_gives_its_scope(options, reach, scope):
 
 def test_the_opening_does_not_say_more_than_the_runs_do():
     report = report_on(Claim("thm-1", "", statement=[Probe("c", x.at(0) <= 1, on=ON)]))
-    assert "Theorem 1 holds in runs, at one setting, to 15%." in render_table(report)
+    told = "Theorem 1 holds in our runs at one setting; a failure rarer or smaller than 15% could go unseen."
+    assert told in " ".join(render_table(report).split())

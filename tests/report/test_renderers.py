@@ -19,6 +19,7 @@ from theorycheck.report.review import render_findings
 from theorycheck.report.terminal import render_checks, render_claim, render_table
 
 GFM = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+HOLDS = "holds at one setting; could miss a failure under 15%"
 TEXTS = [
     "a | b || c",
     "<script>alert(1)</script> &amp; 5%",
@@ -100,7 +101,7 @@ def test_a_claims_text_stays_text_and_the_verdict_cell_survives(text):
     report = report_with(text)
     markdown = render_markdown(report)
     _, headline, _, claim, *_ = rendered_rows(markdown)
-    assert (headline[:2], headline[-1]) == ([text, text], "pass, at one setting, to 15%")
+    assert (headline[:2], headline[-1]) == ([text, text], HOLDS)
     assert claim[:3] == ["thm", text, "inconclusive"]
     assert "<script" not in markdown
     assert text in render_claim(report.claims[0])
@@ -109,7 +110,7 @@ def test_a_claims_text_stays_text_and_the_verdict_cell_survives(text):
 
 def test_a_new_line_or_an_escape_sequence_does_not_break_the_layout():
     report = report_with("one\ntwo \x1b[2J")
-    assert rendered_rows(render_markdown(report))[1][-1] == "pass, at one setting, to 15%"
+    assert rendered_rows(render_markdown(report))[1][-1] == HOLDS
     assert "\x1b" not in render_table(report) + render_checks(report.claims[0].checks)
 
 
@@ -147,7 +148,8 @@ def test_text_anywhere_in_a_suite_changes_no_markup(text):
 
 @pytest.mark.parametrize("text", AWKWARD)
 def test_no_string_of_an_account_becomes_markup(text):
-    awkward, plain = (Page(render_markdown(report_saying(each))) for each in (f" {text}", " a"))
+    # Neither is LaTeX that would be typeset.
+    awkward, plain = (Page(render_markdown(report_saying(each))) for each in (f" {text}@", " a@"))
     assert awkward.tags == plain.tags
 
 

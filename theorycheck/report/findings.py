@@ -8,14 +8,14 @@ from itertools import pairwise
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from theorycheck.account.words import Sentence, Words, counted, listing, name
+from theorycheck.account.words import Math, Sentence, Words, counted, listing, name, say
 from theorycheck.ids import claim_of
 from theorycheck.report import wording
 from theorycheck.report.brevity import opening
 from theorycheck.report.formulas import gist
 from theorycheck.report.model import CheckResult, ClaimResult, Report
 from theorycheck.report.notation import Notation
-from theorycheck.report.parts import Link, in_a_row
+from theorycheck.report.parts import Link, Part, in_a_row
 from theorycheck.report.repairs import fix_and_standing, in_full, repairs_of
 from theorycheck.verdicts import WORST_FIRST, Impact
 
@@ -53,7 +53,7 @@ class Finding:
     """The sentence on it, which is made from a repair if the suite gives none."""
     given_fix: str
     fix_standing: str
-    repair: str
+    repair: Part
     reach: list[str]
     """The claims that have one of its worst failures, or that rest on one."""
     replay: str
@@ -63,15 +63,15 @@ class Finding:
 
     @property
     def decisive(self) -> str:
-        """A report from an earlier release has only the brief."""
+        """A report from an earlier release may lack it. A witness will do, unless it leans on its place."""
         told = self.measured_by.account
-        return told.decisive or (
-            f"We found: {told.brief}." if told.brief else opening(self.measured_by.summary)
-        )
+        witness = "" if str(told.place) else str(in_a_row(told.witness))
+        brief = f"We found: {told.brief}." * bool(told.brief)
+        return told.decisive or witness or brief or opening(self.measured_by.summary)
 
     @property
     def link(self) -> Link:
-        return Link(finding_target(self.id), f"finding {self.number}" if self.number else "example")
+        return Link(finding_target(self.id), f"finding {self.number}" if self.number else "see the slips")
 
 
 class Misprint(NamedTuple):
@@ -143,7 +143,7 @@ def _witness(root: CheckResult, others: Sequence[CheckResult], report: Report) -
     for second in wanted[:1]:
         where = second.account.place
         sentences += [
-            f"The same cause breaks {second.where or second.id}: {gist(second)}.",
+            say(f"The same cause breaks {second.where or second.id}: ", Math(gist(second)), "."),
             "Take the same setting." if where and where == root.account.place else where,
             *_seen_in(second),
         ]
@@ -168,7 +168,7 @@ def _finding(cause: str, checks: list[CheckResult], report: Report, notation: No
     fixed = next((each for each in (root, *others) if each.fix), root)
     settle = wording.settled_by(root), ""
     fix = fix_and_standing(fixed, repairs_of(fixed, report), impact, notation) if impact else settle
-    unmended = [f"the case of {x.id}" if place(x) == place(root) else place(x) for x in worst[:1]]
+    unmended = f"the case of {worst[0].id}" if place(worst[0]) == place(root) else place(worst[0])
     told = root.account.decisive or (f"It does not hold: {root.account.brief}." if impact else root.summary)
     return Finding(
         id=cause,

@@ -88,8 +88,9 @@ class Writer:
             return f"**{escape(words)}**"
         return _spaced(words, not before.strip())
 
-    def inline(self, *parts: Part, in_cell: bool = False) -> str:
-        text = ""
+    def inline(self, *parts: Part, in_cell: bool = False, after: str = "") -> str:
+        """`after` is Markdown that opens the line."""
+        text = after
         for atom in atoms(self.notation.typeset(list(parts))):
             text += self._atom(atom, text, in_cell)
         return text.strip()

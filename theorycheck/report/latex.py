@@ -6,6 +6,7 @@ from dataclasses import replace
 from theorycheck.account.account import Table
 from theorycheck.account.words import Sentence, name
 from theorycheck.report import sheets, wording
+from theorycheck.report.brevity import stopped
 from theorycheck.report.findings import failures, findings, misprints, place, serious
 from theorycheck.report.headlines import headlines
 from theorycheck.report.latex_text import GLYPH, Heading, Row, escape, inline, table
@@ -45,7 +46,8 @@ def _named(label: str, caption: str, headers: Sequence[str], rows: Sequence[Row]
 def _picture(path: str, image: Plate, height: float = 0.75) -> Iterator[str]:
     size = rf"width=\linewidth,height={height}\textheight,keepaspectratio"
     yield rf"\medskip\noindent\includegraphics[{size}]{{{path}}}"
-    yield rf"\nopagebreak{{\footnotesize\textbf{{{escape(image.title)}}} {escape(image.caption)}\par}}"
+    words = rf"\textbf{{{escape(stopped(image.title))}}} {escape(image.caption)}"
+    yield rf"\nopagebreak{{\footnotesize{words}\par}}"
 
 
 def _opening(report: Report, images: Images, notation: Notation) -> Iterator[str]:

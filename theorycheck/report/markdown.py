@@ -13,11 +13,11 @@ from theorycheck.report.headlines import headlines
 from theorycheck.report.markdown_evidence import EvidenceSection
 from theorycheck.report.model import AssumptionResult, Report
 from theorycheck.report.paragraphs import paragraph
-from theorycheck.report.parts import Displayed, Link, Part, Sheet, link_to, plain, separated, trimmed
+from theorycheck.report.parts import Displayed, Link, Part, Sheet, link_to, separated, trimmed
 from theorycheck.report.pictures.plates import LEAD, Images
 from theorycheck.report.rulings import rulings
 
-MOST_BYTES = 450_000
+MOST_BYTES = 480_000
 """GitHub does not render a file of much over 500 KB."""
 MOST_FORMULAS = 500
 """GitHub stops typesetting a page that has too many, so those that come later are given in Unicode."""
@@ -38,9 +38,7 @@ def _opening(report: Report, images: Images, writer: Writer) -> Iterator[str]:
     for ruling in rulings(report):
         title = f" (“{writer.text(ruling.claim.title)}”)" * bool(ruling.claim.title.strip())
         link = writer.inline(Link(ruling.claim.id, name(ruling.claim.id)))
-        rest = [*ruling.truth, " ", *ruling.proof]
-        space = " " * plain(rest).startswith(" ")
-        yield f"**{link}**{title} **{ruling.standing}**{space}{writer.inline(rest)}"
+        yield writer.inline(ruling.truth, " ", ruling.proof, after=f"**{link}**{title} **{ruling.standing}**")
     yield writer.table(headlines(report))
     for path, plate in images.get(LEAD, {}).items():
         yield f"![{escape(' '.join(f'{plate.title}. {plate.caption}'.split()))}]({quote(path)})"

@@ -17,7 +17,7 @@ _END = re.compile(r"(?:'s)?[.,;:?!)”]*(?:\s|$)")
 _VERBATIM = re.compile(r"`[^`]*`|\$[^$]*\$|(?<!\S)--[a-z][\w-]*[ =]\S+|</?[a-z]+(?: [a-z-]+=[^<>]*)?>")
 """Code, someone's own LaTeX, an option with its value, and a tag."""
 _LONE_SIGN = re.compile(r"(?<=\s)[<>]=(?=\s)")
-_CONNECTIVES = "all and any as at for given in is of or the then there to where with"
+_CONNECTIVES = "all and any as at for given in is of or probability the then there to where with"
 _LONGEST = 240
 
 

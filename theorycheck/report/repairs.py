@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from theorycheck.account.words import listing
 from theorycheck.report.brevity import stopped
 from theorycheck.report.formulas import clauses, gist
 from theorycheck.report.model import CheckResult, Report
 from theorycheck.report.notation import Notation
+from theorycheck.report.parts import Displayed, Part
 from theorycheck.verdicts import Impact
 
 _SHORT = 70
@@ -50,17 +50,20 @@ def fix_and_standing(
     return stopped(": ".join(filter(None, [form, _shown(held[0], failure, notation)]))), rest
 
 
-def in_full(repairs: Sequence[CheckResult], unmended: Sequence[str]) -> str:
-    """`unmended` has the places of failures with the same cause that have no full repair."""
+def in_full(repairs: Sequence[CheckResult], unmended: str) -> list[Part]:
+    """`unmended` is the place of a failure with the same cause that has no full repair, if there is one."""
     if not (held := holding(repairs)):
-        return "We know of no repair."
-    form = f"{gist(held[0])} ({held[0].account.brief})"
+        return ["We know of no repair."]
+    form: list[Part] = [Displayed(gist(held[0]), held[0].typeset), f" ({held[0].account.brief})."]
     if len(held) == len(repairs) > 1:
-        form += f". The repair takes {len(held)} checks in all, and each passes"
+        form.append(f" The repair takes {len(held)} checks in all, and each passes.")
     if unmet := [each for each in repairs if each not in held]:
         lack = f"{unmet[0].where or gist(unmet[0])} ({unmet[0].verdict})"
-        return f"A weaker form holds: {form}. It is no full repair, since this check does not pass: {lack}."
+        return [
+            "A weaker form holds: ",
+            form,
+            f" It is no full repair, since this check does not pass: {lack}.",
+        ]
     if any(each.weaker for each in repairs):
-        return f"A weaker form holds: {form}. It gives less than the paper claims."
-    rest = f" We have no full repair for {listing(unmended)}." * bool(unmended)
-    return f"A corrected form holds: {form}.{rest}"
+        return ["A weaker form holds: ", form, " It gives less than the paper claims."]
+    return ["A corrected form holds: ", form, f" We have no full repair for {unmended}." * bool(unmended)]

@@ -11,6 +11,7 @@ from theorycheck.report.gfm import escape
 from theorycheck.report.model import SCHEMA, Report
 from theorycheck.report.notation import Notation
 from theorycheck.report.paragraphs import MOST_WORDS, line, paragraph, without_ids
+from theorycheck.report.parts import plain
 from theorycheck.report.wrapping import inert
 
 MOST_PARAGRAPHS = 5
@@ -80,9 +81,10 @@ def render_findings(report: Report, *, markdown: bool = False) -> str:
 
 
 def _fields(found: Finding, notation: Notation) -> dict[str, object]:
-    kept = ("id", "check", "impact", "place", "title", "explanation", "printed", "repair", "reach", "replay")
+    kept = ("id", "check", "impact", "place", "title", "explanation", "printed", "reach", "replay")
     return {key: getattr(found, key) for key in kept} | {
         "witness": str(found.witness),
+        "repair": plain(found.repair),
         "decisive": found.decisive,
         "fix": f"{found.fix} {found.fix_standing}".strip(),
         "typo": found.typo,

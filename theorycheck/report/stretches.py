@@ -92,7 +92,8 @@ class Stretch:
         indices = re.findall(r"\w+", self._take(rf"\[{_INDICES}\]")) if head else []
         # A Greek name may be a word, as in "beta test", unless the formulas use it. "pi" always may.
         greek = name in GREEK and name in self.names and name != "pi"
-        self.telling |= greek or bool(head and (name != head or indices))
+        marked = head and (name != head or indices) and (name in self.names or head in GREEK)
+        self.telling |= greek or bool(marked)
         found = symbol(name, indices)
         if head and self._take(r"'(?![A-Za-z])"):
             found = Set(f"{found.text}′", f"{{{found.latex}'}}")
@@ -102,6 +103,8 @@ class Stretch:
 
     def _atom(self) -> Set:
         if written := self._take(_NUMBER):
+            if "e" in written and self._sees(r"\^"):
+                raise NoFormula  # Its power of ten would take a second exponent.
             self.telling |= "e" in written
             return number(written)
         if name := self._take(_NAME):
@@ -138,7 +141,8 @@ class Stretch:
         """The next sign, and the factor after it."""
         pause = Set("", BREAK * (not self.depth))
         if self._take(r"\*(?=\S)| \* "):
-            right, self.telling = self._factor(), True
+            right = self._factor()
+            self.telling |= not (left.text.isdigit() and right.text.isdigit())
             return _times(left, right, divided), right
         if self._take("/| / "):
             right = self._factor()

@@ -263,7 +263,7 @@ def test_a_finding_says_its_title_once_and_no_column_of_claims_is_empty(reader):
     title = finding.find_element(By.TAG_NAME, "summary").text.rpartition(". ")[2]
     assert finding.text.count(title) == 1
     reader.open(report_saying("A claim with no displayed lines"))
-    assert "lines covered" not in reader.find("[id='page:claims']").text
+    assert "its lines" not in reader.find("[id='page:claims']").text
 
 
 @pytest.mark.parametrize("width", [360, 1200])

@@ -50,7 +50,7 @@ def test_the_sections_come_in_the_order_of_their_use_to_a_reviewer():
     parsed = Parsed(toy_report())
     sections = [attributes["id"].removeprefix("page:") for tag, attributes in parsed.tags if tag == "section"]
     assert " ".join(sections) == "findings claims assumption graph evidence omissions choices versions"
-    assert parsed.text.index("Theorem 1 is not established") < parsed.text.index("The bound")
+    assert parsed.text.index("is neither confirmed nor refuted") < parsed.text.index("The bound")
 
 
 def test_every_check_has_an_address_and_every_link_arrives():

@@ -124,7 +124,7 @@ class Solved(AtPlaces):
         if judgement.verdict != "fail":
             return "A solver neither proves nor refutes it."
         if self.for_every_choice:
-            return f"A solver shows that it is {judgement.measured}."
+            return "A solver shows that it is false, whatever values its free constants take."
         return self._at_witness(self.witness) if self.witness else "A solver shows that it is false."
 
     def account(self, judgement: Judgement) -> Account:

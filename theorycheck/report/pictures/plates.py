@@ -96,9 +96,9 @@ def _candidates(report: Report) -> Iterator[tuple[CheckResult, str]]:
 
 def _lettered(panel: Panel, notation: Notation) -> Panel:
     def text(words: str) -> str:
-        return "\n".join(
-            map(notation.text, re.sub(r"\bdepth (\d+)", r"hidden constants \1", words).split("\n"))
-        )
+        words = words.replace("depth inside the assumption", "size of the assumption's hidden constants")
+        lines = re.sub(r"\bdepth (\d+)", r"hidden constants of \1", words).split("\n")
+        return "\n".join(map(notation.text, lines))
 
     panel = replace(panel, title=text(panel.title), x=text(panel.x), y=text(panel.y))
     if not isinstance(panel, Chart):

@@ -156,6 +156,14 @@ def test_one_named_quantity_of_a_shared_experiment_is_judged_in_either_direction
         Gap("lost", shared, effect=0, of="another")
 
 
+@pytest.mark.parametrize("lower", [False, True])
+def test_the_picture_has_the_difference_that_the_table_has(lower):
+    judgement = judge(Gap("gap", experiment(0.05), effect="0.01", lower=lower))
+    (difference,) = judgement.account().pictures[0].rows[0][-1].series
+    assert list(difference.ys) == pytest.approx([each.mean for each in judgement.evidence.cases])
+    assert difference.name.startswith(f"(p = {int(not lower)})")
+
+
 def test_curves_are_asked_for_with_the_outcomes_so_that_each_run_trains_once():
     plain, followed = (
         [each for each in asker.send(next(asker)) if each.run.seed == 0]
