@@ -72,9 +72,9 @@ OUTPUTS = {
 }
 WANTED = {
     "explain.txt": ["Trial division is exact.", "Each number Up to sqrt(|q|).", "k found", "4 5 divides it"],
-    "findings.txt": ["false as printed", "It fails at k^1 = 4 already."],
+    "findings.txt": ["false as printed", "At k = 4, it has the factor 5."],
     "report.md": [
-        "It fails at `k^1 = 4` already.",
+        "It fails at $`k^{1} = 4`$ already.",
         "Trial division is exact.",
         "Up to `sqrt(|q|)`.",
         "| 4 | **5 divides it** |",

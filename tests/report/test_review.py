@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from pages import toy_report
+from pages import toy_report, wide_report
 from toys import n, report_on, setting, suite_of, x
 
 from theorycheck import Claim, Headline, Inequality, Options, Probe, audit
@@ -108,6 +108,17 @@ def test_the_number_is_what_a_probe_shows_and_a_headline_gives_it_for_its_cause(
     assert findings(report)[0].decisive == headlines(report).rows[0][2] == wanted
     check, plate = lead_picture(report)
     assert (check.id, plate.caption) == ("a/seen", wanted)
+
+
+def test_each_kind_gives_the_sentence_that_decides():
+    told = {each.id.removeprefix("thm-1/"): each.account.decisive for each in wide_report().checks()}
+    assert re.fullmatch(r"It is 1\S* to 1\S* times the printed formula\.", told["slope"])
+    assert re.fullmatch(
+        r"On average over \d+ runs, the left side is 16\S* and the right side 99\.", told["mean"]
+    )
+    assert re.fullmatch(r"The bound holds in all \d+ runs\.", told["either"])
+    assert told["total"].startswith("At a point that meets its hypotheses, the left side is ")
+    assert told["mended"] == "A solver proves it, as we encoded it."
 
 
 def test_a_report_saved_without_the_deciding_sentence_still_gives_a_number():

@@ -81,6 +81,8 @@ _PIECES_A_ROW = 24
 _LETTERS_A_LINE = 100
 _FORMULA = 26
 """The letters that a piece of a formula may take, since it cannot be broken."""
+_CODE = 10
+"""The letters that the code of one takes."""
 _CODED = re.compile(r"[^ -~]")
 
 
@@ -198,11 +200,16 @@ def _chunks(cell: Part, share: float) -> list[str]:
     return [escape(part) for line in text.splitlines() for part in textwrap.wrap(line, max(1, most))]
 
 
+def _has_a_code(text: str) -> bool:
+    return any("[U+" in _letter(char) for char in set(text))
+
+
 def _shares(rows: Sequence[Sequence[Part]]) -> list[float]:
     """Each column has room for its longest word, and what is left goes by how much each has to say."""
     least, bulk = [], []
     for column in zip(*rows, strict=True):
         longest = max((len(word) for cell in column for word in re.split(r"[\s/*=]", plain(cell))), default=0)
+        longest = max(longest, _CODE * any(_has_a_code(plain(cell)) for cell in column))
         typeset = any(isinstance(cell, Displayed) or typeset_of(cell) for cell in column)
         found = [x.unbroken for cell in column for x in atoms(cell) if isinstance(x, Formula)]
         least.append(

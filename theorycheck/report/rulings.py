@@ -106,7 +106,7 @@ def _truth(claim: ClaimResult, found: Sequence[Finding], report: Report) -> tupl
     parts = wording.counted_parts(claim)
     own = [each for each in found if any(check in parts for check in each.checks)]
     if not parts:
-        return "was not checked", [" inside its assumptions" * wording.is_encoded(claim)]
+        return "was not checked inside its assumptions" if wording.is_encoded(claim) else "is not encoded", []
     if claim.verdict == "fail":
         return _false(claim, own, report)
     if claim.verdict == "pass":

@@ -92,8 +92,8 @@ class Stretch:
         indices = re.findall(r"\w+", self._take(rf"\[{_INDICES}\]")) if head else []
         # A Greek name may be a word, as in "beta test", unless the formulas use it. "pi" always may.
         greek = name in GREEK and name in self.names and name != "pi"
-        marked = head and (name != head or indices) and (name in self.names or head in GREEK)
-        self.telling |= greek or bool(marked)
+        scripted = head and (name != head or indices) and (name in self.names or head in GREEK)
+        self.telling |= greek or bool(scripted)
         found = symbol(name, indices)
         if head and self._take(r"'(?![A-Za-z])"):
             found = Set(f"{found.text}′", f"{{{found.latex}'}}")
