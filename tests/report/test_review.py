@@ -114,11 +114,14 @@ def test_each_kind_gives_the_sentence_that_decides():
     told = {each.id.removeprefix("thm-1/"): each.account.decisive for each in wide_report().checks()}
     assert re.fullmatch(r"It is 1\S* to 1\S* times the printed formula\.", told["slope"])
     assert re.fullmatch(
-        r"On average over \d+ runs, the left side is 16\S* and the right side 99\.", told["mean"]
+        r"On average over \d+ runs, the left side is 64\S* and the right side 99\.", told["mean"]
     )
-    assert re.fullmatch(r"The bound holds in all \d+ runs\.", told["either"])
-    assert told["total"].startswith("At a point that meets its hypotheses, the left side is ")
-    assert told["mended"] == "A solver proves it, as we encoded it."
+    assert re.fullmatch(r"The bound fails in all \d+ runs; .*; other readings fail too\.", told["either"])
+    step = Inequality("step", 3 * n >= 4, given=[n**2 <= 1], repair=Inequality("mended", n >= 1))
+    assert [each.account.decisive for each in report_on(Claim("a", "", steps=[step])).checks()] == [
+        "At n = 1, 3*n is 3 and the right side 4.",
+        "A solver proves it, as we encoded it.",
+    ]
 
 
 def test_a_report_saved_without_the_deciding_sentence_still_gives_a_number():
