@@ -33,6 +33,7 @@ class Factors(Evidence):
             "", "k", "least factor", [Marks("composite", [first], [self.least[first]], form="crosses")]
         )
         return Account(
+            decisive=f"At k = {first}, it has the factor {self.least[first]}.",
             remarks=["Trial division is exact."],
             witness=[say("It fails at ", Math(f"k^1 = {first}", f"k^{{1}} = {first}"), " already.")],
             sections=[
@@ -71,9 +72,9 @@ OUTPUTS = {
 }
 WANTED = {
     "explain.txt": ["Trial division is exact.", "Each number Up to sqrt(|q|).", "k found", "4 5 divides it"],
-    "findings.txt": ["false as printed", "It fails at k^1 = 4 already."],
+    "findings.txt": ["false as printed", "At k = 4, it has the factor 5."],
     "report.md": [
-        "It fails at `k^1 = 4` already.",
+        "It fails at $`k^{1} = 4`$ already.",
         "Trial division is exact.",
         "Up to `sqrt(|q|)`.",
         "| 4 | **5 divides it** |",
