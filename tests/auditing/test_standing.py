@@ -136,3 +136,11 @@ def test_a_step_with_readings_that_assume_their_goal_completes_no_proof(least, p
     a = Parameter("a")
     step = Readings("either", [Inequality(name, a >= 1, given=[a >= least]) for name in ("one", "two")])
     assert report_on(Claim("thm", "", steps=[step])).claims[0].proof == proof
+
+
+def test_without_proofs_only_statements_are_judged_and_no_proof_holds():
+    lemma = Claim("lem", "", statement=checks("fail"))
+    theorem = Claim("thm", "", uses=["lem"], statement=[slip], steps=[check("step", "pass")])
+    (found,) = report_on(theorem, lemma, ids=["thm"], proofs=False).claims
+    assert [each.verdict for each in found.checks] == ["fail", "pass", "skipped"]
+    assert (found.impact, found.proof, found.failed_uses) == ("slip", "incomplete", {})

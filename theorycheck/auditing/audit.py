@@ -164,10 +164,11 @@ def _with_needs(suite: Suite, entries: Iterable[Entry]) -> list[Entry]:
     return [entry for entry in suite.entries.values() if entry.id in ids]
 
 
-def needed_for(suite: Suite, claims: Sequence[Claim]) -> list[Entry]:
+def needed_for(suite: Suite, claims: Sequence[Claim], *, proofs: bool = True) -> list[Entry]:
     """A claim's proof depends on what it uses, so that is judged too."""
-    own = (each for claim in claims for each in claim.entries())
-    return _with_needs(suite, (*own, *rested_on(suite, claims)))
+    own = [each for claim in claims for each in claim.entries()]
+    statements = [each for each in own if each.role == "statement"]
+    return _with_needs(suite, (*own, *rested_on(suite, claims)) if proofs else statements)
 
 
 def context_for(suite: Suite, options: Options, workers: Workers, machine: Machine) -> Context:
@@ -181,6 +182,13 @@ def judge(suite: Suite, entries: Sequence[Entry], options: Options) -> tuple[Sta
         return Standing(suite, judge_all(entries, context, workers)), context
 
 
+def judge_claims(suite: Suite, claims: Sequence[Claim], options: Options) -> tuple[Standing, Context]:
+    standing, context = judge(suite, needed_for(suite, claims, proofs=options.proofs), options)
+    left_out = Judgement("skipped", "Proofs were left out.", measured="not run")
+    every = {each.id: standing.judgements.get(each.id, left_out) for each in needed_for(suite, claims)}
+    return Standing(suite, every), context
+
+
 def audit(suite: Suite, ids: Sequence[str] = (), options: Options | None = None) -> Report:
     """The report on the claims of `suite` that match `ids`, or on all of them.
 
@@ -188,7 +196,7 @@ def audit(suite: Suite, ids: Sequence[str] = (), options: Options | None = None)
     lacks, under `options`: by default the standard profile, on every core.
     """
     claims = suite.claims_matching(ids)
-    return report_on(claims, *judge(suite, needed_for(suite, claims), options or Options()))
+    return report_on(claims, *judge_claims(suite, claims, options or Options()))
 
 
 def audit_check(suite: Suite, check: str, options: Options | None = None) -> list[CheckResult]:

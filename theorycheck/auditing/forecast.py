@@ -134,7 +134,7 @@ def _rehearse(entries: Sequence[Entry], context: Context, workers: Workers) -> F
 def forecast(suite: Suite, ids: Sequence[str] = (), options: Options | None = None) -> Forecast:
     """Of `audit` with the same arguments, on this machine even if `options` names a scheduler."""
     here = replace(options or Options(), scheduler=None)
-    entries = needed_for(suite, suite.claims_matching(ids))
+    entries = needed_for(suite, suite.claims_matching(ids), proofs=here.proofs)
     with at_work(here) as (workers, machine):
         context = context_for(suite, here, workers, replace(machine, checkpoints=None))
         return _rehearse(entries, context, workers)

@@ -20,7 +20,8 @@ class Options:
 
     The report depends on `profile` ("quick", "standard" or "full"), `seed`, `device`, and `constants`, which
     gives hidden constants of assumptions, such as `{"asm-3.1/eta": "4"}`. `device` is where deep networks
-    train: "cpu", "cuda", "cuda:N", or "auto" for a GPU where there is one.
+    train: "cpu", "cuda", "cuda:N", or "auto" for a GPU where there is one. Without `proofs`, only
+    statements and their repairs are judged, and every step is skipped.
 
     The rest only say where the work is done. `jobs` is the number of processes on this machine, by default
     one for each core. `scheduler` is the address of a dask scheduler, whose workers then make every run.
@@ -36,6 +37,7 @@ class Options:
     seed: int = 0
     constants: Mapping[str, str] = field(default_factory=dict)
     device: str = "auto"
+    proofs: bool = True
     jobs: int | None = None
     scheduler: str | None = None
     store: Path | str | None = None

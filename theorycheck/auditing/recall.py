@@ -17,7 +17,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from theorycheck.account.data import strict
-from theorycheck.auditing.audit import audit, judge, needed_for, report_on
+from theorycheck.auditing.audit import audit, judge_claims, report_on
 from theorycheck.auditing.environment import environment
 from theorycheck.auditing.options import Options, profile_of
 from theorycheck.auditing.suite import loading
@@ -105,7 +105,7 @@ class KeptReports:
         """The engine counts by all of its files, since following its imports takes a second."""
         options, engine = self.options, content_of(Finder().place(ENGINE))
         asked = profile_of(options), options.seed, sorted(options.constants.items()), options.device
-        return digest(engine, *installed_libraries(), repr(environment()), repr(asked))
+        return digest(engine, *installed_libraries(), repr(environment()), repr((asked, options.proofs)))
 
     @cached_property
     def _by_files(self) -> str | None:
@@ -168,7 +168,7 @@ class KeptReports:
         key = self._key(basis or self._by_value, ids)
         # Its code runs outside a run too, as when a trainer is asked for its cost.
         with ledger.loading(each.partition(".")[0] for each in modules[:1]):
-            standing, context = judge(suite, needed_for(suite, claims), self.options)
+            standing, context = judge_claims(suite, claims, self.options)
             report = report_on(claims, standing, context)
         unsteady = any(each.verdict == "error" or each.stalled for each in standing.judgements.values())
         runs = context.machine.lender

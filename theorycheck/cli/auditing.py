@@ -33,13 +33,28 @@ _NEED_NO_AUDIT = {"ids", "format", "output", "findings", "source", "strict", "ba
 
 
 def _audit_options(
-    profile: str, seed: int, jobs: int | None, scheduler: str | None, device: str, constants: list[str] | None
+    profile: str,
+    seed: int,
+    jobs: int | None,
+    scheduler: str | None,
+    device: str,
+    constants: list[str] | None,
+    *,
+    proofs: bool = True,
 ) -> AbstractContextManager["Options"]:
     from theorycheck.auditing.options import Options
 
     values = option.pairs("--constant", constants)
     return as_a_command(
-        Options(profile=profile, seed=seed, constants=values, device=device, jobs=jobs, scheduler=scheduler)
+        Options(
+            profile=profile,
+            seed=seed,
+            constants=values,
+            device=device,
+            jobs=jobs,
+            scheduler=scheduler,
+            proofs=proofs,
+        )
     )
 
 
@@ -97,6 +112,7 @@ def check(
     scheduler: option.Scheduler = None,
     device: option.Device = "auto",
     constant: option.Constants = None,
+    no_proofs: option.NoProofs = False,
     dry_run: option.DryRun = False,
     strict: Strict = False,
     baseline: Baseline = None,
@@ -113,7 +129,7 @@ def check(
     from theorycheck.report.terminal import render_table
 
     copies = [Destination(each, save / f"report.{each}") for each in ("md", "html", "json")] if save else []
-    with _audit_options(profile, seed, jobs, scheduler, device, constant) as options:
+    with _audit_options(profile, seed, jobs, scheduler, device, constant, proofs=not no_proofs) as options:
         if dry_run:
             raise _rehearse(suite, ids or (), options, json=json)
         if save:
@@ -200,6 +216,7 @@ def report(
     scheduler: option.Scheduler = None,
     device: option.Device = "auto",
     constant: option.Constants = None,
+    no_proofs: option.NoProofs = False,
     dry_run: option.DryRun = False,
     strict: Strict = False,
     baseline: Baseline = None,
@@ -222,7 +239,9 @@ def report(
         if output and output.exists() and output.samefile(source):
             raise InputError(f"-o would overwrite {source}, which is the report being read")
     else:
-        with _audit_options(profile, seed, jobs, scheduler, device, constant) as options:
+        with _audit_options(
+            profile, seed, jobs, scheduler, device, constant, proofs=not no_proofs
+        ) as options:
             if dry_run:
                 raise _rehearse(suite, ids or (), options, json=destination.format == "json")
             destination.prepare()

@@ -28,6 +28,9 @@ Scheduler = Annotated[
 DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Say what would run and about how long it would take, and stop.")
 ]
+NoProofs = Annotated[
+    bool, typer.Option("--no-proofs", help="Judge statements only: no step, and no lemma that a proof uses.")
+]
 Device = Annotated[
     str,
     typer.Option(

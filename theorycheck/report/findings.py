@@ -215,8 +215,9 @@ def findings(report: Report) -> list[Finding]:
     for check in failures(report):
         grouped.setdefault(check.finding or check.id, []).append(check)
     causes = list(grouped.items())
+    refuted = {claim.id for claim in report.claims if claim.impact == "result"}
     for check in (each for claim in report.claims for each in wording.counted_parts(claim)):
-        if (check.basis, check.leans, check.impact) == ("extrapolation", "fail", None):
+        if (check.basis, check.leans) == ("extrapolation", "fail") and claim_of(check.id) not in refuted:
             causes.append((check.id, [check]))
     notation, main = Notation.of(report), [claim.id for claim in main_results(report)]
     found = [_finding(cause, checks, report, notation) for cause, checks in causes]

@@ -50,3 +50,9 @@ def test_a_drift_downwards_passes():
 
 def test_no_visits_do_not_pass():
     assert judge_drift({1: np.zeros((19, 3))}, needs_depths=False).verdict == "inconclusive"
+
+
+def test_a_fair_bet_whose_rare_loss_was_not_seen_does_not_fail():
+    wins = {1: np.random.default_rng(0).integers(1, 4, (59, 1)) * 0.025}
+    found = [judge_drift(wins, needs_depths=False, visits=np.array([each])).verdict for each in (120, 10**4)]
+    assert found == ["inconclusive", "fail"]

@@ -55,13 +55,21 @@ from theorycheck.terms.values import value
 _EDGES = tuple(sympy.Rational(halves, 2) for halves in (-4, -3, -2, -1, 0, 1, 2, 3, 4))
 _BOUNDS = (-math.inf, *map(float, _EDGES), math.inf)
 
+_VISITS = 10_000
+"""A bin with fewer may have missed a rare step the other way, and would then look as if it rose steadily."""
+
 
 def judge_drift(
-    sums: Mapping[int, Array], *, needs_depths: bool, gaps: Mapping[int, float] | None = None
+    sums: Mapping[int, Array],
+    *,
+    needs_depths: bool,
+    gaps: Mapping[int, float] | None = None,
+    visits: Array | None = None,
 ) -> Ruling:
     """`sums[depth]` is seeds by bins. The first depth picks the bins, and the others must bear them out.
 
     The bin is known before the increment is made, so under a supermartingale no sum has a positive mean.
+    `visits` counts the steps in each bin at the first depth.
     """
     first = next(iter(sums.values()))
     if not all(np.all(np.isfinite(each)) for each in sums.values()):
@@ -73,6 +81,9 @@ def judge_drift(
         if means and not deeper_rise and all(mean.at_most(0, PASS_LEVEL) for mean in means.values()):
             return Ruling("pass", "at 95% the average is at most 0 in every bin that was visited")
         return unsettled("the sign of the average is not resolved in every bin", by=MORE_RUNS)
+    if visits is not None and not (rising := [each for each in rising if visits[each] >= _VISITS]):
+        few = f"the average is positive only in bins of under {_VISITS:,} steps, which may miss a rare one"
+        return unsettled(few, by="more or longer runs")
     failure = Ruling("fail", f"the average over seeds is positive at level {FAIL_LEVEL:.2g}")
     sightings = []
     for depth, each in sums.items():
@@ -304,7 +315,9 @@ class ObservedDrift(_Drift):
         regime = regime_of([sample.setting for sample in planned], context)
         sums = {sample.depth: bins[:, 1] for sample, bins in zip(planned, gathered, strict=True)}
         gaps = dict(zip(sums, self._gaps(planned, gathered), strict=True))
-        ruling = judge_drift(sums, needs_depths=context.needs_depths(regime), gaps=gaps)
+        ruling = judge_drift(
+            sums, needs_depths=context.needs_depths(regime), gaps=gaps, visits=gathered[0][:, 0].sum(axis=0)
+        )
         ruling = self._limited(ruling, planned[0].setting)
         evidence = self._evidence(planned, gathered, self.centre, context)
         reached = f"{evidence.drift[0].runs} runs over {evidence.drift[0].times} at the first depth"

@@ -9,7 +9,7 @@ from pydantic import SerializeAsAny
 from theorycheck.account.account import Account, Adverse, Cell, Section, Table
 from theorycheck.account.picture import ACROSS, Chart, Marks, Picture, in_rows
 from theorycheck.account.words import cell, counted, listing
-from theorycheck.checks.check import Datum, Evidence, Judgement, Maybe
+from theorycheck.checks.check import Datum, Evidence, Judgement, Maybe, sentence
 from theorycheck.checks.places import Place
 from theorycheck.terms.printing.plain import figure
 from theorycheck.verdicts import Verdict
@@ -175,8 +175,14 @@ class OnTheFlow(Evidence):
         told = replace(judgement, evidence=self.found).account() if self.found else Account()
         ladders = (each.section(self.falls) for each in self.approaches)
         limit = f"That is on the flow that training follows as {self.falls} falls to 0."
+        how = f" as {self.falls} falls to 0"
+        if self.multiples and judgement.verdict == "fail":
+            how += f", even at {self.multiples[-1]:,} times the stated time"
         return replace(
             told,
+            decisive=f"{told.decisive.removesuffix('.')}{how}."
+            if told.decisive
+            else sentence(self.approach()),
             witness=[*told.witness, limit] if told.witness else [],
             sections=[self._conditions(), *told.sections, *ladders],
             pictures=self._pictures(),

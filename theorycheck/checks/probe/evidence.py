@@ -61,7 +61,7 @@ def _point(run: Closest, labels: Sequence[str], *, violated: bool) -> Section:
     rows.append(("margin", f"{cell(run.margin)} (uncertain by {run.tolerance:.2g})"))
     if run.first_violation is not None:
         rows.append(("first violated", f"at t = {run.first_violation:,}"))
-    when = f", t = {run.time:,.0f}" if math.isfinite(run.time) else ""
+    when = f", t = {rounded(round(run.time))}" if math.isfinite(run.time) else ""
     return Section(
         f"{'Worst' if violated else 'Closest'} point: seed {run.seed}{when}",
         [Table([], rows), *[f"Here {UNREACHED}."] * run.unreached],
@@ -82,7 +82,7 @@ def sections_of(evidence: AtPlaces, batches: Sequence[Batch], labels: Sequence[s
             f"{each.violations} of {each.runs}",
             str(each.undecided or ""),
             f"{each.delta:.2g}",
-            f"{each.steps:,}",
+            rounded(each.steps),
             cell(each.closest.margin) if each.closest else "",
         )
         for each, apart in zip(batches, what_differs(batches), strict=True)
@@ -130,7 +130,7 @@ class Probed(WithConstants):
         first, count = violations(self.runs) or (None, "")
         witness = [count] if first else []
         if first and (run := first.closest):
-            when = f"At step {run.time:,.0f} of" if math.isfinite(run.time) else "In"
+            when = f"At step {rounded(round(run.time))} of" if math.isfinite(run.time) else "In"
             witness.insert(0, f"{when} the worst run, seed {run.seed}, {both_sides(run.lhs, run.rhs)}.")
             witness[1:1] = [f"There {UNREACHED}."] * run.unreached
         return Account(

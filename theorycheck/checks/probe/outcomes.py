@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 
-from theorycheck.account.words import counted
+from theorycheck.account.words import counted, rounded
 from theorycheck.checks.check import Context
 from theorycheck.checks.places import runs_of
 from theorycheck.checks.probe.batch import UNREACHED, Batch, Closest, EachRun, Spread, relative_margin
@@ -131,7 +131,7 @@ def described(batches: Sequence[Outcomes]) -> tuple[str, list[str]]:
     clauses = [f"{_count(results)} ({place}; {steps} step{'s' * (steps != '1')})"]
     if found := [pair[1] for batch in batches if (pair := batch.closest())]:
         worst = min(found, key=_closeness)
-        when = f" at t = {worst.time:,.0f}" if math.isfinite(worst.time) else ""
+        when = f" at t = {rounded(round(worst.time))}" if math.isfinite(worst.time) else ""
         label = "worst margin" if worst.holds is False else "smallest margin"
         sides = f"{figure(worst.lhs)} against {figure(worst.rhs)}"
         clauses.append(f"{label} {figure(worst.margin + 0.0)}{when} ({sides})")
