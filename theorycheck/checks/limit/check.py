@@ -43,7 +43,7 @@ _REMEDIES = {
 
 def _times_multiplied(formula: Formula, time: Quantity) -> Formula:
     def multiplied(part: Formula) -> Formula:
-        if isinstance(part, op.Binder):
+        if isinstance(part, op.Reduction | op.Quantifier):
             ends = (MULTIPLE * each if each == time else each for each in part.args[2])
             return part.func(*part.args[:2], sympy.Tuple(*ends))
         if isinstance(part, op.At):

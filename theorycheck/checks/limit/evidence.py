@@ -161,7 +161,7 @@ class OnTheFlow(Evidence):
 
     def _pictures(self) -> list[Picture]:
         first = next((each for each in self.approaches if each.against), self.approaches[0])
-        charts = [self._over_time(each) for each in self.curves if each.values]
+        charts = [self._over_time(each) for each in self.curves]
         flow = f"The flow that training follows as {self.falls} falls to 0"
         caption = [f"{flow}, for one seed, with time in the steps of its setting." * bool(charts)]
         charts += filter(None, [first.chart(self.falls, self.rate)])

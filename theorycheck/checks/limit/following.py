@@ -25,16 +25,15 @@ FINEST = 0.01
 _POINTS = 48
 
 
-def _to_the_end(kind: type[op.Binder], body: Formula, stops: Sequence[float]) -> Formula:
+def _to_the_end(kind: type[op.MaxOver | op.Tabled], body: Formula, stops: Sequence[float]) -> Formula:
     last = op.First(Observable("flow stage") > 2 * len(stops) - sympy.Rational(5, 2))
     return kind(body, sympy.Tuple(), sympy.Tuple(0, last))
 
 
 def _curve(observable: Observable, table: Measured, steps: float) -> Curve:
-    rows = np.array(table.value).reshape(-1, 4)[1:] if not table.doubt else np.empty((0, 4))
-    # The first legs are far shorter than anything that happens.
-    rows = rows[rows[:, 0] * steps >= min(1, rows[-1, 0] * steps / 100)] if len(rows) else rows
-    wanted = np.geomspace(rows[0, 0], rows[-1, 0], _POINTS) if len(rows) else []
+    rows = np.array(table.value)[1:]
+    rows = rows[rows[:, 0] * steps >= min(1, rows[-1, 0] * steps / 100)]  # From the first step on.
+    wanted = np.geomspace(rows[0, 0], rows[-1, 0], _POINTS)
     kept = rows[np.unique(np.searchsorted(rows[:, 0], wanted).clip(max=len(rows) - 1))]
     times, values = ([float(f"{x:.5g}") for x in each] for each in (kept[:, 0] * steps, kept[:, 1]))
     name = f"largest {observable.name}" if observable.axes else observable.name
@@ -115,7 +114,8 @@ class Follower:
         if followed.value < request.run.trainer.stops[-1]:  # type: ignore[attr-defined]
             self.rests[request.run] = followed.value
         steps = self._clock(request).steps
-        self.curves = self.curves or [_curve(*each, steps) for each in zip(self.drawn, tables, strict=False)]
+        drawn = (pair for pair in zip(self.drawn, tables, strict=False) if not pair[1].doubt)
+        self.curves = self.curves or [_curve(*pair, steps) for pair in drawn]
 
     def _answers(self, requests: list[Request]) -> Asking[list[Measured]]:
         sent = self._on_the_flow(requests)

@@ -1,5 +1,6 @@
 """How far real runs are from their flow, as a parameter falls."""
 
+import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -98,11 +99,11 @@ class Approach:
         return [[round(each) / unit for each in part] for part in steps]
 
     def _of_the_flow(self, values: Values, seed: int, wanted: Sequence[tuple[float, str]]) -> _Seen:
-        path, seen, sights = Path(self.flow.motion(values, seed), wanted[-1][0]), {}, {}
+        path, seen = Path(self.flow.motion(values, seed), wanted[-1][0]), {}
         with suppress(Lost):
-            for time, name in wanted:
-                sights = {time: sights.get(time) or path.at(time)}
-                seen[name, time] = sights[time][name]
+            for time, pairs in itertools.groupby(wanted, lambda pair: pair[0]):
+                sight = path.at(time)
+                seen |= {(name, time): sight[name] for _, name in pairs}
         return seen
 
     def _of_a_run(
