@@ -170,6 +170,12 @@ def test_a_margin_that_real_runs_do_not_resolve_decides_nothing():
     assert judged(x.at(T) <= exp(-3) * exact("1.001")).verdict == "inconclusive"
 
 
+def test_real_runs_are_taken_closer_to_the_flow_if_the_margin_needs_that():
+    wide, narrow = (judged(x.at(T) <= exact(each), noisy) for each in ("2", "1.02"))
+    assert (wide.verdict, narrow.verdict) == ("pass", "pass")
+    assert narrow.evidence["finest"] < 0.07 < wide.evidence["finest"]
+
+
 def test_a_value_below_the_solvers_error_decides_nothing():
     for relation in x.at(100 * T) <= exp(-299), x.at(100 * T) >= exp(-301):
         assert judged(relation).verdict != "fail"

@@ -54,6 +54,12 @@ def _times_multiplied(formula: Formula, time: Quantity) -> Formula:
     return formula.replace(lambda part: isinstance(part, op.Binder | op.At | sympy.Rel), multiplied)
 
 
+def _not_approached(evidence: OnTheFlow) -> Judgement:
+    by = "a flow, a unit and a rate that match the trainer, with the same start for each seed"
+    ruling, measured = unsettled(evidence.approach(), by=by), "real runs do not confirm the flow"
+    return Judgement.of(ruling, ruling.reason, basis="limit", measured=measured, evidence=evidence)
+
+
 @dataclass(frozen=True, eq=False)
 class Limit(Probe):
     """Does `relation` hold, with at least `probability`, on the `flow` of the setting `on`?
@@ -162,7 +168,9 @@ class Limit(Probe):
             raise Undecidable(reason, by="an observable that training moves, in compare= of the flow")
         return own, every
 
-    def _conditions(self, settings: Sequence[Setting], context: Context) -> Asking[OnTheFlow]:
+    def _conditions(
+        self, settings: Sequence[Setting], context: Context, *, longer: bool
+    ) -> Asking[OnTheFlow]:
         """`settings` has the first of each case, at the stated time."""
         flow, (own, every) = self._flow, self._observables()
         if sympy.sympify(self.probability).has(flow.falls):
@@ -177,7 +185,9 @@ class Limit(Probe):
             ladders[key] = max(
                 ladders.get(key, (setting, clock, 0)), (setting, clock, time), key=lambda x: x[2]
             )
-        found = yield from together([approached(*each, every, context) for each in ladders.values()])
+        found = yield from together(
+            [approached(*each, every, context, longer=longer) for each in ladders.values()]
+        )
         names = {each.name for each in own}
         confirmed = max(x.distances[-1] for each in found for x in each.distances if x.observable in names)
         _, clock, time = next(iter(ladders.values()))
@@ -197,15 +207,15 @@ class Limit(Probe):
         check = self._flowing(context)
         firsts = [each[0].setting for each in check._planned(context)]
         stated = [each for each in firsts if each.point.get(MULTIPLE.name, 1) == 1]
-        evidence = yield from check._conditions(stated, context)
-        if any(each.against for each in evidence.approaches):
-            by = "a flow, a unit and a rate that match the trainer, with the same start for each seed"
-            ruling = unsettled(evidence.approach(), by=by)
-            measured = "real runs do not confirm the flow"
-            return Judgement.of(ruling, ruling.reason, basis="limit", measured=measured, evidence=evidence)
         drawn = [each for each in check._observables()[1] if not each.fixed][:2]
-        follower = Follower(self._flow, evidence.finest, drawn)
-        found = yield from follower.answering(Probe.judge(check, context))
+        for longer in (False, True):
+            evidence = yield from check._conditions(stated, context, longer=longer)
+            if any(each.against for each in evidence.approaches):
+                return _not_approached(evidence)
+            follower = Follower(self._flow, evidence.finest, drawn)
+            found = yield from follower.answering(Probe.judge(check, context))
+            if found.verdict != "inconclusive" or not follower.wants_closer_runs:
+                break
         errors = [each for each in follower.errors.values() if not math.isnan(each)]
         evidence = evidence.but(
             flows=len(follower.errors),

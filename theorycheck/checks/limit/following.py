@@ -52,6 +52,8 @@ class Follower:
     """NaN where the flow was lost before the last time that is named."""
     rests: dict[Run, float] = field(default_factory=dict)
     """From when, in units, if it came to rest."""
+    wants_closer_runs: bool = False
+    """Whether an answer was withheld that would count if real runs had come closer to the flow."""
     _written: dict[Hashable, Any] = field(default_factory=dict)
 
     def _clock(self, request: Request) -> Clock:
@@ -92,11 +94,11 @@ class Follower:
             violated_for=0,
             trace=[],
         )
-        trained = op.is_trained(request.measurement.formula)
-        close = trained and not abs(relative_margin(answer.margin, answer.lhs, answer.rhs)) > self.finest
-        return (
-            replace(answer, holds=None, doubt="unresolved") if answer.holds is not None and close else answer
-        )
+        margin = abs(relative_margin(answer.margin, answer.lhs, answer.rhs))
+        if answer.holds is None or margin > self.finest or not op.is_trained(request.measurement.formula):
+            return answer
+        self.wants_closer_runs |= margin > FINEST
+        return replace(answer, holds=None, doubt="unresolved")
 
     def _asides(self, request: Request, *, drawn: bool) -> list[Request]:
         stops = request.run.trainer.stops  # type: ignore[attr-defined]

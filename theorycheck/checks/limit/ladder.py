@@ -16,7 +16,7 @@ from theorycheck.checks.places import place_of
 from theorycheck.checks.sampling.samples import measure, seeds
 from theorycheck.runs.flows.approach import PARTS, Approach
 from theorycheck.runs.flows.trainer import FlowTrainer
-from theorycheck.runs.trainer import is_seeded
+from theorycheck.runs.trainer import is_seeded, traits_of
 from theorycheck.settings.setting import Setting
 from theorycheck.terms.operators import at, max_over
 from theorycheck.terms.symbols import Observable
@@ -31,19 +31,21 @@ _LEAST_WINDOW = 8
 _SEEDS = (3, 6, 12)
 
 
-def _planned(setting: Setting, clock: Clock, window: float, context: Context, finer: int) -> Approach:
+def _planned(
+    setting: Setting, clock: Clock, window: float, context: Context, *, finer: int, longer: bool
+) -> Approach:
     """As much of the window as can be afforded, from as near the setting's own value, and then more rungs."""
     flow: FlowTrainer = setting.trainer
     falls, point = clock.flow.falls.name, setting.point
     allowed = _SHARE * context.profile.work / (_SEEDS[0] if is_seeded(flow.real) else 1)
-    real = setting.traits.real  # type: ignore[attr-defined]
+    real = traits_of(flow.real)
 
     def rungs(first: int, count: int) -> tuple[tuple[Fraction, float], ...]:
         sizes = (point[falls] / Fraction(2) ** k for k in range(first, first + count))
         return tuple((each, value(clock.flow.unit, {**point, falls: each})) for each in sizes)
 
-    def is_affordable(first: int, count: int) -> bool:
-        return sum(real.work(point, window * unit) for _, unit in rungs(first, count)) <= allowed
+    def is_affordable(first: int, count: int, times: float = 1) -> bool:
+        return sum(real.work(point, window * unit) for _, unit in rungs(first, count)) <= times * allowed
 
     first = 0
     while rungs(first, 1)[0][1] * window < _FEWEST_STEPS:
@@ -53,7 +55,8 @@ def _planned(setting: Setting, clock: Clock, window: float, context: Context, fi
     first += finer
     while window > _LEAST_WINDOW and not is_affordable(first, _FEWEST_RUNGS + 1):
         window = 2.0 ** math.ceil(math.log2(window) - 1)
-    more = (count for count in range(_FEWEST_RUNGS, _MOST_RUNGS + 1) if is_affordable(first, count))
+    counts = range(_FEWEST_RUNGS, _MOST_RUNGS + 1)
+    more = (count for count in counts if is_affordable(first, count, 1 / _SHARE if longer else 1))
     return Approach(flow, falls, setting.length_name, rungs(first, max(more, default=_FEWEST_RUNGS)), window)
 
 
@@ -92,11 +95,20 @@ def _climbed(
 
 
 def approached(
-    setting: Setting, clock: Clock, window: float, observables: Sequence[Observable], context: Context
+    setting: Setting,
+    clock: Clock,
+    window: float,
+    observables: Sequence[Observable],
+    context: Context,
+    *,
+    longer: bool,
 ) -> Asking[Approached]:
-    """`setting` has a `FlowTrainer`. If its first rungs are too coarse to run, the ladder starts lower."""
+    """`setting` has a `FlowTrainer`. A `longer` ladder may have the whole budget.
+
+    If its first rungs are too coarse to run, it starts lower.
+    """
     for finer in (0, 4, 8):
-        approach = _planned(setting, clock, window, context, finer)
+        approach = _planned(setting, clock, window, context, finer=finer, longer=longer)
         found = yield from _climbed(setting, approach, observables, clock.flow.rate, context)
         if found.sizes[0] <= setting.point[approach.falls] or all(
             x.verdict != "error" for x in found.distances

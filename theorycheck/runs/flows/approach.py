@@ -99,7 +99,8 @@ class Approach:
         return [[round(each) / unit for each in part] for part in steps]
 
     def _of_the_flow(self, values: Values, seed: int, wanted: Sequence[tuple[float, str]]) -> _Seen:
-        path, seen = Path(self.flow.motion(values, seed), wanted[-1][0]), {}
+        path = Path(self.flow.motion(values, seed), wanted[-1][0])
+        seen: _Seen = {}
         with suppress(Lost):
             for time, pairs in itertools.groupby(wanted, lambda pair: pair[0]):
                 sight = path.at(time)

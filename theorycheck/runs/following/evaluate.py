@@ -162,7 +162,7 @@ class Frame:
         if number.is_Integer:
             return precise.power(self(base), int(number))
         rounded = float(self(exponent).high)
-        return precise.monotone(lambda x: x**rounded, self(base))
+        return precise.monotone(lambda x: x**rounded, self(base), 0)
 
     def _compare(self, relation: Subformula, lhs: Precise, rhs: Precise) -> Truth:
         time = self.times(relation.rank) if 0 in relation.free else np.nan

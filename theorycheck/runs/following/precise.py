@@ -74,12 +74,11 @@ def _of_both(formula: elementwise.LongFormula, a: Precise, b: Precise) -> elemen
     return fused(formula, a.high, a.tail, a.error, b.high, b.tail, b.error)
 
 
-def monotone(function: Callable[[Any], Any], x: Precise) -> Precise:
-    """`function(x)`, with the error read off the ends of x's interval."""
+def monotone(function: Callable[[Any], Any], x: Precise, least: float = -np.inf) -> Precise:
+    """`function(x)`, with the error read off the ends of x's interval. It is defined from `least` on."""
     reach = x.error + 2 * UNIT * np.abs(x.high)
-    middle = function(x.high)
-    spread = np.fmax(np.abs(function(x.high + reach) - middle), np.abs(function(x.high - reach) - middle))
-    return _rounded(middle, spread)
+    middle, low = function(x.high), function(np.maximum(x.high - reach, least))
+    return _rounded(middle, np.fmax(np.abs(function(x.high + reach) - middle), np.abs(low - middle)))
 
 
 def exp(x: Precise) -> Precise:
@@ -89,7 +88,7 @@ def exp(x: Precise) -> Precise:
 
 
 def log(x: Precise) -> Precise:
-    return select(np.abs(x.high - 1) < 0.5, monotone(np.log1p, x - exactly(1.0)), monotone(np.log, x))
+    return select(np.abs(x.high - 1) < 0.5, monotone(np.log1p, x - exactly(1.0), -1), monotone(np.log, x, 0))
 
 
 def reciprocal(x: Precise) -> Precise:
