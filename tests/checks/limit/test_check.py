@@ -171,9 +171,11 @@ def test_a_margin_that_real_runs_do_not_resolve_decides_nothing():
 
 
 def test_real_runs_are_taken_closer_to_the_flow_if_the_margin_needs_that():
-    wide, narrow = (judged(x.at(T) <= exact(each), noisy) for each in ("2", "1.02"))
+    wide = judged(x.at(T) <= 2, noisy)
+    bound = (1 - math.exp(-3)) / (1 - 0.8 * wide.evidence["finest"])
+    narrow = judged(x.at(T) <= exact(f"{bound:.4f}"), noisy)
     assert (wide.verdict, narrow.verdict) == ("pass", "pass")
-    assert narrow.evidence["finest"] < 0.07 < wide.evidence["finest"]
+    assert narrow.evidence["finest"] < 0.8 * wide.evidence["finest"]
 
 
 def test_a_value_below_the_solvers_error_decides_nothing():
@@ -219,7 +221,7 @@ def test_chaos_is_not_followed():
 
 
 def test_selftest_plants_errors_in_a_limit():
-    check = Limit("it", x.at(T) <= 2, on=on(noisy_descent, rise, rate=0.5), of_order=T)
+    check = Limit("it", x.at(T) <= 2, on=on(noisy_descent, rise, rate=0.5))
     suite = suite_of(Claim("a", "", assumes=small_steps, statement=[check]))
     found = run_selftest(suite, options=Options(profile="quick", jobs=1))
     assert [(each.name, each.caught) for each in found.kinds] == [("limit", found.planted)]
@@ -251,7 +253,7 @@ def test_bad_input_is_refused_where_it_is_written(build, message):
         (moving(1.0, lambda state: [1, 2]), "velocity has shape"),
         (moving(math.nan, lambda state: state), "finite numbers"),
         (lambda: Motion(1.0, lambda state: -state, lambda state: {"y": state}), "gives no such array"),
-        (lambda: Motion(1.0, lambda state: -state, lambda state: {"x": [state]}), "in its flow"),
+        (lambda: Motion(1.0, lambda state: -state, lambda state: {"x": [state]}), "with shape (1,)"),
     ],
 )
 def test_a_mistake_in_a_flow_is_an_error_that_names_it(function, message):

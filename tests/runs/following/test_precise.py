@@ -67,3 +67,10 @@ def test_an_index_is_kept_if_its_relative_error_could_lift_it_to_the_top():
     terms = [Precise(np.array([[1.0, 1 - 1e-13, 0.5]]), None, 0.0)]
     assert precise.contenders(terms, (1,))[0].high.size == 1
     assert precise.contenders(terms, (1,), relative=1e-12)[0].high.size == 2
+
+
+def test_what_may_be_zero_has_a_root_but_no_logarithm():
+    doubtful = Precise(np.float64(1e-20), None, 1e-16)
+    with np.errstate(all="ignore"):
+        assert precise.log(doubtful).error == precise.monotone(lambda x: x**-0.5, doubtful, 0).error == np.inf
+    assert precise.monotone(np.sqrt, doubtful, 0).error == pytest.approx(1e-8, rel=0.02)

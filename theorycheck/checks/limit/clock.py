@@ -13,7 +13,7 @@ import sympy
 from sympy.core.relational import Relational
 
 from theorycheck.checks.sampling.samples import Undecidable
-from theorycheck.runs.flows.trainer import ERROR_OF
+from theorycheck.runs.flows.trainer import AT_ONCE, ERROR_OF
 from theorycheck.settings.flow import Flow
 from theorycheck.terms import operators as op
 from theorycheck.terms.exact import rational
@@ -26,11 +26,12 @@ from theorycheck.terms.values import Point, exact_value, pinned, value
 _TINY, _TINIER = Fraction(1, 10**30), Fraction(1, 10**48)
 """Times the setting's own value."""
 _SOME_TIME = sympy.Rational(137, 100)
-_AT_ONCE = 1e-9
-"""In units, or as a share of a shorter window. It stands for a start such as step 1, which tends to 0."""
 
+_TIME = Observable("flow time", uncertainty=f"{ERROR_OF}flow time")
 _STAGE, _BEFORE, _AFTER = (Observable(f"flow {each}") for each in ("stage", "before", "after"))
 _LIKE_THEIR_TERMS = sympy.Add, sympy.Max, sympy.Min, sympy.Abs
+
+LATER = "a window that opens at a multiple of the flow's unit, and a Probe for the first steps"
 
 _Scaled = tuple[Formula, Fraction | None]
 """A quantity, and the power of 1/parameter that it grows as. None is that of 0."""
@@ -84,7 +85,9 @@ class Clock:
 
     def _no_limit(self, formula: Formula) -> Undecidable:
         falls = self.flow.falls
-        return Undecidable(f"{text(formula)} has no limit as {falls} falls", by="a Probe, on real runs")
+        return Undecidable(
+            f"{text(formula)} does not settle to a power of {falls} as that falls", by="a Probe, on real runs"
+        )
 
     def _growth(self, formula: Quantity) -> Fraction | None:
         """Of a formula in the parameters and the time."""
@@ -99,8 +102,8 @@ class Clock:
             raise self._no_limit(formula)
         return power
 
-    def time(self, steps: Quantity, *, opens: float = 0) -> float:
-        """In units. If it `opens` a window, that is the window's end, and it may tend to 0."""
+    def time(self, steps: Quantity, *, opens: bool = False) -> float:
+        """In units. One that `opens` a window may tend to 0, as step 1 does."""
         steps = _plain(steps)
         if not steps.has(Observable, Axis):
             units = steps / self.flow.unit
@@ -109,10 +112,8 @@ class Clock:
                 growth = self._growth(units)
             except Undecidable:
                 growth = Fraction(1)
-            if growth is None or (growth == 0 and found > 0):
+            if growth is None or (found > 0 and (growth == 0 or (growth < 0 and opens))):
                 return float(f"{found:.14g}")
-            if growth < 0 and opens:
-                return _AT_ONCE * min(opens, 1)
         unit = text(self.flow.unit)
         raise Undecidable(
             f"the time {text(steps)} is not a fixed multiple of {unit} as {self.flow.falls} falls",
@@ -122,8 +123,7 @@ class Clock:
     def _window(self, binder: op.Binder) -> tuple[float, float]:
         if binder.snapshots_only:
             raise Undecidable("a flow has no snapshots", by="a plain window, during=(start, end)")
-        end = self.time(binder.window[1])
-        return self.time(binder.window[0], opens=end), end
+        return self.time(binder.window[0], opens=True), self.time(binder.window[1])
 
     def times(self, formula: Formula) -> Iterator[float]:
         """All that it names."""
@@ -135,7 +135,7 @@ class Clock:
 
     def retimed(self, formula: Formula, stops: Sequence[float]) -> Formula:
         """For a `FlowTrainer` with these stops. Its values are of the size that the setting gives them."""
-        writer = _Writer(self, stops)
+        writer = _Writer(self, stops, min(self.times(formula), default=1) < AT_ONCE)
         formula = _prepared(formula)
         found = writer.own_size(formula)[0] if isinstance(formula, sympy.Expr) else writer.relation(formula)
         return pinned(found, {self.flow.falls.name: self._at(_TINY)[self.flow.falls.name]})
@@ -145,6 +145,8 @@ class Clock:
 class _Writer:
     clock: Clock
     stops: Sequence[float]
+    from_the_start: bool
+    """Whether the first steps are in a window. A term such as 1/t vanishes on the flow, and not there."""
 
     def _stage(self, time: float) -> Quantity:
         return sympy.Integer(2 * self.stops.index(time))
@@ -159,6 +161,9 @@ class _Writer:
         """With 0 for each that vanishes beside the others."""
         scaled = list(map(self._quantity, terms))
         most = max((power for _, power in scaled if power is not None), default=None)
+        lesser = (term for term, (_, power) in zip(terms, scaled, strict=True) if power not in (most, None))
+        if self.from_the_start and (early := [each for each in lesser if t in each.free_symbols]):
+            raise Undecidable(f"{text(early[0])} vanishes on the flow, but not in the first steps", by=LATER)
         return [each if power == most else sympy.S.Zero for each, power in scaled], most
 
     def own_size(self, *terms: Quantity) -> list[Quantity]:
@@ -175,10 +180,8 @@ class _Writer:
     def _integral(self, total: op.Reduction) -> _Scaled:
         """By trapezoids."""
         (start, end), (body, power) = self.clock._window(total), self._quantity(total.body)
-        if total.body.has(t) and start <= _AT_ONCE:
-            raise Undecidable(
-                f"{text(total)} may turn on its first few steps", by="a window that opens later"
-            )
+        if total.body.has(t) and start < AT_ONCE:
+            raise Undecidable(f"{text(total)} may turn on its first few steps", by=LATER)
         if start == end:
             raise Undecidable(f"the window of {text(total)} has no length on the flow", by="a longer window")
         inner = self._stage(start) + sympy.S.Half < _STAGE, self._stage(end) - sympy.S.Half > _STAGE
@@ -195,13 +198,18 @@ class _Writer:
             raise self.clock._no_limit(whole)
         return sympy.S.Zero if power else found
 
+    def _power(self, power: Quantity) -> Quantity:
+        """(1 - eta)**t would lose its digits, and (1 - eta)**T would be worked out exactly, for ever."""
+        if power.has(t):
+            return sympy.exp(power.exp * sympy.log(power.base))
+        if not math.isfinite(number := value(power, self.clock._at(_TINY))):
+            raise self.clock._no_limit(power)
+        return rational(Fraction(number))
+
     def _of_numbers(self, formula: Quantity) -> Quantity:
-        """(1 - eta)**t would lose its digits."""
-        formula = formula.replace(
-            lambda part: part.is_Pow and part.exp.has(t),
-            lambda part: sympy.exp(part.exp * sympy.log(part.base)),
-        )
-        return formula.xreplace({t: self.clock.flow.unit * t})
+        flow = self.clock.flow
+        formula = formula.replace(lambda part: part.is_Pow and part.exp.has(t, flow.falls), self._power)
+        return formula.xreplace({t: flow.unit * _TIME})
 
     def _quantity(self, formula: Quantity) -> _Scaled:
         if not formula.has(Observable, op.Binder, op.At, op.Where) and formula.atoms(Axis) <= {t}:

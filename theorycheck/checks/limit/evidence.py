@@ -1,6 +1,7 @@
 """What was found on a flow, and each condition that lets it count."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,6 +12,8 @@ from theorycheck.account.picture import ACROSS, Chart, Marks, Picture, in_rows
 from theorycheck.account.words import cell, counted, listing
 from theorycheck.checks.check import Datum, Evidence, Judgement, Maybe, sentence
 from theorycheck.checks.places import Place
+from theorycheck.checks.probe.evidence import Probed
+from theorycheck.runs.flows.approach import PARTS
 from theorycheck.terms.printing.plain import figure
 from theorycheck.verdicts import Verdict
 
@@ -18,7 +21,7 @@ _OUTCOMES = {"pass": "agrees", "fail": "too slow", "inconclusive": "too noisy", 
 
 
 class Distance(Datum):
-    """Of real runs from the flow, at each rung, as a share of the observable's size."""
+    """Of the furthest real run from the flow, at each rung, as a share of the observable's size."""
 
     observable: str
     part: str
@@ -35,10 +38,6 @@ class Approached(Place):
     """In the flow's units."""
     seeds: int
     distances: Sequence[Distance]
-
-    @property
-    def against(self) -> Distance | None:
-        return next((each for each in self.distances if each.verdict != "pass"), None)
 
     def section(self, falls: str) -> Section:
         rows: list[list[Cell]] = [
@@ -61,12 +60,16 @@ class Approached(Place):
         for each in sorted(self.distances, key=lambda each: -each.distances[-1]):
             if math.isfinite(each.exponent):
                 shown.setdefault(each.observable, each)
-        series = [Marks(name, self.sizes, each.distances, form="band") for name, each in shown.items()]
+        series = [
+            Marks(f"distance in {name}", self.sizes, each.distances, form="band")
+            for name, each in shown.items()
+        ]
         if not series:
             return None
         theory = [1.5 * series[0].ys[-1] * (each / self.sizes[-1]) ** rate for each in self.sizes]
         series.append(Marks(f"slope {rate:g}, from theory", self.sizes, theory, form="guide"))
-        title = "real runs approach the flow" if self.against is None else "real runs against the flow"
+        agree = all(each.verdict == "pass" for each in self.distances)
+        title = "real runs approach the flow" if agree else "real runs against the flow"
         return Chart(title, falls, "relative distance", series, x_scale="log", y_scale="log", shares_y=False)
 
 
@@ -89,7 +92,7 @@ class OnTheFlow(Evidence):
     steps: float
     """In a unit, at that setting."""
     multiples: Sequence[int] = ()
-    approaches: Sequence[Approached]
+    approaches: Sequence[Approached] = ()
     flows: int = 0
     lost: int = 0
     error: float = 0
@@ -102,18 +105,38 @@ class OnTheFlow(Evidence):
     found: Maybe[SerializeAsAny[Evidence]] = None
     """As a probe tells it. There is none unless real runs approach the flow."""
 
+    @property
+    def against(self) -> tuple[Approached, Distance] | None:
+        """A fault in the first steps alone comes last, since the flow may be right after them."""
+        found = [(each, x) for each in self.approaches for x in each.distances if x.verdict != "pass"]
+        return min(found, key=lambda pair: pair[1].part == PARTS[0], default=None)
+
+    def remedy(self) -> str:
+        if self.against and self.against[1].verdict == "error":
+            return "a flow with a continuous velocity, and the trainer's count of steps as length= of its setting"
+        if self.against and self.against[1].part == PARTS[0]:
+            return "a claim that names no time before some multiple of the flow's unit"
+        return (
+            "a flow and a unit that match the trainer, from the same start for each seed; "
+            "and rate=0.5 if its steps are random"
+        )
+
     def approach(self) -> str:
-        for each in self.approaches:
-            if (against := each.against) and against.verdict == "error":
-                return f"real runs diverged, or ended before {cell(each.window)} units of the flow's time"
-            if against:
-                return (
-                    f"real runs are not shown to approach the flow: in {against.observable} their distance "
-                    f"is still {against.distances[-1]:.2g} at {self.falls} = {figure(each.sizes[-1])}, and "
-                    f"is not seen to keep falling with the exponent {self.rate:g}"
-                )
+        if self.against:
+            ladder, distance = self.against
+            if distance.verdict == "error":
+                return f"the flow or the real runs were lost before {cell(ladder.window)} units of time"
+            when = " in the first steps" * (distance.part == PARTS[0])
+            return (
+                f"real runs are not shown to approach the flow{when}: in {distance.observable} their distance is "
+                f"still {distance.distances[-1]:.2g} at {self.falls} = {figure(ladder.sizes[-1])}, and is not "
+                f"seen to keep falling with the exponent {self.rate:g}"
+            )
         exponents = [
-            x.exponent for each in self.approaches for x in each.distances if math.isfinite(x.exponent)
+            x.exponent
+            for each in self.approaches
+            for x in each.distances
+            if math.isfinite(x.exponent) and x.part != PARTS[0]
         ]
         window = f"over {cell(min(each.window for each in self.approaches))} units of time"
         if not exponents:
@@ -144,10 +167,21 @@ class OnTheFlow(Evidence):
             )
         return Section("Conditions of the limit", [Table(["condition", "what was found"], rows)])
 
+    def _bound(self, name: str) -> dict[str, float]:
+        """What the claim holds that observable to, if that is a number."""
+        found = self.found
+        if not (isinstance(found, Probed) and found.sides and (run := found.runs[0].closest)):
+            return {}
+        own = found.sides.lhs == name or found.sides.lhs.startswith(f"({name} at t = ")
+        fixed = not {"t", *(x.observable for x in self.approaches[0].distances)} & {
+            *re.findall(r"\w+", found.sides.rhs)
+        }
+        return {f"claimed: {found.sides.relation} {figure(run.rhs)}": run.rhs} if own and fixed else {}
+
     def _over_time(self, curve: Curve) -> Chart:
         series = [Marks("on the flow", curve.steps, curve.values, form="guide")]
         series.append(Marks("the stated time", [self.time * self.steps] * 2, ACROSS, form="moment"))
-        levels = {"0": 0.0} if min(curve.values) >= 0 else {}
+        levels = self._bound(curve.name) or ({"0": 0.0} if min(curve.values) >= 0 else {})
         return Chart(
             curve.name,
             "step t",
@@ -160,7 +194,7 @@ class OnTheFlow(Evidence):
         )
 
     def _pictures(self) -> list[Picture]:
-        first = next((each for each in self.approaches if each.against), self.approaches[0])
+        first = self.against[0] if self.against else self.approaches[0]
         charts = [self._over_time(each) for each in self.curves]
         flow = f"The flow that training follows as {self.falls} falls to 0"
         caption = [f"{flow}, for one seed, with time in the steps of its setting." * bool(charts)]

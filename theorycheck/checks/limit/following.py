@@ -10,17 +10,18 @@ import sympy
 
 from theorycheck.checks.check import Asking, T
 from theorycheck.checks.limit.clock import Clock
-from theorycheck.checks.limit.evidence import Curve
+from theorycheck.checks.limit.evidence import Curve, OnTheFlow
 from theorycheck.checks.probe.batch import relative_margin
 from theorycheck.runs.flows.trainer import MOST_ROWS, FlowTrainer
 from theorycheck.runs.request import Crashed, Measured, Measurement, Request, Run
 from theorycheck.settings.flow import Flow
+from theorycheck.settings.setting import Setting
 from theorycheck.terms import operators as op
 from theorycheck.terms.formula import Formula
 from theorycheck.terms.symbols import Observable
 
 FINEST = 0.01
-"""A smaller margin, as a share of the sides, could lie between two rows."""
+"""A smaller margin, as a share of the sides, is taken for a tie."""
 
 _POINTS = 48
 
@@ -36,8 +37,9 @@ def _curve(observable: Observable, table: Measured, steps: float) -> Curve:
     wanted = np.geomspace(rows[0, 0], rows[-1, 0], _POINTS)
     kept = rows[np.unique(np.searchsorted(rows[:, 0], wanted).clip(max=len(rows) - 1))]
     times, values = ([float(f"{x:.5g}") for x in each] for each in (kept[:, 0] * steps, kept[:, 1]))
-    name = f"largest {observable.name}" if observable.axes else observable.name
-    return Curve(name=name, steps=times, values=values)
+    return Curve(
+        name=f"largest {observable.name}" if observable.axes else observable.name, steps=times, values=values
+    )
 
 
 @dataclass
@@ -52,8 +54,8 @@ class Follower:
     """NaN where the flow was lost before the last time that is named."""
     rests: dict[Run, float] = field(default_factory=dict)
     """From when, in units, if it came to rest."""
-    wants_closer_runs: bool = False
-    """Whether an answer was withheld that would count if real runs had come closer to the flow."""
+    narrowest: float = math.inf
+    """The least margin that was let count, as a share of its sides."""
     _written: dict[Hashable, Any] = field(default_factory=dict)
 
     def _clock(self, request: Request) -> Clock:
@@ -95,10 +97,12 @@ class Follower:
             trace=[],
         )
         margin = abs(relative_margin(answer.margin, answer.lhs, answer.rhs))
-        if answer.holds is None or margin > self.finest or not op.is_trained(request.measurement.formula):
+        if answer.holds is None or not op.is_trained(request.measurement.formula):
             return answer
-        self.wants_closer_runs |= margin > FINEST
-        return replace(answer, holds=None, doubt="unresolved")
+        if not margin > self.finest:
+            return replace(answer, holds=None, doubt="unresolved")
+        self.narrowest = min(self.narrowest, margin)
+        return answer
 
     def _asides(self, request: Request, *, drawn: bool) -> list[Request]:
         stops = request.run.trainer.stops  # type: ignore[attr-defined]
@@ -132,6 +136,21 @@ class Follower:
         for request, of_run in zip(runs, asides, strict=True):
             self._note(request, [next(answers) for _ in of_run])
         return found
+
+    def seeds_at(self, setting: Setting) -> list[int]:
+        values = setting.run(0).values
+        return sorted({run.seed for run in self.errors if run.values == values})
+
+    def told_in(self, evidence: OnTheFlow) -> OnTheFlow:
+        errors = [each for each in self.errors.values() if not math.isnan(each)]
+        return evidence.but(
+            flows=len(self.errors),
+            lost=len(self.errors) - len(errors),
+            error=max(errors, default=0),
+            at_rest=len(self.rests),
+            rest_by=max(self.rests.values(), default=0),
+            curves=self.curves,
+        )
 
     def answering(self, asker: Asking[T]) -> Asking[T]:
         """`asker` wants runs of a `FlowTrainer`, with formulas that count steps."""

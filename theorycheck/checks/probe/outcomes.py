@@ -118,7 +118,10 @@ def _count(results: Sequence[Measured]) -> str:
     if not any(math.isfinite(each.margin) for each in results):
         return f"not reached in {runs}"
     if unfinished := sum(each.doubt is not None for each in results):
-        runs += f", {'all' if unfinished == len(results) else unfinished} of them unfinished"
+        word = (
+            "unfinished" if any(each.doubt in ("censored", "uncovered") for each in results) else "undecided"
+        )
+        runs += f", {'all' if unfinished == len(results) else unfinished} of them {word}"
     return f"violated in {violations} of {runs}" if violations else f"0 violations in {runs}"
 
 

@@ -13,10 +13,10 @@ from theorycheck.errors import InputError, unknown
 from theorycheck.runs.flows.motion import Motion
 from theorycheck.runs.trainer import Array
 
-_SMALL = 300
+SMALL = 300
 """A state of up to so many numbers gets a method that copes with stiffness, and needs their square."""
 _FINER = 100
-_MOST_EVALUATIONS, _MOST_NUMBERS = 300_000, 5e9
+_MOST_EVALUATIONS, _MOST_NUMBERS = 60_000, 5e9
 
 
 class Lost(Exception):
@@ -85,7 +85,7 @@ class Path:
         self.state: Array = np.array(motion.start, dtype=float).ravel()
         if not (self.state.size and np.isfinite(self.state).all()):
             raise InputError("a flow's start must be one or more finite numbers")
-        self.tolerance = (1e-10 if self.state.size <= _SMALL else 1e-7) * _FINER**rough
+        self.tolerance = (1e-10 if self.state.size <= SMALL else 1e-7) * _FINER**rough
         self.reached, self.rests_from = 0.0, math.inf
         start = self.state
         self._between: Callable[[float], Array] = lambda _: start
@@ -105,7 +105,7 @@ class Path:
 
         # An entry that starts tiny may grow to matter, so each is held to its own size.
         sizes = np.where(sizes > 0, sizes, sizes[sizes > 0].min(initial=1.0))
-        small = sizes.size <= _SMALL
+        small = sizes.size <= SMALL
         floors = self.tolerance * sizes * (1e-3 if small else 1)
         return (LSODA if small else RK45)(velocity, 0.0, self.state, end, rtol=self.tolerance, atol=floors)
 

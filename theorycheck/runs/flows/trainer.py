@@ -11,7 +11,7 @@ import numpy as np
 
 from theorycheck.errors import InputError
 from theorycheck.runs.flows.motion import Motion
-from theorycheck.runs.flows.path import Lost, Path, Sight
+from theorycheck.runs.flows.path import SMALL, Lost, Path, Sight
 from theorycheck.runs.functions.trainer import FunctionTrainer
 from theorycheck.runs.trainer import Array, Stretch, Trainer, Traits, Values, traits_of
 
@@ -20,7 +20,10 @@ ERROR_OF = "±"
 
 MOST_ROWS = 10**7
 
-_PER_DOUBLING = 8
+AT_ONCE = 1e-9
+"""As a share of a unit, or of a shorter last stop. Up to here the state has not moved, and only stops have rows."""
+
+_PER_DOUBLING, _FINER_IF_SMALL = 8, 4
 _APART = 0.05
 """If the rough solution is off by this share of the state, neither can be trusted, as in chaos."""
 _LIKE_STEPS = 3000
@@ -37,22 +40,28 @@ class _Row:
     rests_from: float
 
 
-def _times(start: float, end: float, stops: Sequence[float]) -> Iterator[float]:
+def _times(start: float, end: float, stops: Sequence[float], fineness: int) -> Iterator[float]:
     """Those in (start, end]. A formula may name the time itself, so none is much later than the last."""
-    for low, high in itertools.pairwise([start, *(each for each in stops if start < each < end), end]):
-        count = math.ceil(_PER_DOUBLING * math.log2(high / low)) if low else 1
-        yield from (low * (high / low) ** (k / count) for k in range(1, count))
+    first = AT_ONCE * min(stops[-1], 1)
+    for low, high in itertools.pairwise(
+        [start, *sorted({x for x in (first, *stops) if start < x < end}), end]
+    ):
+        if high > first:
+            count = fineness * math.ceil(_PER_DOUBLING * math.log2(high / low))
+            count = max(count, 2 * (low in stops and high in stops))
+            yield from (low * (high / low) ** (k / count) for k in range(1, count))
         yield high
 
 
 def _rows(motion: Motion, stops: Sequence[float]) -> Iterator[_Row]:
     path, rough = Path(motion, stops[-1]), Path(motion, stops[-1], rough=True)
     size, apart, time = np.abs(path.state).max(), 0.0, 0.0
+    fineness = _FINER_IF_SMALL if path.state.size <= SMALL else 1
     yield _Row(time, path.at(time), rough.at(time), apart, math.inf)
     with suppress(Lost):
         while time < stops[-1]:
             path.advance()
-            for later in _times(time, min(path.reached, stops[-1]), stops):
+            for later in _times(time, min(path.reached, stops[-1]), stops, fineness):
                 sight, other = path.at(later), rough.at(later)
                 if later == path.reached or later in stops:
                     size = max(size, np.abs(sight.find()).max())
@@ -81,12 +90,29 @@ class _FlowStretch:
 
     def _about(self, before: _Row, row: _Row, after: _Row) -> dict[str, float]:
         return {
+            "flow time": row.time,
             "flow stage": 2 * bisect.bisect_left(self.stops, row.time) - (row.time not in self.stops),
             "flow before": row.time - before.time,
             "flow after": after.time - row.time,
             "flow apart": row.apart,
             "flow followed": min(row.time, row.rests_from),
         }
+
+    def _error(self, name: str, before: _Row, row: _Row, after: _Row) -> Array:
+        """A row that is no stop stands for all times up to halfway to the next, or all the way to a stop."""
+
+        def seen(each: _Row) -> Array:
+            return np.asarray(each.time) if name == "flow time" else each.sight[name]
+
+        error = np.zeros_like(seen(row))
+        if name != "flow time":  # Two rows, since the rough solution may cross the other at one.
+            error = 2 * np.maximum(*(np.abs(each.sight[name] - each.rough[name]) for each in (before, row)))
+        if row.time in self.stops or before.time < AT_ONCE * min(self.stops[-1], 1):
+            return error
+        reaches = (
+            np.abs(seen(x) - seen(row)) * (1.1 if x.time in self.stops else 0.55) for x in (before, after)
+        )
+        return np.asarray(error + np.maximum(*reaches))
 
     def at(self, name: str, t: int) -> Array:
         before, row, after = self.rows[t - self.start : t - self.start + 3]
@@ -95,9 +121,7 @@ class _FlowStretch:
         if not name.startswith(ERROR_OF):
             return row.sight[name]
         _, name, *own = name.split(ERROR_OF)
-        # Two rows, since the rough solution may cross the other at one.
-        error = np.maximum(*(np.abs(each.sight[name] - each.rough[name]) for each in (before, row)))
-        return np.asarray(2 * error + sum(row.sight[each] for each in own))
+        return np.asarray(self._error(name, before, row, after) + sum(row.sight[each] for each in own))
 
     def series(self, name: str) -> Array:
         return np.array([self.at(name, t) for t in range(self.start, self.stop)])
