@@ -68,9 +68,9 @@ def _distance(observable: Observable, part: _Part, flow: _Seen, real: _Seen) -> 
 
 
 def _size(observable: Observable, parts: Sequence[_Part], flow: _Seen) -> float:
-    """Its root mean square on the flow, or 1 if that is 0."""
+    """Its root mean square on the flow."""
     keys = ((observable.name, time) for part in parts for time in _times_of(observable, part))
-    return float(np.sqrt(np.mean([np.mean(flow[key] ** 2) for key in keys if key in flow] or 0))) or 1
+    return float(np.sqrt(np.mean([np.mean(flow[key] ** 2) for key in keys if key in flow] or 0)))
 
 
 @dataclass(frozen=True)
@@ -146,9 +146,10 @@ class Approach:
         for rung, of_rung in enumerate(parts):
             with np.errstate(all="ignore"):
                 real = self._of_a_run(rung, values, seed, Demand(lambda _: frozenset(), observables))
-                distances = [
-                    {x: _distance(x, part, flow, real) / sizes[x] for x in sizes} for part in of_rung
-                ]
+                gaps = [{each: _distance(each, part, flow, real) for each in sizes} for part in of_rung]
+            # What is 0 on the flow has the size of its first distance, so that a tiny one is not overlooked.
+            sizes = {each: size or np.nan_to_num(gaps[-1][each]) for each, size in sizes.items()}
+            distances = [{each: gap / (sizes[each] or 1) for each, gap in part.items()} for part in gaps]
             for row, of_part in enumerate(distances, start=rung * len(PARTS)):
                 found = {
                     name: np.full([1] * len(each.axes), number)

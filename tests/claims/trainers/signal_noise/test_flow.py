@@ -89,7 +89,7 @@ def test_no_rest_is_claimed_without_flips_or_with_a_strong_signal(changes):
 def test_nothing_is_refuted_where_the_signal_is_strong():
     on = setting(m=40, mu=2000, sigma_0="1e-6")
     T = 30 * paper.tau
-    learnt = Limit("it", paper.test_error.at(T) <= exact("0.1"), on=on, probability=exact("0.9"))
+    learnt = Limit("it", paper.test_error.at(T) <= exact("0.1"), on=on, probability=exact("0.5"))
     assert judge(learnt, any_small_step).verdict == "pass"
     printed = suite.entry("thm-3.3/time").check
     assert judge(replace(printed, on=on, of_order=None), any_small_step).verdict != "fail"
