@@ -122,12 +122,16 @@ suite = Suite(
     headlines=[
         Headline("Plain GD: test error", "thm-3.2/test-error", "at least 0.24 once the loss is below eps"),
         Headline(
-            "Plain GD: T1", "lem-4.2/time", "of order nm log(1/(sigma_0 sigma_p sqrt d)) / (eta sigma_p^2 d)"
+            "Plain GD: T1", "lem-4.2/time", "of order n*m*log(1/(sigma_0*sigma_p*sqrt(d)))/(eta*sigma_p^2*d)"
         ),
-        Headline("Plain GD: T2", "lem-4.3/time", "at most about m^3 n / (eta eps sigma_p^2 d)"),
-        Headline("Label noise: T1", "lem-4.4/time", "as for plain GD, with d for sqrt d in the log"),
-        Headline("Label noise: T2", "thm-3.3/time", "of order T1 + m log(6/(sigma_0 mu)) / (eta mu^2)"),
-        Headline("Label noise: signal growth", "lem-e.4/growth-rate", "rate at least 1/16 = 0.0625"),
+        Headline("Plain GD: T2", "lem-4.3/time", "at most about m^3*n/(eta*eps*sigma_p^2*d)"),
+        Headline("Label noise: T1", "lem-4.4/time", "as for plain GD, with d for sqrt(d) in the logarithm"),
+        Headline(
+            "Label noise: T2",
+            "thm-3.3/time",
+            "a small test error at a time of order T1 + m*log(6/(sigma_0*mu))/(eta*mu^2)",
+        ),
+        Headline("Label noise: signal growth", "lem-e.4/growth-rate", "a rate of at least eta*mu^2/(16*m)"),
         Headline("Label noise: drift", "lem-e.4/drift-exact", "(iota - iota*)^2 is a supermartingale"),
         fig_1.HEADLINE,
     ],

@@ -4,7 +4,15 @@ from theorycheck import Claim, Probe, for_all
 
 from .assumption import assumption_3_1
 from .proofs.lem_e_4_output import at_any_time
-from .second_stage import SIGN_NOTE, between, both_ways, part_i, part_ii, part_iv, part_iv_at_the_end
+from .second_stage import (
+    SIGN_NOTE,
+    at_the_start,
+    between,
+    part_i,
+    part_ii,
+    part_iv,
+    part_iv_at_the_end,
+)
 from .settings import label_noise
 from .stages import T1, followed, noisy_T2, surely
 from .symbols import iota, m, rho_bar_sum
@@ -33,7 +41,7 @@ claim = Claim(
             fix="Sum the squares, as Lemma E.4 (iii) does.",
             typo=True,
             repair=[
-                *both_ways("iii-sum-of-squares", between(iota), "Lemma E.4 (iii)"),
+                at_the_start("iii-sum-of-squares", between(iota), "Lemma E.4 (iii)"),
                 at_any_time("iii-at-any-time"),
             ],
         ),

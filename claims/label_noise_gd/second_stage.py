@@ -41,17 +41,15 @@ def throughout(name: str, relation: Any, **options: Any) -> Limit:
     return Limit(name, for_all(relation, during=(T1, T2)), on=label_noise, probability=surely, **options)
 
 
+def at_the_start(name: str, relation: Any, where: str, **options: Any) -> Probe:
+    """`relation` in the second stage, as far as real runs follow it."""
+    window, where = for_all(relation, during=(T1, followed)), f"{where}, at the start of the stage"
+    return Probe(name, window, on=label_noise, probability=surely, horizon=followed, where=where, **options)
+
+
 def both_ways(name: str, relation: Any, where: str, **options: Any) -> list[Check]:
-    """The flow has no flips, so real runs are held to `relation` too, as far as they go."""
-    on_runs = Probe(
-        f"{name}-on-runs",
-        for_all(relation, during=(T1, followed)),
-        on=label_noise,
-        probability=surely,
-        horizon=followed,
-        where=f"{where}, at the start of the stage",
-        **options,
-    )
+    """The flow has no flips, so real runs are held to `relation` too."""
+    on_runs = at_the_start(f"{name}-on-runs", relation, where, **options)
     return [throughout(name, relation, where=where, **options), on_runs]
 
 

@@ -39,10 +39,11 @@ vanishing_C = define("C", 1 / sqrt(d))
 """The theorem has some constant C. This is below any as d grows, so a failure with it covers them all."""
 
 
-def _in_time(name: str, on: Family, **options: Any) -> Limit:
+def _in_time(name: str, on: Family, start: Any = T / 1000, **options: Any) -> Limit:
+    """A time of order T is no earlier than `start`. The first steps are costly for a wide network."""
     return Limit(
         name,
-        exists(test_error <= _small(vanishing_C), during=(0, T)),
+        exists(test_error <= _small(vanishing_C), during=(start, T)),
         on=on,
         probability=likely,
         of_order=T,
@@ -82,7 +83,7 @@ corrected_time = Probe(
     shows={"test error at the corrected time": test_error.at(later), "training loss": train_loss.at(later)},
     assumes=first_items,
     weaker=True,
-    where="Theorem 3.3, at a time that is longer by the factor n*m/(p*(1-p)*eta*sigma_p^2*d)",
+    where="Theorem 3.3 for a small network, at a time n*m/(p*(1-p)*eta*sigma_p^2*d) times as long",
     note=(
         "The factor is ours, from the rate of Lemma 4.5 (iv) as corrected. No run reaches that time inside "
         "the whole assumption, so these meet only its first three items."
@@ -107,10 +108,11 @@ claim = Claim(
         _in_time(
             "time",
             label_noise,
+            0,
             where="Theorem 3.3, its time",
             note=(
-                "The theorem has the test error small by a time of order 1/eta, but it is then still at "
-                "chance for small eta, which Assumption 3.1 allows. The same gradients drive signal and "
+                "At the stated time the test error is still at chance, for the small eta that Assumption 3.1 "
+                "allows. The theorem has it below 2*exp(-C*d/n^2). But the same gradients drive signal and "
                 "noise, so once label noise halts memorisation, the signal almost stops too."
             ),
             fix="Label noise does generalise, later: multiply the time by about n*m/(p*eta*sigma_p^2*d).",
@@ -142,7 +144,7 @@ claim = Claim(
             probability=likely,
             horizon=10 * T,
             shows={"test error at 10 times the stated time": test_error.at(10 * T)},
-            where="Theorem 3.3, its time, on real runs at the largest eta, with C = 1",
+            where="Theorem 3.3, its time, on real runs at the largest eta, with 1 for its constant",
         ),
         Limit(
             "train-loss",

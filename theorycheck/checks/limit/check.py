@@ -123,7 +123,7 @@ class Limit(Probe):
     def _batch(
         self, chosen: Point, context: Context, sample: Sample, cap: int | None = None
     ) -> Asking[Outcomes]:
-        """A few runs come first, and are enough if all break it or are lost. A flow with no seed is certain."""
+        """A few runs are enough if all break it, or all are lost. A flow with no seed is certain."""
         if not sample.setting.traits.seeded:
             return replace((yield from super()._batch(chosen, context, sample, cap)), delta=0.0)
         level = FAIL_LEVEL / (10 * len(cases_of(self.sweep)))

@@ -113,7 +113,7 @@ class OnTheFlow(Evidence):
 
     def remedy(self) -> str:
         if self.against and self.against[1].verdict == "error":
-            return "a flow with a continuous velocity, and the trainer's count of steps as length= of its setting"
+            return "a flow with a continuous velocity, and the trainer's count of steps as length="
         if self.against and self.against[1].part == PARTS[0]:
             return "a claim that names no time before some multiple of the flow's unit"
         return (
@@ -128,9 +128,9 @@ class OnTheFlow(Evidence):
                 return f"the flow or the real runs were lost before {cell(ladder.window)} units of time"
             when = " in the first steps" * (distance.part == PARTS[0])
             return (
-                f"real runs are not shown to approach the flow{when}: in {distance.observable} their distance is "
-                f"still {distance.distances[-1]:.2g} at {self.falls} = {figure(ladder.sizes[-1])}, and is not "
-                f"seen to keep falling with the exponent {self.rate:g}"
+                f"real runs are not shown to approach the flow{when}: in {distance.observable} their "
+                f"distance is still {distance.distances[-1]:.2g} at {self.falls} = "
+                f"{figure(ladder.sizes[-1])}, and is not seen to keep falling with the exponent {self.rate:g}"
             )
         exponents = [
             x.exponent

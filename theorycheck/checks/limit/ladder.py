@@ -82,7 +82,7 @@ class Comparison:
         return np.array([[each.value for each in cell] for cell in found]).reshape(shape)
 
     def _worst_first(self, approach: Approach, judged: Sequence[int]) -> Asking[list[int]]:
-        """A flow can be wrong for some starts only. So each seed gets one run, on a rung that is affordable."""
+        """A flow can be wrong for some starts only. So each seed gets one run, on an affordable rung."""
         rungs = approach.rungs
         cheap = (
             k

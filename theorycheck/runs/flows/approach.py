@@ -16,8 +16,8 @@ from theorycheck.runs.trainer import Array, Demand, Diverged, Stretch, Traits, V
 from theorycheck.terms.symbols import Observable
 
 PARTS = ("first steps", "early", "late")
-"""Of a run. What is fast, as a momentum is, joins the flow only after the first steps. And a flow that comes to
-rest in the wrong place would hide behind a large early distance."""
+"""Of a run. What is fast, as a momentum is, joins the flow only after the first steps. And a flow that rests
+in the wrong place would hide behind a large early distance."""
 
 _FIRST_STEPS = (0, 1, 2, 4)
 _TIMES = 16

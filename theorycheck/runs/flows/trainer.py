@@ -21,7 +21,7 @@ ERROR_OF = "±"
 MOST_ROWS = 10**7
 
 AT_ONCE = 1e-9
-"""As a share of a unit, or of a shorter last stop. Up to here the state has not moved, and only stops have rows."""
+"""As a share of a unit, or of a shorter last stop. Up to here nothing moves, and only stops have rows."""
 
 _PER_DOUBLING, _FINER_IF_SMALL = 8, 4
 _APART = 0.05
@@ -47,7 +47,7 @@ def _times(start: float, end: float, stops: Sequence[float], fineness: int) -> I
         [start, *sorted({x for x in (first, *stops) if start < x < end}), end]
     ):
         if high > first:
-            count = fineness * math.ceil(_PER_DOUBLING * math.log2(high / low))
+            count = fineness * math.ceil((_PER_DOUBLING if start else 1) * math.log2(high / low))
             count = max(count, 2 * (low in stops and high in stops))
             yield from (low * (high / low) ** (k / count) for k in range(1, count))
         yield high
