@@ -6,6 +6,7 @@ PROMISED = """
     Assumption Item Family Setting Ladder
     Claim Misprint Unchecked Suite Headline Fault SavedRun claims_in load_suite
     Check Readings Probe MeanBound Scaling Satisfiable TailBound Inequality Identity Asymptotic Scan
+    Limit Flow Motion
     ExpectedDrift ObservedDrift Experiment Reduced Gap GapGrowth WiderRegion Level Boundary
     Parameter Observable Axis Constant t define exact
     at first for_all exists max_over min_over sum_over mean_over indicator snapshots

@@ -63,8 +63,7 @@ claim = Claim(
         Misprint(
             "Proof of Lemma 4.2, the condition on the SNR",
             "Its logarithm should be of 1/(sigma_0*sigma_p*sqrt(d)). Even corrected it gives a factor exp(8) "
-            "and"
-            "not 2, for which item 4 of Assumption 3.1 should be cited.",
+            "and not 2, for which item 4 of Assumption 3.1 should be cited.",
         ),
     ],
 )

@@ -112,10 +112,13 @@ claim = Claim(
             where="Theorem 3.3, its time",
             note=(
                 "At the stated time the test error is still at chance, for the small eta that Assumption 3.1 "
-                "allows. The theorem has it below 2*exp(-C*d/n^2). But the same gradients drive signal and "
-                "noise, so once label noise halts memorisation, the signal almost stops too."
+                "allows if its tildes hide no log(1/eta). The same gradients drive signal and noise, so once "
+                "memorisation halts, the signal almost stops too."
             ),
-            fix="Label noise does generalise, later: multiply the time by about n*m/(p*eta*sigma_p^2*d).",
+            fix=(
+                "Label noise does generalise, later: in a small network, after about "
+                "n*m/(p*eta*sigma_p^2*d) times as many steps."
+            ),
             repair=corrected_time,
         ),
         _in_time("time-small-p", small_p, finding="time", where="Theorem 3.3, its time, at p = 1/48"),

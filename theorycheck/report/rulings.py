@@ -74,13 +74,18 @@ def _holds(parts: Sequence[CheckResult], report: Report) -> tuple[str, list[Part
     return f"holds {listing(ways) or 'at the points tried'}", [aside, _how_far(tried, report)]
 
 
-def _reason(found: Finding, claim: ClaimResult, report: Report) -> str:
-    """The first sentence of the note, if the statement's own check has a short one."""
-    note = next((x.note for x in found.checks if x.note and x in claim.checks and x.role == "statement"), "")
-    reason = opening(note).removesuffix(".")
-    if not reason or len(reason.split()) > _LONGEST_REASON or any(x.id in reason for x in report.checks()):
+def _as_a_clause(words: str, report: Report, form: str) -> str:
+    """Its first sentence, if that is short."""
+    first = opening(words).removesuffix(".")
+    if not first or len(first.split()) > _LONGEST_REASON or any(x.id in first for x in report.checks()):
         return ""
-    return ": " + (reason[0].lower() + reason[1:] if _COMMON_OPENING.match(reason) else reason)
+    return form.format(first[0].lower() + first[1:] if _COMMON_OPENING.match(first) else first)
+
+
+def _reason(found: Finding, claim: ClaimResult, report: Report) -> str:
+    """From the note of the statement's own check."""
+    note = next((x.note for x in found.checks if x.note and x in claim.checks and x.role == "statement"), "")
+    return _as_a_clause(note, report, ": {}")
 
 
 def _false(claim: ClaimResult, own: Sequence[Finding], report: Report) -> tuple[str, list[Part]]:
@@ -88,10 +93,13 @@ def _false(claim: ClaimResult, own: Sequence[Finding], report: Report) -> tuple[
     worst = [each for each in failed if each.impact == claim.impact]
     deciding = [each for each in own if any(check in worst for check in each.checks)]
     headline = "is false as printed" + ", and holds once corrected" * (claim.impact == "slip")
-    limit = f", {wording.IN_THE_LIMIT}" * all(each.basis == "limit" for each in failed)
-    weaker = claim.impact != "slip" and all(holding(repairs_of(each, report)) for each in failed)
+    limit = f", {wording.IN_THE_LIMIT}" * all(each.basis == "limit" for each in worst)
     reason = _reason(deciding[0], claim, report) if deciding else ""
-    return headline, [limit, ", though a weaker form holds" * weaker, reason, *_cited(deciding[:1])]
+    weaker = ""
+    if claim.impact != "slip" and all(holding(repairs_of(each, report)) for each in failed):
+        fix = next((each.fix for each in worst if each.fix), "")
+        weaker = ", though a weaker form holds" + _as_a_clause(fix, report, " ({})")
+    return headline, [limit, reason, *_cited(deciding[:1]), weaker]
 
 
 def _undecided(parts: Sequence[CheckResult], own: Sequence[Finding]) -> list[Part]:

@@ -188,6 +188,7 @@ def test_a_time_of_order_t_needs_one_outcome_at_each_multiple(bound, verdict):
     found = judged(x.at(T) <= exact(bound), of_order=T)
     assert found.verdict == verdict
     assert ("fail at 1, pass at 10, pass at 1000" in found.summary) == (verdict == "inconclusive")
+    assert not found.scope.varied
     assert "multiple in {1, 10, 1000}" in found.formula
 
 

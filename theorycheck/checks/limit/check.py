@@ -155,8 +155,9 @@ class Limit(Probe):
         """One for each distinct run among the first settings of its cases, at the stated time."""
         (own, every), found = self._observables(), dict[object, Comparison]()
         firsts = (each[0].setting for each in self._planned(context))
-        for setting in (each for each in firsts if each.point.get(MULTIPLE.name, 1) == 1):
-            clock, key = Clock(self._flow, setting.point), setting.run(0)
+        for stated in (each for each in firsts if each.point.get(MULTIPLE.name, 1) == 1):
+            setting = replace(stated, values={x: y for x, y in stated.values.items() if x != MULTIPLE})
+            clock, key = Clock(self._flow, stated.point), setting.run(0)
             times = list(clock.times(self.relation)) or [0]
             if not max(times) * clock.steps > 0:
                 raise Undecidable("it names no time after the start", by="a Probe, on real runs")

@@ -11,6 +11,7 @@ import sympy
 from theorycheck.checks.check import Asking, T
 from theorycheck.checks.limit.clock import Clock
 from theorycheck.checks.limit.evidence import Curve, OnTheFlow
+from theorycheck.checks.limit.multiples import MULTIPLE
 from theorycheck.checks.probe.batch import relative_margin
 from theorycheck.runs.flows.trainer import MOST_ROWS, FlowTrainer
 from theorycheck.runs.request import Crashed, Measured, Measurement, Request, Run
@@ -81,7 +82,8 @@ class Follower:
             trainer: Any = each.run.trainer
             run = replace(each.run, trainer=FlowTrainer(trainer.real, trainer.function, stops))
             wanted = Measurement(self._once(each, stops), MOST_ROWS, metered=each.measurement.metered)
-            found.append(replace(each, run=run, measurement=wanted))
+            point = {name: x for name, x in each.point.items() if name != MULTIPLE.name}  # It is no setting.
+            found.append(replace(each, run=run, measurement=wanted, point=point))
         return found
 
     def _in_steps(self, request: Request, answer: Measured) -> Measured:
