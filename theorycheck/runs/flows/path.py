@@ -1,5 +1,6 @@
 """Solving a flow's equation, leg by leg, until it ends or is at rest."""
 
+import gc
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from theorycheck.runs.trainer import Array
 
 SMALL = 300
 """A state of up to so many numbers gets a method that copes with stiffness, and needs their square."""
+_HUGE = 10**5
 _FINER = 100
 _MOST_EVALUATIONS, _MOST_NUMBERS = 60_000, 5e9
 
@@ -85,6 +87,8 @@ class Path:
         self.state: Array = np.array(motion.start, dtype=float).ravel()
         if not (self.state.size and np.isfinite(self.state).all()):
             raise InputError("a flow's start must be one or more finite numbers")
+        if self.state.size > _HUGE:
+            gc.collect()  # A solver refers to itself, so the last run's arrays may still be there.
         self.tolerance = (1e-10 if self.state.size <= SMALL else 1e-7) * _FINER**rough
         self.reached, self.rests_from = 0.0, math.inf
         start = self.state

@@ -177,7 +177,8 @@ class FlowTrainer:
         self.real.validate(values)
 
     def memory(self, values: Values) -> int:
-        return self.real.memory(values)
+        """There are two solutions."""
+        return 2 * self.real.memory(values)
 
     def step_cost(self, values: Values) -> float:
         return self.real.step_cost(values) * _LIKE_STEPS / MOST_ROWS
