@@ -111,13 +111,13 @@ claim = Claim(
             0,
             where="Theorem 3.3, its time",
             note=(
-                "At the stated time the test error is still at chance, for the small eta that Assumption 3.1 "
-                "allows if its tildes hide no log(1/eta). The same gradients drive signal and noise, so once "
-                "memorisation halts, the signal almost stops too."
+                "It claims a vanishing test error, which at its time is still at chance for small eta, as "
+                "Assumption 3.1 allows if its tildes hide no log(1/eta). The same gradients drive signal and "
+                "noise, so both stall."
             ),
             fix=(
-                "Label noise does generalise, later: in a small network, after about "
-                "n*m/(p*eta*sigma_p^2*d) times as many steps."
+                "It does generalise, later: in a small network, after about n*m/(p*eta*sigma_p^2*d) times as "
+                "many steps."
             ),
             repair=corrected_time,
         ),

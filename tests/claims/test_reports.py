@@ -100,7 +100,11 @@ def test_a_saved_run_is_of_these_claims_and_is_shown_as_it_ended(run):
     assert printed_verdicts((REPORTS / run.link).parent) == {x.id: wording.verdict(x) for x in saved.checks()}
 
 
-@pytest.mark.parametrize("folder", [REPORTS, REPORTS / "full", REPORTS / "fig-1"], ids=lambda each: each.name)
+@pytest.mark.parametrize(
+    "folder",
+    [REPORTS, *(REPORTS / each for each in ("theorems", "full", "fig-1"))],
+    ids=lambda each: each.name,
+)
 def test_the_pictures_are_those_that_the_report_shows(folder):
     linked = re.findall(r"\]\((report-figures/[^)]+)\)", (folder / "report.md").read_text(encoding="utf-8"))
     assert {folder / each for each in linked} == set(folder.glob("report-figures/*"))

@@ -86,7 +86,7 @@ def test_a_long_note_is_cut_at_the_end_of_a_sentence_and_names_no_check():
     [
         ({"fix": "Halve it"}, "Fix: Halve it. We have not checked this."),
         ({"fix": "Halve it.", "repair": holding("r")}, "Fix: Halve it. This passes our checks."),
-        ({"fix": "Halve it.", "repair": failing("r")}, "Fix: Halve it. Our check of this fails."),
+        ({"fix": "Halve it.", "repair": failing("r")}, "Fix: Halve it. The repair that we tried fails."),
         ({"fix": "Halve it.", "repair": holding("r", weaker=True)}, "Fix: Halve it. A weaker form passes"),
         (
             {"repair": Inequality("r", n >= 1, weaker=True)},

@@ -39,7 +39,10 @@ def fix_and_standing(
             return f"Fix: {fix}", "We have not checked this."
         if not held:
             refuted = any(each.verdict == "fail" for each in repairs)
-            return f"Fix: {fix}", f"Our check of this {'fails' if refuted else 'is undecided'}."
+            return (
+                f"Fix: {fix}",
+                "The repair that we tried fails." if refuted else "Our check of this is undecided.",
+            )
         if not whole:
             return f"Fix: {fix}", "A weaker form passes our checks; it gives less than is claimed."
         return f"Fix: {fix}", f"This passes our checks{', but mends only part' * (impact != 'slip')}."

@@ -227,6 +227,7 @@ def test_selftest_plants_errors_in_a_limit():
     found = run_selftest(suite, options=Options(profile="quick", jobs=1))
     assert [(each.name, each.caught) for each in found.kinds] == [("limit", found.planted)]
     assert "constant" in {each.operator for each in found.catches}
+    assert not run_selftest(suite, options=Options(profile="quick", jobs=1), max_work=1e3).planted
 
 
 @pytest.mark.parametrize(

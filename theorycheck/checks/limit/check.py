@@ -23,6 +23,7 @@ from theorycheck.checks.limit.multiples import (
     is_a_deadline,
     multiplied,
 )
+from theorycheck.checks.planting.cost import TOO_COSTLY
 from theorycheck.checks.planting.plantable import Ground, LeftOut, Mutant
 from theorycheck.checks.planting.restating import Room, one_bound, restated
 from theorycheck.checks.probe.check import Probe, clearance
@@ -247,13 +248,16 @@ class Limit(Probe):
     def survey(self, context: Context, ground: Ground) -> Asking[tuple[Judgement, Iterable[Mutant]]]:
         if self.relation.has(Constant):
             raise LeftOut("it has a constant of ours, so by rule it cannot fail")
-        judgement = yield from judged(self.hasty(), context)
         bound, check = one_bound(self.relation, context.seed), self._flowing(context)
+        planned = every_sample(check.on, check.sweep, context)
+        if max(each.setting.traits.work(each.setting.point, 0) for each in planned) > ground.max_work:
+            raise LeftOut(TOO_COSTLY)
+        judgement = yield from judged(self.hasty(), context)
         if judgement.verdict != "pass" or bound is None:
             return judgement, restated(self, "relation", None, ground)
         whole = multiplied(bound.alone(bound.part), self.of_order) if self.of_order is not None else None
         gauged = (whole is not None and one_bound(whole, context.seed)) or bound
-        few = (replace(x, seeds=x.seeds[:8]) for x in every_sample(check.on, check.sweep, context))
+        few = (replace(x, seeds=x.seeds[:8]) for x in planned)
         gauges = together([clearance(gauged, each, None, None) for each in few])
         found = list(filter(None, (yield from Follower(self._flow).answering(gauges))))
         return judgement, restated(self, "relation", Room(bound, found) if found else None, ground)

@@ -181,7 +181,7 @@ class OnTheFlow(Evidence):
     def _over_time(self, curve: Curve) -> Chart:
         series = [Marks("on the flow", curve.steps, curve.values, form="guide")]
         series.append(Marks("the stated time", [self.time * self.steps] * 2, ACROSS, form="moment"))
-        levels = self._bound(curve.name) or ({"0": 0.0} if min(curve.values) >= 0 else {})
+        levels = self._bound(curve.name)
         return Chart(
             curve.name,
             "step t",
