@@ -279,7 +279,7 @@ def test_an_edited_or_lost_saved_run_is_audited(saved_run):
 
 def test_a_second_command_judges_nothing(install, monkeypatch):
     assert main(["report", "--suite", "small"]) == 0
-    monkeypatch.setattr(recalling, "judge", None)
+    monkeypatch.setattr(recalling, "judge_claims", None)
     assert main(["report", "--suite", "small"]) == 0
 
 

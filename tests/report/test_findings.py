@@ -231,8 +231,9 @@ def test_an_extrapolation_is_named_as_one_and_follows_the_wrong_results(no_added
     guess = Scaling(
         "time", x.at(0), O(n), on=on, ladders=[Ladder(n, [4, 8, 16, 32])], extrapolates="we guess"
     )
-    claim = Claim("thm-1", "", statement=[guess, failing("part")], steps=[failing("step")])
-    suite = suite_of(claim, headlines=[Headline("Time", "thm-1/time", "linear")])
+    claim = Claim("thm-1", "", statement=[guess], steps=[failing("step")])
+    refuted = Claim("thm-2", "", statement=[guess, failing("part")])  # Its estimate adds nothing.
+    suite = suite_of(claim, refuted, headlines=[Headline("Time", "thm-1/time", "linear")])
     report = audit(suite, options=Options(profile="quick", jobs=1))
     assert [each.impact for each in findings(report)] == ["result", None, "gap"]
     assert "(2) Theorem 1: in doubt by an estimate, but not refuted. An estimate" in render_findings(report)

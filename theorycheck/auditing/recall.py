@@ -36,6 +36,7 @@ from theorycheck.runs.store.reads.seal import Seal
 from theorycheck.runs.store.sources import ENGINE, Finder, closure, imports
 from theorycheck.runs.store.store import Store
 from theorycheck.runs.store.stored import StoredRuns
+from theorycheck.settings.setting import Family, Setting
 
 _PURE = {ENGINE, "sympy", "__future__", "collections", "dataclasses", "fractions", "functools", "itertools"}
 _PURE |= {"math", "operator", "typing"}
@@ -48,12 +49,15 @@ def _holds_its_saved_runs(package: str, suite: Suite) -> bool:
 
 
 def is_fixed_by_its_files(suite: Suite, entry: EntryPoint) -> bool:
-    """It can reach no clock, random number or process. Self-contained trainers have promised as much."""
+    """It can reach no clock, random number or process. Self-contained trainers promise so, for flows too."""
     package = entry.module.partition(".")[0]
     if not _holds_its_saved_runs(package, suite):
         return False
-    trainers = [each for each in reached(suite) if hasattr(each, "step_cost") and is_self_contained(each)]
-    promised, _ = closure(tuple(users_modules_of(trainers)), engine=False)
+    held = reached(suite)
+    trainers = [each for each in held if hasattr(each, "step_cost") and is_self_contained(each)]
+    settings = (each for each in held if isinstance(each, Setting | Family) and each.trainer in trainers)
+    flows = [each.flow.function for each in settings if each.flow]
+    promised, _ = closure(tuple(users_modules_of([trainers, flows])), engine=False)
     loaded = tuple(name for name in list(sys.modules) if f"{name}.".startswith(f"{entry.module}."))
     sources, _ = closure(loaded, engine=False)
 

@@ -93,4 +93,8 @@ def test_a_claim_added_to_the_folder_is_found_and_its_failure_has_a_witness(cli)
     cli("new", "s")
     Path("s/lem_1.py").write_text(FALSE_MEAN)
     findings = cli("report", "lem-1", "--findings", "--profile", "quick", "--suite", "s")[1]
-    assert "Take scale = 0.5." in findings
+    assert "the left side is 0.244 and the right side 0.05" in findings
+    assert (
+        "Take scale = 0.5."
+        in cli("report", "lem-1", "--findings", "--json", "--profile", "quick", "--suite", "s")[1]
+    )

@@ -20,6 +20,7 @@ ALONG = {"on": setting(swinging), "during": (0, 20), "rest": Integer(0), "unit":
 pulled = ExpectedDrift("drift", x, changes=[(-x / 2 + HALF, HALF), (-x / 2 - HALF, HALF)], **ALONG)
 walk = replace(pulled, changes=[(ONE, HALF), (-ONE, HALF)])
 seen_pulled = ObservedDrift("drift", x, change=-x / 2 + coin / 2, centre=Integer(0), **ALONG)
+seen_pulled = replace(seen_pulled, during=(0, 1100), horizon=1100)  # A bin needs 10,000 steps to refute.
 
 
 def result_of(check, *truths, max_work=1e11):
@@ -49,7 +50,8 @@ def test_a_change_that_would_leave_the_drift_true_is_not_planted():
 
 @pytest.mark.parametrize("check", [walk, replace(seen_pulled, change=x * (1 + 3 * coin) / 4)])
 def test_the_converse_of_a_failing_drift_passes_as_far_as_it_is_run(check):
-    (headline,) = result_of(replace(check, during=(0, 1000), horizon=Integer(60))).headlines
+    horizon = Integer(60 if check is walk else 1100)
+    (headline,) = result_of(replace(check, during=(0, 10**4), horizon=horizon)).headlines
     assert headline.verdict == "fail"
     assert [(each.true, each.verdicts) for each in headline.attempts] == [(True, {"pass": 1})]
 
