@@ -34,3 +34,7 @@ def test_only_the_rungs_after_the_last_lost_one_count(lost, verdict):
     distances = SIZES[:, None].copy()
     distances[lost] = np.nan
     assert judge_fall(SIZES, distances, 1).verdict == verdict
+
+
+def test_a_distance_may_end_at_the_error_of_the_solution():
+    assert judge_fall(SIZES, np.maximum(1e-5 * SIZES, 1.2e-6)[:, None], 1).verdict == "pass"

@@ -86,3 +86,10 @@ def test_deep_runs_that_ended_early_are_not_said_to_hold():
     tallies = [Tally(0, 19, 19), Tally(0, 3, 3, depth=2), Tally(0, 3, 0, cut_short=3, depth=4)]
     ruling = judge_under_assumption(tallies, 0.15)
     assert (ruling.verdict, "too early" in ruling.reason) == ("inconclusive", True)
+
+
+@pytest.mark.parametrize(
+    ("delta", "spoilt", "verdict"), [(0.25, 2, "pass"), (0.25, 45, "inconclusive"), (0.11, 5, "inconclusive")]
+)
+def test_a_run_with_no_answer_counts_against_a_pass(delta, spoilt, verdict):
+    assert judge_frequency(Tally(delta, runs=299, violations=24, spoilt=spoilt), 0.01).verdict == verdict

@@ -10,8 +10,8 @@ from theorycheck.settings.ladder import FEWEST_RUNGS
 from theorycheck.verdicts import Verdict
 
 _FITTED = 6
-_NO_DISTANCE = 1e-7
-"""As a share of the observable's size. Solving the flow may be off by that much."""
+_NO_DISTANCE = 1e-5
+"""As a share of the observable's size. The solution for a large state may be off by that much."""
 _NEARLY = 0.8
 
 

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scipy.special import betainc, betaincinv
 
@@ -73,6 +73,10 @@ def judge_frequency(tally: Tally, resolution: float, level: float = FAIL_LEVEL) 
         )
     if tally.p_value <= level:
         return Ruling("fail", f"the rate exceeds delta = {tally.delta:.2g} at level {level:.2g}")
+    at_worst = replace(tally, violations=tally.violations + tally.spoilt)
+    if tally.spoilt and not tally.cut_short and at_worst.rate_bound <= tally.delta:
+        against = f"even with the {tally.spoilt} that gave no answer counted against it"
+        return Ruling("pass", f"at 95% the rate is at most delta = {tally.delta:.2g}, {against}")
     if tally.spoilt or tally.cut_short:
         return unsettled(
             f"{tally.spoilt + tally.cut_short} of {tally.runs} runs gave no answer",
