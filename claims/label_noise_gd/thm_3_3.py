@@ -111,9 +111,9 @@ claim = Claim(
             0,
             where="Theorem 3.3, its time",
             note=(
-                "It claims a vanishing test error, which at its time is still at chance for small eta, as "
-                "Assumption 3.1 allows if its tildes hide no log(1/eta). The same gradients drive signal and "
-                "noise, so both stall."
+                "It claims a vanishing test error, but that is still at chance for small eta (allowed, "
+                "unless the assumption's tildes hide log(1/eta)). The same gradients drive signal and noise, "
+                "so both stall."
             ),
             fix=(
                 "It does generalise, later: in a small network, after about n*m/(p*eta*sigma_p^2*d) times as "

@@ -96,7 +96,8 @@ def _false(claim: ClaimResult, own: Sequence[Finding], report: Report) -> tuple[
     limit = f", {wording.IN_THE_LIMIT}" * all(each.basis == "limit" for each in worst)
     reason = _reason(deciding[0], claim, report) if deciding else ""
     weaker = ""
-    if claim.impact != "slip" and all(holding(repairs_of(each, report)) for each in failed):
+    roots = [each for each in failed if each.finding == each.id] or failed
+    if claim.impact != "slip" and all(holding(repairs_of(each, report)) for each in roots):
         fix = next((each.fix for each in worst if each.fix), "")
         weaker = ", though a weaker form holds" + _as_a_clause(fix, report, " ({})")
     return headline, [limit, reason, *_cited(deciding[:1]), weaker]

@@ -91,5 +91,8 @@ def test_deep_runs_that_ended_early_are_not_said_to_hold():
 @pytest.mark.parametrize(
     ("delta", "spoilt", "verdict"), [(0.25, 2, "pass"), (0.25, 45, "inconclusive"), (0.11, 5, "inconclusive")]
 )
-def test_a_run_with_no_answer_counts_against_a_pass(delta, spoilt, verdict):
-    assert judge_frequency(Tally(delta, runs=299, violations=24, spoilt=spoilt), 0.01).verdict == verdict
+def test_a_run_that_is_too_close_to_call_counts_against_a_pass(delta, spoilt, verdict):
+    assert (
+        judge_frequency(Tally(delta, runs=299, violations=24, spoilt=spoilt, close=spoilt), 0.01).verdict
+        == verdict
+    )

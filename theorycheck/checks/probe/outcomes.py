@@ -70,6 +70,7 @@ class Outcomes:
             violations=sum(each.holds is False for each in self.results),
             cut_short=cut_short,
             spoilt=sum(each.doubt is not None for each in self.results) - cut_short,
+            close=sum(each.doubt == "unresolved" for each in self.results),
             depth=self.sample.depth,
             certain=self.alike or not is_seeded(self.sample.setting.trainer),
             gaps=gaps if self.gap is None else [self.gap],

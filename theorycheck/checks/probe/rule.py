@@ -31,6 +31,8 @@ class Tally:
     """Runs with no violation that ended too early to show that there is none."""
     spoilt: int = 0
     """Runs that gave no answer for another reason, such as divergence."""
+    close: int = 0
+    """Those of them that were too close to call."""
     depth: int = 1
     certain: bool = False
     """The trainer has no randomness, so its one run is every run."""
@@ -73,9 +75,9 @@ def judge_frequency(tally: Tally, resolution: float, level: float = FAIL_LEVEL) 
         )
     if tally.p_value <= level:
         return Ruling("fail", f"the rate exceeds delta = {tally.delta:.2g} at level {level:.2g}")
-    at_worst = replace(tally, violations=tally.violations + tally.spoilt)
-    if tally.spoilt and not tally.cut_short and at_worst.rate_bound <= tally.delta:
-        against = f"even with the {tally.spoilt} that gave no answer counted against it"
+    at_worst = replace(tally, violations=tally.violations + tally.close)
+    if 0 < tally.close == tally.spoilt + tally.cut_short and at_worst.rate_bound <= tally.delta:
+        against = f"even if the {tally.close} that were too close to call are violations"
         return Ruling("pass", f"at 95% the rate is at most delta = {tally.delta:.2g}, {against}")
     if tally.spoilt or tally.cut_short:
         return unsettled(
