@@ -137,6 +137,7 @@ suite = Suite(
     ],
     choices=CHOICES | EXPERIMENT_CHOICES,
     recorded=[
+        SavedRun("recorded/theorems.json", link="../reports/theorems/report.md"),
         SavedRun("recorded/fig-1.json", link="../reports/fig-1/report.md"),
         SavedRun("recorded/full.json", link="../reports/full/report.md"),
     ],
