@@ -125,7 +125,7 @@ suite = Suite(
             "Plain GD: T1", "lem-4.2/time", "of order n*m*log(1/(sigma_0*sigma_p*sqrt(d)))/(eta*sigma_p^2*d)"
         ),
         Headline("Plain GD: T2", "lem-4.3/time", "at most about m^3*n/(eta*eps*sigma_p^2*d)"),
-        Headline("Label noise: T1", "lem-4.4/time", "as for plain GD, with d for sqrt(d) in the logarithm"),
+        Headline("Label noise: T1", "lem-4.4/time", "as for plain GD, but misprinted with d for sqrt(d)"),
         Headline(
             "Label noise: T2",
             "thm-3.3/time",

@@ -175,6 +175,7 @@ claim = Claim(
                 "learns nothing from it. The proof bounds only a sample's largest. Lemma D.6 needs the mean "
                 "over neurons, and once the loss is small that is at least 1/(4*alpha), which is enough."
             ),
+            fix="Restore the maximum over j and r, which the proof has.",
             repair=[
                 _memorised(
                     "rho-bar-largest",

@@ -97,6 +97,7 @@ claim = Claim(
                 "and this makes T1 negative. If the brackets mean (1/sigma_0)*sigma_p*d, T1 is still "
                 "negative for a small sigma_p, which the assumption allows."
             ),
+            fix="Write sqrt(d), as the proof does.",
             typo=True,
             repair=Scaling(
                 "time-with-sqrt-d",

@@ -154,8 +154,8 @@ def part_iv(lemma: str) -> Check:
         repair=_at_the_second_order(lemma),
         note=(
             "The signal is said to keep growing at the rate eta*mu^2/(16*m), but grows far more slowly. The "
-            "proof needs 3*p/2 <= 1/(2*(1 + exp(c2))). As the margins settle at c2 = log((1-p)/p), that "
-            "reads 3*p <= p, which is false for every p."
+            "proof needs 3*p/2 <= 1/(2*(1 + exp(c2))). But c2 bounds the margins, which settle at "
+            "log((1-p)/p), so that forces 3*p <= p, whatever p is."
         ),
         fix="The lasting rate is of second order: p*(1-p)*eta^2*mu^2*sigma_p^2*d/(n*m^2).",
     )

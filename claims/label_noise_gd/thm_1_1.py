@@ -102,9 +102,9 @@ claim = Claim(
             assumes=low_snr,
             where="Theorem 1.1, against item 4 of Assumption 3.1",
             note=(
-                "Theorem 1.1 assumes only a low SNR, but is proved from Assumption 3.1, which excludes most "
-                "of that regime. Up to logarithms, item 4 leaves room for sigma_0 only if d >= n^4 and "
-                "n*SNR^2 <= 1/n^4. The experiments of Section 5, with n = 200 and d = 2000, are far outside."
+                "Theorem 1.1, an informal summary, assumes only a low SNR, but is proved from Assumption "
+                "3.1, which excludes most of that regime. Up to logarithms, item 4 needs d >= n^4 and "
+                "n*SNR^2 <= 1/n^4. Section 5, with n = 200 and d = 2000, is far outside."
             ),
             fix=(
                 "State Theorem 1.1 under Assumption 3.1, say that this needs d >= n^4, and say that Section "

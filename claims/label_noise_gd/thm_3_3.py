@@ -111,13 +111,13 @@ claim = Claim(
             0,
             where="Theorem 3.3, its time",
             note=(
-                "It claims a vanishing test error, but that is still at chance for small eta (allowed, "
-                "unless the assumption's tildes hide log(1/eta)). The same gradients drive signal and noise, "
-                "so both stall."
+                "It claims a vanishing test error, but that stays at chance as eta falls, which Assumption "
+                "3.1 allows if its tildes hide no log(1/eta). Otherwise we have only an estimate, which "
+                "agrees. Signal and noise share gradients, so both stall."
             ),
             fix=(
-                "It does generalise, later: in a small network, after about n*m/(p*eta*sigma_p^2*d) times as "
-                "many steps."
+                "It generalises later: one small network outside Assumption 3.1 needs about "
+                "n*m/(p*eta*sigma_p^2*d) times as long."
             ),
             repair=corrected_time,
         ),

@@ -36,7 +36,7 @@ _COLOURS: dict[Status, tuple[str, str]] = {
 def _opening(report: Report, images: Images, writer: Writer) -> Iterator[str]:
     yield f"# Audit of “{escape(report.title)}”"
     for ruling in rulings(report):
-        title = f" (“{writer.text(ruling.claim.title)}”)" * bool(ruling.claim.title.strip())
+        title = f" ({writer.text(ruling.claim.title)})" * bool(ruling.claim.title.strip())
         link = writer.inline(Link(ruling.claim.id, name(ruling.claim.id)))
         yield writer.inline(ruling.truth, " ", ruling.proof, after=f"**{link}**{title} **{ruling.standing}**")
     yield writer.table(headlines(report))

@@ -22,7 +22,7 @@ _PROOFS = {
     "holds": f"No step of its proof fails{_A_SKETCH}",
     "unchecked": "We did not check its proof.",
 }
-_COMMON_OPENING = re.compile(r"(?:The|An|It|Its|This|In|With|At|For|By|Under|No|Once)\b")
+_COMMON_OPENING = re.compile(r"(?:The|An|It|Its|This|In|With|At|For|By|Under|No|Once|State|Write|Add)\b")
 
 
 @dataclass(frozen=True)
@@ -147,12 +147,14 @@ def _proof(claim: ClaimResult, found: Sequence[Finding], report: Report) -> list
         below = [name for name, impact in claim.failed_uses.items() if impact != "slip"]
         fail = f"{counted(len(own), 'step')} of its proof fail{'s' * (len(own) == 1)} with no full repair"
         causes = [fail] * bool(own) + [f"it rests on what fails in {_names(below, report)}"] * bool(below)
+        cited = about(own) + [each for each in about(below) if each not in about(own)]
         because = ", and ".join(causes) or "it rests on a failure"
-        return [f"The paper does not prove it: {because}", *_cited(about([*own, *below])), "."]
+        return [f"The paper does not prove it: {because}", *_cited(cited), "."]
     if claim.proof == "repaired":
         slips = about(each.id for each in steps) or about(claim.failed_uses)
         told = "The errors that we found in its proof can all be repaired"
-        return [told, *_cited(slips), _A_SKETCH]
+        fix = next((each.fix for each in steps if each.impact and each.fix), "")
+        return [told, *_cited(slips), _as_a_clause(fix, report, " (one fix: {})"), _A_SKETCH]
     return [_PROOFS[claim.proof]]
 
 

@@ -142,9 +142,9 @@ STEPS = (
         covers=[15],
         where="Appendix E.2, the use of Lemma B.3",
         note=(
-            "The proof of Lemma E.4 counts each step's flipped labels by Lemma B.3, whose condition on n*p^2 "
-            "does not follow from Assumption 3.1. Item 5 bounds only m*n*p^2 from below. A wide network "
-            "allows n*p below 1, where a single flip breaks the count."
+            "The proof of Lemma E.4 uses the counts of Lemma B.3, whose condition on n*p^2 does not follow "
+            "from Assumption 3.1. Item 5 bounds only m*n*p^2 from below, so a wide network lets p fall to "
+            "1/n. For a fixed p, item 2 does give the condition."
         ),
         fix="Add the condition n >= 8*log(8*T_star/delta)/p^2 to Assumption 3.1.",
     ),

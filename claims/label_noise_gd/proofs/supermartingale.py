@@ -75,8 +75,8 @@ exact_expectation = ExpectedDrift(
     where=WHERE,
     note=(
         "The proof of Lemma E.4 takes (iota - iota_star)^2 to be a supermartingale, and it is not one for "
-        "any iota_star. Where iota settles, its mean hardly moves, so the square rises on average by the "
-        "variance of a step. Further out iota is pulled back, so part (i) may hold by another argument."
+        "any iota_star. Where iota settles, the proof's condition on p fails, and the square rises on "
+        "average by the variance of a step. Further out iota is pulled back, so part (i) may still hold."
     ),
     fix=(
         "Show a negative drift only outside a band around log((1-p)/p), and bound the excursions from that "
