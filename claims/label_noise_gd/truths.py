@@ -109,7 +109,8 @@ exact_exponents = Claim(
     ],
 )
 
-_along_flips: dict[str, Any] = {"on": tiny, "during": (0, 200), "horizon": 200, "rest": 0}
+# Long enough for a bin to have the 10,000 steps that can refute, under any profile.
+_along_flips: dict[str, Any] = {"on": tiny, "during": (0, 500), "horizon": 500, "rest": 0}
 
 flipped = (1 - flip) / 2
 

@@ -55,7 +55,9 @@ def test_each_fault_names_checks_that_run_on_its_trainers():
 
 
 def test_errors_in_the_drifts_of_the_flips_are_caught():
-    result = run_selftest(Suite("drifts", "Drifts", claims=[martingales]), options=Options(jobs=1))
+    result = run_selftest(
+        Suite("drifts", "Drifts", claims=[martingales]), options=Options(profile="quick", jobs=1)
+    )
     assert [(each.name, each.planted, each.caught) for each in result.kinds] == [
         ("exact drift", 2, 2),
         ("observed drift", 1, 1),
