@@ -124,6 +124,36 @@ noisy = [
         lasting=1,
         where="Eq (7) for label noise, rho_bar >= 0",
         note=(
+            "Proposition 4.1 claims rho_bar >= 0 under label noise, and by Eq (5) a label that is flipped at "
+            "step 0 makes it negative. It never falls below the order of the initial weights, since the "
+            "neuron then turns off."
+        ),
+        finding="noisy-sign-rho-under",
+        repair=Inequality(
+            "noisy-rho-bar-has-a-floor",
+            one.rho - one.step(one.slope, one.w_xi, one.flip) >= -one.width / 2,
+            given={
+                "so far": one.rho >= -one.width / 2,
+                "eta is small": 3 * one.unit <= 1,
+                **one.either_sign,
+                **one.logistic,
+                **one.lemma_b_1,
+                **one.lemma_c_1,
+                **one.start,
+            },
+            where="Eq (7)",
+            note="One step of Eq (5), so it covers every t.",
+        ),
+        **_likely,
+    ),
+    Probe(
+        "noisy-sign-rho-under",
+        _always(rho_under_max <= 0),
+        on=label_noise,
+        horizon=15,
+        lasting=1,
+        where="Proposition 4.1, the signs in Eq (7) and (8)",
+        note=(
             "Proposition 4.1 claims rho_bar >= 0 and rho_under <= 0 under label noise, and a label flipped "
             "at step 0 breaks both. Later lemmas need only that the wrong side stays small. A flip reverses "
             "the updates (5) and (6), and the paper never bounds what that does."
