@@ -16,10 +16,10 @@ from theorycheck.report.repairs import holding, repairs_of
 _MOST_LINKS = 3
 _MOST_HELD = 4
 _LONGEST_REASON = 36
-_A_SKETCH = ", though we checked its steps one by one, and not as a whole."
+_A_SKETCH = ", though we checked its steps one by one, and not as a whole"
 _PROOFS = {
     "incomplete": "Its proof is only partly checked: something that it needs is open, or was not run.",
-    "holds": f"No step of its proof fails{_A_SKETCH}",
+    "holds": f"No step of its proof fails{_A_SKETCH}.",
     "unchecked": "We did not check its proof.",
 }
 _COMMON_OPENING = re.compile(r"(?:The|An|It|Its|This|In|With|At|For|By|Under|No|Once|State|Write|Add)\b")
@@ -41,7 +41,7 @@ class MainResult:
 
 def _cited(found: Sequence[Finding]) -> list[Part]:
     """Slips have no number to tell them apart, so one stands for all."""
-    serious = [each for each in found if each.number][:_MOST_LINKS]
+    serious = sorted([each for each in found if each.number][:_MOST_LINKS], key=lambda each: each.number or 0)
     if len(serious) <= 1:
         return [" (", (serious or found)[0].link, ")"] if found else []
     *first, last = (replace(each.link, text=str(each.number)) for each in serious)
@@ -154,7 +154,7 @@ def _proof(claim: ClaimResult, found: Sequence[Finding], report: Report) -> list
         slips = about(each.id for each in steps) or about(claim.failed_uses)
         told = "The errors that we found in its proof can all be repaired"
         fix = next((each.fix for each in steps if each.impact and each.fix), "")
-        return [told, *_cited(slips), _as_a_clause(fix, report, " (one fix: {})"), _A_SKETCH]
+        return [told, *_cited(slips), _A_SKETCH, _as_a_clause(fix, report, "; one fix is this: {}"), "."]
     return [_PROOFS[claim.proof]]
 
 
