@@ -42,6 +42,7 @@ from theorycheck.terms.printing.plain import text
 from theorycheck.terms.symbols import Constant, Observable
 from theorycheck.terms.values import Point
 
+_NOT_CONFIRMED = "real runs do not confirm the flow"
 _REWORDED = {
     LONGER_RUNS: "a flow that can be followed to the end, or one that shows when it is at rest",
     SOUND_RUNS: "a Probe, on real runs, since a tie or a narrow margin on the flow says nothing of them",
@@ -206,11 +207,8 @@ class Limit(Probe):
             last = (x.distances[-1] for each in approaches for x in each.distances if x.observable in own)
             evidence = evidence.but(approaches=approaches, finest=max(FINEST, 2 * max(last)))
             if evidence.against:
-                ruling, measured = (
-                    unsettled(evidence.approach(), by=evidence.remedy()),
-                    "real runs do not confirm the flow",
-                )
-                return Judgement.of(ruling, ruling.reason, measured=measured), evidence
+                ruling = unsettled(evidence.approach(), by=evidence.remedy())
+                return Judgement.of(ruling, ruling.reason, measured=_NOT_CONFIRMED), evidence
             if follower.narrowest > evidence.finest:
                 break
         else:
