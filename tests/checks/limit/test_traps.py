@@ -89,3 +89,14 @@ def without_its_gate(seed):
 @pytest.mark.parametrize("function", [without_its_gate, decay])
 def test_a_flow_that_is_wrong_for_a_few_seeds_is_caught(function):
     assert judged(x.at(T) <= exact("0.1"), on(gated, function)).verdict == "inconclusive"
+
+
+def with_rare_spikes(eta, steps):
+    spikes = np.arange(steps + 1) % 1000 == 777
+    return {"x": (1 - eta) ** np.arange(steps + 1) + 10 * spikes}
+
+
+@pytest.mark.parametrize("relation", [for_all(x <= 2, during=(0, T)), exists(x >= 5, during=(0, T))], ids=str)
+def test_a_claim_on_every_step_is_held_to_real_runs_with_rare_spikes(relation):
+    found = judged(relation, on(with_rare_spikes, decay))
+    assert (found.verdict, "at some steps real runs are far" in found.summary) == ("inconclusive", True)

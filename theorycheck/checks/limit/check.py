@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from fractions import Fraction
 from typing import Self
 
 import sympy
@@ -23,6 +24,7 @@ from theorycheck.checks.limit.multiples import (
     is_a_deadline,
     multiplied,
 )
+from theorycheck.checks.limit.spikes import contradicted, reads_every_step
 from theorycheck.checks.planting.cost import TOO_COSTLY
 from theorycheck.checks.planting.plantable import Ground, LeftOut, Mutant
 from theorycheck.checks.planting.restating import Room, one_bound, restated
@@ -40,7 +42,7 @@ from theorycheck.terms.formula import Quantity
 from theorycheck.terms.printing.phrase import NewLine, Phrase, one_of
 from theorycheck.terms.printing.plain import text
 from theorycheck.terms.symbols import Constant, Observable
-from theorycheck.terms.values import Point
+from theorycheck.terms.values import Point, pinned
 
 _NOT_CONFIRMED = "real runs do not confirm the flow"
 _REWORDED = {
@@ -215,6 +217,19 @@ class Limit(Probe):
             found, follower = yield from self._followed(context, evidence.finest)
         return found, follower.told_in(evidence).but(found=found.evidence)
 
+    def _misses_rare_steps(self, found: Judgement, evidence: OnTheFlow, context: Context) -> Asking[bool]:
+        """A failure may be in any case of a sweep, so it is tried only where there is one."""
+        holds = found.verdict == "pass"
+        decided = holds or (found.verdict == "fail" and self.sweep.keys() <= {MULTIPLE})
+        if not (decided and reads_every_step(self.relation)):
+            return False
+        ours = {name: Fraction(x.value) for name, x in getattr(found.evidence, "constants", {}).items()}
+        relation = pinned(self.relation, {**ours, MULTIPLE.name: Fraction(1)})
+        pairs = zip(self._comparisons(context), evidence.approaches, strict=True)
+        return any(
+            (yield from together([contradicted(relation, *x, evidence.finest, holds=holds) for x in pairs]))
+        )
+
     def judge(self, context: Context) -> Asking[Judgement]:
         check, falls = self._flowing(context), self._flow.falls
         found, evidence = yield from check._confirmed(context)
@@ -230,6 +245,9 @@ class Limit(Probe):
             if (yield from sooner._followed(context, evidence.finest))[0].verdict != "fail":
                 clauses.insert(0, f"but it is not shown to fail at {listing(FRACTIONS)} times that time")
                 found = replace(found, verdict="inconclusive", settled_by=THE_CONSTANT)
+        if (yield from check._misses_rare_steps(found, evidence, context)):
+            clauses.insert(0, "but at some steps real runs are far from the flow, and give the other outcome")
+            found = replace(found, verdict="inconclusive", settled_by="a Probe, on real runs")
         opening = sentence(f"on the flow that training follows as {falls} falls to 0")
         return replace(
             found,
