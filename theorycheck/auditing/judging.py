@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from theorycheck.auditing.suite.claim import Entry
-from theorycheck.checks.check import Asking, Check, Context, Judgement, T, together
+from theorycheck.checks.check import Asking, Check, Context, Judgement, T, relayed, together
 from theorycheck.checks.sampling.scope import judged
 from theorycheck.errors import InputError
 from theorycheck.profiles import Profile, profile_named
@@ -103,13 +103,11 @@ def guarded(
 
 def rewritten(asker: Asking[T], change: Callable[[Request], Request]) -> Asking[T]:
     """`asker`, with each of its requests passed through `change`."""
-    try:
-        requests = next(asker)
-        while True:
-            requests = asker.send((yield list(map(change, requests))))
-    except StopIteration as finished:
-        result: T = finished.value
-        return result
+
+    def relay(requests: list[Request]) -> Asking[list[Measured]]:
+        return (yield list(map(change, requests)))
+
+    return relayed(asker, relay)
 
 
 def answered(askers: Sequence[Asking[Judgement]], answer: Answerer) -> list[Judgement]:

@@ -194,6 +194,17 @@ def together(askers: Sequence[Asking[T]]) -> Asking[list[T]]:
     return [results[index] for index in range(len(askers))]
 
 
+def relayed(asker: Asking[T], relay: Callable[[list[Request]], Asking[list[Measured]]]) -> Asking[T]:
+    """`asker`, with each round of its requests answered by `relay`."""
+    try:
+        requests = next(asker)
+        while True:
+            requests = asker.send((yield from relay(requests)))
+    except StopIteration as finished:
+        result: T = finished.value
+        return result
+
+
 def sentence(*clauses: str) -> str:
     """Each clause that is not empty, as a sentence."""
     return " ".join(_opened(clause) + "." for clause in clauses if clause)

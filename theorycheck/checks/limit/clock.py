@@ -57,7 +57,7 @@ def _prepared(formula: Formula) -> Formula:
 
 
 def _with_its_error(each: Observable) -> Observable:
-    if each.fixed or each.name.startswith("flow "):
+    if each.fixed:
         return each
     error = "".join(ERROR_OF + name for name in (each.name, each.uncertainty) if name)
     return Observable(each.name, each.axes, uncertainty=error)

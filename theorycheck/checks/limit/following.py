@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import sympy
 
-from theorycheck.checks.check import Asking, T
+from theorycheck.checks.check import Asking, T, relayed
 from theorycheck.checks.limit.clock import Clock
 from theorycheck.checks.limit.evidence import Curve, OnTheFlow
 from theorycheck.checks.limit.multiples import MULTIPLE
 from theorycheck.checks.probe.batch import relative_margin
-from theorycheck.runs.flows.trainer import MOST_ROWS, FlowTrainer
+from theorycheck.runs.flows.trainer import MOST_ROWS
 from theorycheck.runs.request import Crashed, Measured, Measurement, Request, Run
 from theorycheck.settings.flow import Flow
 from theorycheck.settings.setting import Setting
@@ -57,17 +57,20 @@ class Follower:
     """From when, in units, if it came to rest."""
     narrowest: float = math.inf
     """The least margin that was let count, as a share of its sides."""
+    _clocks: dict[Hashable, Clock] = field(default_factory=dict)
     _written: dict[Hashable, Any] = field(default_factory=dict)
 
     def _clock(self, request: Request) -> Clock:
-        return Clock(self.flow, dict(request.point))
+        """One for each point, so that it works out its unit once."""
+        return self._clocks.setdefault(
+            frozenset(request.point.items()), Clock(self.flow, dict(request.point))
+        )
 
     def _once(self, request: Request, stops: tuple[float, ...] | None = None) -> Any:
         """Its times, or with `stops` its formula. Every seed has the same."""
         formula, clock = request.measurement.formula, self._clock(request)
-        if (
-            key := (formula, request.run.values, clock.point[self.flow.falls.name], stops)
-        ) not in self._written:
+        key = formula, request.run.values, clock.point[self.flow.falls.name], stops
+        if key not in self._written:
             self._written[key] = clock.retimed(formula, stops) if stops else list(clock.times(formula))
         return self._written[key]
 
@@ -80,7 +83,7 @@ class Follower:
         for each in requests:
             stops = tuple(sorted(named[each.run.values]))
             trainer: Any = each.run.trainer
-            run = replace(each.run, trainer=FlowTrainer(trainer.real, trainer.function, stops))
+            run = replace(each.run, trainer=replace(trainer, stops=stops))
             wanted = Measurement(self._once(each, stops), MOST_ROWS, metered=each.measurement.metered)
             point = {name: x for name, x in each.point.items() if name != MULTIPLE.name}  # It is no setting.
             found.append(replace(each, run=run, measurement=wanted, point=point))
@@ -156,10 +159,4 @@ class Follower:
 
     def answering(self, asker: Asking[T]) -> Asking[T]:
         """`asker` wants runs of a `FlowTrainer`, with formulas that count steps."""
-        try:
-            requests = next(asker)
-            while True:
-                requests = asker.send((yield from self._answers(requests)))
-        except StopIteration as finished:
-            result: T = finished.value
-            return result
+        return relayed(asker, self._answers)
