@@ -91,7 +91,8 @@ def wheel(session: nox.Session) -> None:
 def _use(session: nox.Session, name: str) -> None:
     environment = {"THEORYCHECK_CACHE": str(Path(f"{name}-store").resolve())}
     for command in (
-        f"report eq-3 lem-b.3 --profile quick --strict --format md -o {name}.md",
+        f"report eq-3 lem-b.3 --no-proofs --profile quick --strict --format md -o {name}.md",
+        "explain lem-b.3/union-bound --profile quick",
         "check gd-rate --suite first-order --profile quick --strict",
         f"new {name}",
         f"check --suite {name} --strict --save {name}-report",
