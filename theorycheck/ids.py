@@ -5,10 +5,20 @@ from collections.abc import Sequence
 
 from theorycheck.errors import InputError, unknown
 
+_FEW_CLAIMS = 3
+
 
 def claim_of(name: str) -> str:
     """The claim's part of an id."""
     return name.partition("/")[0]
+
+
+def main_among(claims: Sequence[str], named: Sequence[str]) -> list[str]:
+    """Those that are `named`; failing that the theorems, or all the claims if they are few."""
+    chosen = [name for name in dict.fromkeys(named) if name in claims]
+    return (
+        chosen or [x for x in claims if x.startswith("thm-")] or list(claims) * (len(claims) <= _FEW_CLAIMS)
+    )
 
 
 def matching(patterns: Sequence[str], claims: Sequence[str], checks: Sequence[str]) -> list[str]:

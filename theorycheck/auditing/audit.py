@@ -4,10 +4,12 @@ import logging
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from theorycheck.account.account import Account
 from theorycheck.auditing.environment import environment
+from theorycheck.auditing.interim import Watch
 from theorycheck.auditing.judging import judge_all
 from theorycheck.auditing.options import Options, at_work, profile_of
 from theorycheck.auditing.placing import assumption_result
@@ -176,10 +178,15 @@ def context_for(suite: Suite, options: Options, workers: Workers, machine: Machi
     return Context(profile_of(options), options.seed, decide, constants=constants, machine=machine)
 
 
+def _result_alone(context: Context, entry: Entry, standing: Standing) -> CheckResult:
+    return _check_result(entry, standing.judgements[entry.id], standing, context)
+
+
 def judge(suite: Suite, entries: Sequence[Entry], options: Options) -> tuple[Standing, Context]:
     with at_work(options) as (workers, machine):
         context = context_for(suite, options, workers, machine)
-        return Standing(suite, judge_all(entries, context, workers)), context
+        watch = Watch(suite, entries, partial(_result_alone, context), options.interim)
+        return Standing(suite, judge_all(entries, context, workers, watch)), context
 
 
 def judge_claims(suite: Suite, claims: Sequence[Claim], options: Options) -> tuple[Standing, Context]:

@@ -9,12 +9,13 @@ from functools import cache, partial
 from itertools import product
 
 from theorycheck.auditing.audit import context_for, needed_for
-from theorycheck.auditing.judging import answered, guarded, is_skipped, rewritten
+from theorycheck.auditing.judging import guarded, is_skipped
 from theorycheck.auditing.options import Options, at_work
+from theorycheck.auditing.rounds import answered
 from theorycheck.auditing.solver import Solver
 from theorycheck.auditing.suite.claim import Entry
 from theorycheck.auditing.suite.suite import Suite
-from theorycheck.checks.check import Context
+from theorycheck.checks.check import Context, rewritten
 from theorycheck.report.forecast import ClaimForecast, Forecast
 from theorycheck.runs.request import Crashed, Measured, Request, Run
 from theorycheck.runs.workers.job import Job

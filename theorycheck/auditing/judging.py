@@ -5,14 +5,16 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+from theorycheck.auditing.interim import Watch
+from theorycheck.auditing.rounds import Rounds, answered
 from theorycheck.auditing.suite.claim import Entry
-from theorycheck.checks.check import Asking, Check, Context, Judgement, T, relayed, together
+from theorycheck.checks.check import Asking, Check, Context, Judgement
 from theorycheck.checks.sampling.scope import judged
 from theorycheck.errors import InputError
 from theorycheck.profiles import Profile, profile_named
 from theorycheck.runs.data.dataset import BadData
 from theorycheck.runs.machine.machine import Machine
-from theorycheck.runs.request import Crashed, Measured, Request, Run
+from theorycheck.runs.request import SPARED, Crashed, Request, Result, Run
 from theorycheck.runs.store.store import StoreError
 from theorycheck.runs.workers.cluster import ClusterError
 from theorycheck.runs.workers.parcel import Parcel
@@ -21,8 +23,6 @@ from theorycheck.runs.workers.workers import Workers
 from theorycheck.settings.assumption import Assumption
 from theorycheck.solvers.decision import STALLED, Decision
 from theorycheck.terms.formula import Relation
-
-Answerer = Callable[[Sequence[Request]], Sequence[Measured | Crashed]]
 
 # Starting a process takes about as long as this many checks.
 _WORTH_SPREADING = 16
@@ -89,7 +89,8 @@ def guarded(
         while True:
             answers = yield from _vetted(requests, vet)
             pairs = zip(requests, answers, strict=True)
-            if crashes := [each for asked, each in pairs if isinstance(each, Crashed) and not asked.optional]:
+            needed = (each for asked, each in pairs if not asked.optional and each != SPARED)
+            if crashes := [each for each in needed if isinstance(each, Crashed)]:
                 return _error(check, crashes[0])
             requests = asker.send(answers)
     except StopIteration as finished:
@@ -99,25 +100,6 @@ def guarded(
         raise
     except Exception as error:
         return _error(check, Crashed.by(error))
-
-
-def rewritten(asker: Asking[T], change: Callable[[Request], Request]) -> Asking[T]:
-    """`asker`, with each of its requests passed through `change`."""
-
-    def relay(requests: list[Request]) -> Asking[list[Measured]]:
-        return (yield list(map(change, requests)))
-
-    return relayed(asker, relay)
-
-
-def answered(askers: Sequence[Asking[Judgement]], answer: Answerer) -> list[Judgement]:
-    asker = together(askers)
-    try:
-        requests = next(asker)
-        while True:
-            requests = asker.send(answer(requests))  # type: ignore[arg-type]  # `guarded` takes crashes
-    except StopIteration as finished:
-        return list(finished.value)
 
 
 def _no_run(run: Run) -> None:
@@ -131,18 +113,35 @@ def judge_alone(
     return answered([guarded(check.content, assumes.content, context.content, _no_run)], lambda _: [])[0]
 
 
-def judge_all(entries: Sequence[Entry], context: Context, workers: Workers) -> Mapping[str, Judgement]:
-    """Workers start on the checks that need no run, while this process plans the runs of the others."""
-    apart = [each for each in entries if not each.check.trains]
-    shared = [each for each in entries if each.check.trains]
+def judge_all(
+    entries: Sequence[Entry], context: Context, workers: Workers, watch: Watch | None = None
+) -> Mapping[str, Judgement]:
+    """Workers judge the checks that need no run whenever they have no run to make."""
+    ranks = watch.ranks if watch else {}
+    apart = [each for each in entries if not (each.check.trains or each.id in ranks)]
+    shared = [each for each in entries if each.check.trains or each.id in ranks]
     sent = Parcel(replace(context, machine=Machine()))
     assumed = {each.claim.assumes: Parcel(each.claim.assumes) for each in apart}
     tasks = [partial(judge_alone, Parcel(each.check), assumed[each.claim.assumes], sent) for each in apart]
+    found: dict[str, Judgement] = {}
+
+    def tell(runs_waiting: int) -> None:
+        if watch:
+            watch.tell(found, runs_waiting)
+
+    def answer(requests: Sequence[Request]) -> list[Result]:
+        tell(rounds.runs_waiting)
+        return workers.answer(requests)
+
     with spread(tasks, workers.processes if len(tasks) >= _WORTH_SPREADING else 1) as solved:
         vet = cache(workers.require_runnable)
         askers = [guarded(each.check, each.claim.assumes, context, vet) for each in shared]
-        found = dict(zip((each.id for each in shared), answered(askers, workers.answer), strict=True))
-        for index, judgement in solved:
+        rounds = Rounds(askers, answer, [ranks.get(each.id, len(ranks)) for each in shared])
+        for index, judgement in rounds.finished():
+            found[shared[index].id] = judgement
+        tell(0)
+        for index, result in solved:
             entry = apart[index]
-            found[entry.id] = _error(entry.check, judgement) if isinstance(judgement, Crashed) else judgement
+            found[entry.id] = _error(entry.check, result) if isinstance(result, Crashed) else result
+            tell(0)
     return {each.id: found[each.id] for each in entries}

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from theorycheck.errors import InputError
 from theorycheck.profiles import Profile, profile_named
+from theorycheck.report.interim import Interim
 from theorycheck.runs.machine.devices import device_named, require_device
 from theorycheck.runs.machine.machine import Machine
 from theorycheck.runs.store.store import CHECKPOINTS, Store
@@ -27,7 +28,7 @@ class Options:
     one for each core. `scheduler` is the address of a dask scheduler, whose workers then make every run.
     `store` is a folder, by default `THEORYCHECK_CACHE` or the user's cache folder. `progress` is told how
     many runs of a batch are finished, and how many it has. `lingering` is told now and then which run has
-    been under way the longest, and for how many seconds.
+    been under way the longest, and for how many seconds. `interim` is given the headlines so far.
 
     Runs are made in worker processes, so that a crash is only an error. With one job, a trainer that is not
     from a suite's folder runs in this process, where a debugger can reach it, unless `isolated` is set.
@@ -44,6 +45,7 @@ class Options:
     progress: Callable[[int, int], None] | None = None
     lingering: Callable[[str, float], None] | None = None
     isolated: bool = False
+    interim: Callable[[Interim], None] | None = None
 
     def __post_init__(self) -> None:
         if self.seed < 0:

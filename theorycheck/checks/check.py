@@ -205,6 +205,15 @@ def relayed(asker: Asking[T], relay: Callable[[list[Request]], Asking[list[Measu
         return result
 
 
+def rewritten(asker: Asking[T], change: Callable[[Request], Request]) -> Asking[T]:
+    """`asker`, with each of its requests passed through `change`."""
+
+    def relay(requests: list[Request]) -> Asking[list[Measured]]:
+        return (yield list(map(change, requests)))
+
+    return relayed(asker, relay)
+
+
 def sentence(*clauses: str) -> str:
     """Each clause that is not empty, as a sentence."""
     return " ".join(_opened(clause) + "." for clause in clauses if clause)

@@ -9,7 +9,7 @@ from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from theorycheck.account.words import Math, Sentence, Words, counted, listing, name, say
-from theorycheck.ids import claim_of
+from theorycheck.ids import claim_of, main_among
 from theorycheck.report import wording
 from theorycheck.report.brevity import opening
 from theorycheck.report.formulas import gist
@@ -19,7 +19,6 @@ from theorycheck.report.parts import Link, Part, in_a_row
 from theorycheck.report.repairs import fix_and_standing, in_full, repairs_of
 from theorycheck.verdicts import WORST_FIRST, Impact
 
-_FEW_CLAIMS = 3
 _NOUNS = {"result": "wrong result", None: "extrapolation", "gap": "gap", "slip": "slip"}
 _KINDS: dict[Impact | None, str] = {
     "result": "false as printed",
@@ -86,11 +85,8 @@ def finding_target(cause: str) -> str:
 
 
 def main_results(report: Report) -> list[ClaimResult]:
-    """Those that the suite names; failing that the theorems, or all the claims of a short report."""
     claims = {claim.id: claim for claim in report.claims}
-    named = [claims[name] for name in dict.fromkeys(report.main_results) if name in claims]
-    theorems = [claim for claim in report.claims if claim.id.startswith("thm-")]
-    return named or theorems or report.claims * (len(claims) <= _FEW_CLAIMS)
+    return [claims[name] for name in main_among(list(claims), report.main_results)]
 
 
 def failures(report: Report) -> list[CheckResult]:

@@ -61,6 +61,13 @@ def _received(formula: bytes, horizon: int, lasting: int | None, metered: bool) 
     return Measurement(_unpacked(formula), horizon, lasting, metered)
 
 
+@dataclass(frozen=True, eq=False)
+class Vote:
+    """The runs of one test. If each of the `first` few violates its relation, the rest are not needed."""
+
+    first: int
+
+
 @dataclass(frozen=True)
 class Request:
     run: Run
@@ -69,6 +76,9 @@ class Request:
     """The engine chose this run, and the suite did not. If it crashes, that is the answer and no error."""
     point: Mapping[str, Fraction] = field(default_factory=dict, compare=False, repr=False)
     """Every parameter of its setting, from which the check's scope is told."""
+    vote: Vote | None = field(default=None, compare=False, repr=False)
+    spare: bool = field(default=False, compare=False, repr=False)
+    """It is not among the first of its `vote`, and so may be answered by `SPARED`."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +123,8 @@ class Crashed:
     def by(cls, error: BaseException) -> "Crashed":
         return cls(str(error) if type(error) is InputError else f"{type(error).__name__}: {error}")
 
+
+SPARED = Crashed("this run was not needed")
 
 Result = Measured | Crashed
 

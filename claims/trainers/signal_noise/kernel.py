@@ -47,15 +47,22 @@ def _signal_outputs(step: StepCode) -> tuple[Register, Register]:
     return for_plus, for_minus
 
 
-def _find_drive(step: StepCode, flips: Pointer, t: Register) -> tuple[Register, Register]:
-    """Record the margins, fill in the pull, and return the sums of -rate eps l' over y = +1 and y = -1."""
-    givens, scratch, padded = step.givens, step.scratch, step.givens.padded_n
-    signals, plus, minus = _signal_outputs(step), Slot(splat(0.0)), Slot(splat(0.0))
-    scratch.flips.copy_from(flips + t * givens.n, givens.n)
+def _find_margins(step: StepCode) -> None:
+    givens, scratch, signals = step.givens, step.scratch, _signal_outputs(step)
     for i in loop(0, givens.n, LANES):
         y = givens.y.vector(i)
         noise = totals(operator.add, scratch.outputs + i * LANES)
         scratch.rows[i] = y * (where(y > 0.0, *signals) + noise) / givens.m
+
+
+def find_drive(step: StepCode, flips: Pointer, t: Register) -> tuple[Register, Register]:
+    """Record the margins in `scratch.rows`, and fill in the pull.
+
+    It returns the sums of -rate eps l' over y = +1 and y = -1.
+    """
+    givens, scratch, padded = step.givens, step.scratch, step.givens.padded_n
+    plus, minus = Slot(splat(0.0)), Slot(splat(0.0))
+    scratch.flips.copy_from(flips + t * givens.n, givens.n)
     for i in loop(0, givens.n, LANES):
         y, margin = givens.y.vector(i), scratch.rows.vector(i)
         # -l'(margin) and -l'(-margin), from one exponential that cannot overflow.
@@ -125,5 +132,6 @@ def advance(
         for i in loop(0, step.givens.n):
             _add_outputs(step, tile, i, step.z[tile, i])
     for t in loop(first, stop):
-        _step_gamma(step, _find_drive(step, flips, t), t)
+        _find_margins(step)
+        _step_gamma(step, find_drive(step, flips, t), t)
         _step_noise(step, t)

@@ -1,11 +1,28 @@
 """The kernel's code for the optional series of rho. Each reads a tile just before the step changes it."""
 
 import operator
+from collections.abc import Callable
 from functools import reduce
 
 from ..vectors.codegen import Register, Slot, across_lanes, fma, loop, maximum, minimum, splat, totals, when
 from ..vectors.lanes import LANES
 from .step import StepCode
+
+
+def write_moments(step: StepCode, t: Register, sums: Callable[[Register], list[Register]]) -> None:
+    """For a vector of samples, `sums` gives those of rho_bar^2, rho_bar, rho_bar slope and slope^2."""
+    givens, scratch, record = step.givens, step.scratch, step.record
+    rows, per_neuron = [scratch.rows + k * givens.padded_n for k in range(4)], splat(1.0) / givens.m
+    for i in loop(0, givens.n, LANES):
+        square, total, s1, s2 = sums(i)
+        rows[0][i], rows[1][i] = square * per_neuron, total
+        # Eq (5) adds c * slope to rho_bar, so iota gains the mean of 2 c rho_bar slope + c^2 slope^2.
+        for flipped in range(2):
+            rate = scratch.rates.vector(flipped * givens.padded_n + i)
+            c = float(step.q) * givens.xi_norm2.vector(i) * rate
+            rows[2 + flipped][i] = c * fma(c, s2, s1 + s1) * per_neuron
+    for k, row in enumerate(rows):
+        (record.moments + (k * record.gamma_max.size + t) * givens.n).copy_from(row, givens.n)
 
 
 class Recording:
@@ -70,19 +87,11 @@ class Recording:
         record.rho_under_abs_max[self._t] = across_lanes(maximum, self._under.value)
 
     def _write_moments(self) -> None:
-        givens, scratch, record = self._step.givens, self._step.scratch, self._step.record
-        rows, per_neuron = [scratch.rows + k * givens.padded_n for k in range(4)], splat(1.0) / givens.m
-        for i in loop(0, givens.n, LANES):
-            sums = scratch.sums + i * (4 * LANES)
-            square, total, s1, s2 = (totals(operator.add, sums + k * LANES, 4 * LANES) for k in range(4))
-            rows[0][i], rows[1][i] = square * per_neuron, total
-            # Eq (5) adds c * slope to rho_bar, so iota gains the mean of 2 c rho_bar slope + c^2 slope^2.
-            for flipped in range(2):
-                rate = scratch.rates.vector(flipped * givens.padded_n + i)
-                c = float(self._step.q) * givens.xi_norm2.vector(i) * rate
-                rows[2 + flipped][i] = c * fma(c, s2, s1 + s1) * per_neuron
-        for k, row in enumerate(rows):
-            (record.moments + (k * record.gamma_max.size + self._t) * givens.n).copy_from(row, givens.n)
+        def drained(i: Register) -> list[Register]:
+            sums = self._step.scratch.sums + i * (4 * LANES)
+            return [totals(operator.add, sums + k * LANES, 4 * LANES) for k in range(4)]
+
+        write_moments(self._step, self._t, drained)
 
     def _write_limits(self) -> None:
         record = self._step.record

@@ -49,6 +49,11 @@ class SignalNoiseSetting(StartLaw):
         return _longest_stretch(2 * self.m * self.n, limit=8192)
 
     @property
+    def longest_leaps(self) -> int:
+        """The steps in a stretch of them."""
+        return _longest_stretch(32 * self.n, limit=8192)
+
+    @property
     def longest_literal_stretch(self) -> int:
         return _longest_stretch(2 * self.m * max(self.d, self.n), limit=64)
 
@@ -70,9 +75,12 @@ def read_setting(values: Values) -> SignalNoiseSetting:
     return SignalNoiseSetting(**vars(law), eta=eta, p=p, q=int(values["q"]))
 
 
+def draw_flips(setting: SignalNoiseSetting, rng: np.random.Generator, steps: int) -> Array:
+    shape = (steps, setting.n)
+    return signs(rng, shape, setting.p) if setting.p else np.ones(shape)
+
+
 def flips_by_stretch(setting: SignalNoiseSetting, seed: int, longest: int) -> Iterator[tuple[int, Array]]:
     """Each stretch's first time and its flips (steps, n)."""
     rng = RandomStream.FLIPS.of(seed)
-    for start, steps in doubling(longest):
-        shape = (steps, setting.n)
-        yield start, signs(rng, shape, setting.p) if setting.p else np.ones(shape)
+    return ((start, draw_flips(setting, rng, steps)) for start, steps in doubling(longest))

@@ -123,6 +123,10 @@ def minimum(a: Register, b: Operand) -> Register:
     return where(a < b, a, b)
 
 
+def as_float(whole: Register) -> Register:
+    return Register(builder.get().sitofp(whole.code, FLOAT))
+
+
 def lowest_bit(mask: Register) -> Register:
     """The position of the lowest 1 of an integer that is not 0."""
     return Register(builder.get().cttz(mask.code, cgutils.true_bit))

@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from theorycheck.auditing.judging import judge_all, rewritten
+from theorycheck.auditing.judging import judge_all
 from theorycheck.auditing.suite.claim import Claim, Entry
-from theorycheck.checks.check import Asking, Check, Context, Judgement
+from theorycheck.checks.check import Asking, Check, Context, Judgement, rewritten
 from theorycheck.checks.sampling.scope import judged
 from theorycheck.runs.request import Request
 from theorycheck.runs.trainer import is_seeded

@@ -1,6 +1,5 @@
 """A relation that should hold in the limit in which a parameter, such as the step size, falls to 0."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
@@ -30,10 +29,9 @@ from theorycheck.checks.planting.plantable import Ground, LeftOut, Mutant
 from theorycheck.checks.planting.restating import Room, one_bound, restated
 from theorycheck.checks.probe.check import Probe, clearance
 from theorycheck.checks.probe.outcomes import Outcomes
-from theorycheck.checks.rules.ruling import FAIL_LEVEL, LONGER_RUNS, SOUND_RUNS, Ruling, unsettled
+from theorycheck.checks.rules.ruling import LONGER_RUNS, SOUND_RUNS, Ruling, unsettled
 from theorycheck.checks.sampling.samples import Sample, Undecidable, every_sample, seeds
 from theorycheck.checks.sampling.scope import judged
-from theorycheck.checks.sampling.sweep import cases_of
 from theorycheck.errors import InputError
 from theorycheck.runs.flows.trainer import AT_ONCE, FlowTrainer
 from theorycheck.runs.functions.trainer import FunctionTrainer
@@ -127,14 +125,12 @@ class Limit(Probe):
     def _batch(
         self, chosen: Point, context: Context, sample: Sample, cap: int | None = None
     ) -> Asking[Outcomes]:
-        """A few runs are enough if all break it, or all are lost. A flow with no seed is certain."""
+        """If the first few flows are all lost, the rest are not followed. A flow with no seed is certain."""
         if not sample.setting.traits.seeded:
             return replace((yield from super()._batch(chosen, context, sample, cap)), delta=0.0)
-        level = FAIL_LEVEL / (10 * len(cases_of(self.sweep)))
-        delta = min(max(self._delta(sample.setting), level), 0.9)
-        few = sample.seeds[: max(math.ceil(math.log(level) / math.log(delta)), 3)]
+        few = sample.seeds[: context.profile.deep_runs]
         found = yield from super()._batch(chosen, context, replace(sample, seeds=few), cap)
-        if len(few) == len(sample.seeds) or len(few) in (found.tally.violations, found.tally.cut_short):
+        if len(few) in (len(sample.seeds), found.tally.cut_short):
             return found
         return (yield from super()._batch(chosen, context, sample, cap))
 

@@ -21,6 +21,7 @@ from theorycheck.checks.probe.deepening import Deepener
 from theorycheck.checks.probe.evidence import Probed
 from theorycheck.checks.probe.outcomes import Outcomes, described, rule_on
 from theorycheck.checks.probe.ranges import is_vacuous
+from theorycheck.checks.probe.stopping import enough_to_refute, until_refuted
 from theorycheck.checks.rules.depth import CONSTANTS
 from theorycheck.checks.rules.ruling import FAIL_LEVEL, Ruling, unsettled
 from theorycheck.checks.sampling.mistakes import require_given, require_known, require_used
@@ -122,6 +123,10 @@ class Probe(Plantable):
     def _formulas(self) -> list[Formula]:
         return [self.relation, self.probability, self.horizon, self.lasting, self.tolerance]
 
+    @property
+    def _level(self) -> float:
+        return FAIL_LEVEL / len(cases_of(self.sweep))
+
     def _planned(self, context: Context) -> list[list[Sample]]:
         """For each case of the sweep, a sample at each depth."""
         require_used(list(self.sweep), self.on, self._formulas, "its sweep")
@@ -144,8 +149,12 @@ class Probe(Plantable):
         sample = yield from placed(sample, horizon, context, averaged=delta > 0, optional=optional)
         formulas = [with_whole_deadlines(self._evaluated()), *self.shows.values()]
         asked = partial(measure, lasting=self.lasting, optional=optional, metered=isinstance(self.on, Family))
-        askers = [asked(pinned(each, chosen), setting, sample.seeds, horizon) for each in formulas]
-        found = yield from together(askers)
+        formulas = [pinned(each, chosen) for each in formulas]
+        fewest = context.profile.ladder_seeds if sample.depth == 1 else context.profile.deep_runs
+        few = enough_to_refute(len(sample.seeds), delta, self._level, fewest)
+        sample, found = yield from until_refuted(
+            lambda seeds: [asked(each, setting, seeds, horizon) for each in formulas], sample, few
+        )
         if any(isinstance(each, Crashed) for results in found for each in results):
             raise Undecidable("a run crashed")
         usable = ([each.value for each in results if each.doubt is None] for results in found[1:])
@@ -167,7 +176,7 @@ class Probe(Plantable):
         self, on: Setting | Family, batches: list[Outcomes], chosen: Point, context: Context, *, deep: bool
     ) -> Asking[tuple[list[Outcomes], Ruling]]:
         """One case, with the deeper points that it gains."""
-        level = FAIL_LEVEL / len(cases_of(self.sweep))
+        level = self._level
         ruling = rule_on(batches, context, needs_depths=deep, level=level)
         if ruling.verdict == "fail" and (yield from self._holds_a_step_earlier(batches[0], chosen)):
             earlier = (

@@ -53,13 +53,19 @@ class _Recording:
             for observable in self.plan.observables:
                 require(observable.name)
         self.lines = getattr(stretch, "lines", None) if self.measurement.metered else None
-        stop = min(stretch.stop, self.measurement.horizon + 1)
-        self.frame = Frame(self.known, readings, stretch.start, stop)
-        for each in self.due_before(stop):
-            each.watch(self.frame)
-            if each.settled:
-                self.known[each.node] = self._result(each)
-        return stretch.stop > self.measurement.horizon or all(each.settled for each in self.watchers)
+        start, end = stretch.start, min(stretch.stop, self.measurement.horizon + 1)
+        while True:
+            series = (name for each in self.due_before(end) for name in self.plan.temporal[each.node])
+            stop = min(start + readings.longest(series), end)
+            self.frame = Frame(self.known, readings, start, stop)
+            for each in self.due_before(stop):
+                each.watch(self.frame)
+                if each.settled:
+                    self.known[each.node] = self._result(each)
+            if all(each.settled for each in self.watchers):
+                return True
+            if (start := stop) >= end:
+                return stretch.stop > self.measurement.horizon
 
     def _late(self, frame: Frame) -> Measured | None:
         """A first time that had not come when the run ended has missed any deadline up to that end."""

@@ -86,6 +86,13 @@ class StretchCache:
             self._moments[name, time] = np.array(self._stretch.at(name, time), dtype=float)
         return self._moments[name, time]
 
+    def longest(self, names: Iterable[str]) -> int:
+        """The most times of all these series to read at once."""
+        whole, own = self._stretch.stop - self._stretch.start, getattr(self._stretch, "longest", None)
+        return min([whole, *map(own, names)]) if own else whole
+
     def between(self, name: str, start: int, stop: int) -> Array:
+        if own := getattr(self._stretch, "between", None):
+            return np.asarray(own(name, start, stop), dtype=float)
         offset = self._stretch.start
         return np.asarray(self._stretch.series(name), dtype=float)[start - offset : stop - offset]

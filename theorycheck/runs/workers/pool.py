@@ -78,7 +78,7 @@ class _Lane:
         threading.Thread(target=self._serve, daemon=True).start()
 
     def _open_batch(self) -> _Tasks | None:
-        batches = (each for each in self.pool.batches if each.waiting and self.number < each.processes)
+        batches = (each for each in self.pool.batches[::-1] if each.waiting and self.number < each.processes)
         return next((each for each in batches if len(each.began) < each.at_once), None)
 
     def _serve(self) -> None:
@@ -121,7 +121,7 @@ class _Lane:
 
 
 class _Pool:
-    """Batches share it, and are served in the order in which they began."""
+    """Batches share it, and the latest is served first, since that is the one being waited for."""
 
     def __init__(self) -> None:
         self._empty()

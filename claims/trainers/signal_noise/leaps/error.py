@@ -1,0 +1,42 @@
+"""How far an observable of a run that leaps may be from that of the same run, taken step by step.
+
+The orders are derived, and the constants are several times the most that was seen. The tests hold them to it.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from theorycheck.runs.trainer import ROUNDING, Array, Rounding
+
+
+@dataclass(frozen=True)
+class LeapError:
+    """Of all the leaps so far."""
+
+    largest: float = 0.0
+    squares: float = 0.0
+    """The order of the steps within a leap is lost, and is random, so those errors add in quadrature."""
+    steady: float = 0.0
+    """Cross terms of cross terms are dropped."""
+
+    def after(self, overlap: float, reached: Array) -> "LeapError":
+        each = overlap * np.square(reached)
+        return LeapError(
+            max(self.largest, float(each.max())),
+            self.squares + float(each @ each),
+            self.steady + overlap * float(each.sum()),
+        )
+
+    @property
+    def relative(self) -> float:
+        return ROUNDING + 2 * self.largest + math.sqrt(self.squares) / 2 + self.steady
+
+
+@dataclass(frozen=True)
+class SparingZeros(Rounding):
+    """A coefficient is exactly 0 until its neuron is active."""
+
+    def error(self, values: Array) -> Array:
+        return super().error(values) * (values != 0)

@@ -1,0 +1,109 @@
+"""In what order the runs are made: those of the most urgent checks first, and none that cannot matter."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic
+
+from theorycheck.checks.check import Asking, T
+from theorycheck.runs.request import SPARED, Measured, Request, Result, Run, Vote
+
+Answerer = Callable[[Sequence[Request]], Sequence[Result]]
+
+
+@dataclass
+class _Round:
+    """What one asker is waiting for."""
+
+    requests: list[Request]
+    answers: dict[int, Result] = field(default_factory=dict)
+
+    @property
+    def is_answered(self) -> bool:
+        return len(self.answers) == len(self.requests)
+
+
+_Place = tuple[_Round, int]
+
+
+@dataclass
+class Rounds(Generic[T]):
+    """A run is made once for all that any asker wants of it by then. No result depends on the order."""
+
+    askers: Sequence[Asking[T]]
+    answer: Answerer
+    ranks: Sequence[int] = ()
+    """Of each asker. The least goes first."""
+    _rounds: dict[int, _Round] = field(default_factory=dict)
+    _wanted: dict[Run, list[_Place]] = field(default_factory=dict)
+    _against: Counter[Vote] = field(default_factory=Counter)
+
+    @property
+    def runs_waiting(self) -> int:
+        """Beside those that are being made."""
+        return len(self._wanted)
+
+    def _resumed(self, index: int, reply: Any) -> Iterator[tuple[int, T]]:
+        self._rounds.pop(index, None)
+        try:
+            self._rounds[index] = asked = _Round(self.askers[index].send(reply))
+        except StopIteration as finished:
+            yield index, finished.value
+            return
+        for position, request in enumerate(asked.requests):
+            self._wanted.setdefault(request.run, []).append((asked, position))
+
+    def _is_spared(self, request: Request) -> bool:
+        return bool(request.vote and request.spare and self._against[request.vote] >= request.vote.first)
+
+    def _reply(self, asked: _Round) -> list[Result]:
+        """A spare run may have been made after all, and that must not show."""
+        return [SPARED if self._is_spared(x) else asked.answers[k] for k, x in enumerate(asked.requests)]
+
+    def _make(self, runs: Sequence[Run]) -> None:
+        places = []
+        for asked, position in (place for run in runs for place in self._wanted.pop(run, ())):
+            if self._is_spared(asked.requests[position]):
+                asked.answers[position] = SPARED
+            else:
+                places.append((asked, position))
+        requests = [asked.requests[position] for asked, position in places]
+        results = self.answer(requests) if requests else ()
+        for (asked, position), request, result in zip(places, requests, results, strict=True):
+            asked.answers[position] = result
+            if request.vote and not request.spare and isinstance(result, Measured) and result.holds is False:
+                self._against[request.vote] += 1
+
+    def _serve(self, rounds: Sequence[_Round]) -> None:
+        """Runs that someone may turn out not to need wait for the others."""
+        unanswered = (x for each in rounds for k, x in enumerate(each.requests) if k not in each.answers)
+        runs = list(dict.fromkeys(request.run for request in unanswered))
+
+        def can_wait(run: Run) -> bool:
+            voting = [x for asked, k in self._wanted[run] if (x := asked.requests[k]).vote]
+            return bool(voting) and all(each.spare for each in voting)
+
+        later = list(filter(can_wait, runs))
+        self._make([run for run in runs if not can_wait(run)])
+        self._make(later)
+
+    def _most_urgent(self) -> list[_Round]:
+        ranks = {index: self.ranks[index] if self.ranks else 0 for index in self._rounds}
+        least = min(ranks.values())
+        return [each for index, each in self._rounds.items() if ranks[index] == least]
+
+    def finished(self) -> Iterator[tuple[int, T]]:
+        """Each asker's index and result, as it ends. All have their first round together, to calibrate."""
+        for index in range(len(self.askers)):
+            yield from self._resumed(index, None)
+        serving = list(self._rounds.values())
+        while serving:
+            self._serve(serving)
+            for index, asked in [pair for pair in self._rounds.items() if pair[1].is_answered]:
+                yield from self._resumed(index, self._reply(asked))
+            serving = self._most_urgent() if self._rounds else []
+
+
+def answered(askers: Sequence[Asking[T]], answer: Answerer) -> list[T]:
+    found = dict(Rounds(askers, answer).finished())
+    return [found[index] for index in range(len(askers))]

@@ -1,0 +1,29 @@
+"""An audit that is under way, as a terminal shows it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from theorycheck.report import wording
+from theorycheck.report.columns import Tinted, shown, table
+from theorycheck.report.model import CheckResult
+
+_TITLE = 32
+
+
+@dataclass(frozen=True)
+class Interim:
+    rows: Sequence[tuple[str, CheckResult | None]]
+    """Each headline's title, with its result once that and its impact are settled."""
+    settled: int
+    checks: int
+    runs_waiting: int
+    """Beside those of the batch that is about to be made. Later rounds may ask for more."""
+
+
+def render_interim(interim: Interim, *, colour: bool = False) -> str:
+    """The verdicts are in the words of the finished table."""
+    rows = [
+        [title, Tinted(wording.with_reach(check), check.verdict) if check else Tinted("...", "skipped")]
+        for title, check in interim.rows
+    ]
+    return shown(table([], rows, [_TITLE], fit=True), colour) if rows else ""
