@@ -8,9 +8,10 @@ from functools import partial
 from typing import Any
 
 from theorycheck.account.account import Account
+from theorycheck.account.words import listing
 from theorycheck.auditing.environment import environment
 from theorycheck.auditing.interim import Watch
-from theorycheck.auditing.judging import judge_all
+from theorycheck.auditing.judging import UNTRAINED, judge_all
 from theorycheck.auditing.options import Options, at_work, profile_of
 from theorycheck.auditing.placing import assumption_result
 from theorycheck.auditing.recorded.fingerprint import fingerprint_to_save
@@ -182,8 +183,11 @@ def _result_alone(context: Context, entry: Entry, standing: Standing) -> CheckRe
     return _check_result(entry, standing.judgements[entry.id], standing, context)
 
 
-def judge(suite: Suite, entries: Sequence[Entry], options: Options) -> tuple[Standing, Context]:
+def judge(
+    suite: Suite, entries: Sequence[Entry], options: Options, *, training: bool = True
+) -> tuple[Standing, Context]:
     with at_work(options) as (workers, machine):
+        workers.training = training
         context = context_for(suite, options, workers, machine)
         watch = Watch(suite, entries, partial(_result_alone, context), options.interim)
         return Standing(suite, judge_all(entries, context, workers, watch)), context
@@ -206,9 +210,23 @@ def audit(suite: Suite, ids: Sequence[str] = (), options: Options | None = None)
     return report_on(claims, *judge_claims(suite, claims, options or Options()))
 
 
+def _without_its_impact(check: CheckResult, lacking: Sequence[str]) -> CheckResult:
+    turns = f"How much it matters turns on runs of {listing(lacking)}, which `theorycheck explain ID` makes."
+    return check.model_copy(update={"impact": None, "summary": f"{check.summary} {turns}"})
+
+
 def audit_check(suite: Suite, check: str, options: Options | None = None) -> list[CheckResult]:
-    """One check and its repairs, with all their evidence, at the cost of their own runs alone."""
+    """One check and its repairs, with all their evidence, at the cost of their own runs alone.
+
+    For a check that needs no run, none is made. An impact that turns on runs not stored is left out.
+    """
     entry = suite.entry(check)
-    standing, context = judge(suite, _with_needs(suite, [entry]), options or Options())
+    needs = _with_needs(suite, [entry])
+    standing, context = judge(suite, needs, options or Options(), training=entry.check.trains)
     shown = [entry, *(each for each in entry.claim.entries() if each.repairs == entry.id)]
-    return list(_check_results(shown, standing, context))
+    results = list(_check_results(shown, standing, context))
+    for index, each in enumerate(shown):
+        lacking = [x.id for x in impact_needs(suite, each) if standing.judgements[x.id] == UNTRAINED]
+        if lacking and results[index].impact not in (None, "slip"):
+            results[index] = _without_its_impact(results[index], lacking)
+    return results

@@ -14,7 +14,7 @@ from theorycheck.errors import InputError
 from theorycheck.profiles import Profile, profile_named
 from theorycheck.runs.data.dataset import BadData
 from theorycheck.runs.machine.machine import Machine
-from theorycheck.runs.request import SPARED, Crashed, Request, Result, Run
+from theorycheck.runs.request import NOT_STORED, SPARED, Crashed, Request, Result, Run
 from theorycheck.runs.store.store import StoreError
 from theorycheck.runs.workers.cluster import ClusterError
 from theorycheck.runs.workers.parcel import Parcel
@@ -26,6 +26,8 @@ from theorycheck.terms.formula import Relation
 
 # Starting a process takes about as long as this many checks.
 _WORTH_SPREADING = 16
+
+UNTRAINED = Judgement("skipped", "It needs runs that the store lacks.", measured="not run")
 
 
 def _error(check: Check, crash: Crashed) -> Judgement:
@@ -88,8 +90,10 @@ def guarded(
         requests = next(asker)
         while True:
             answers = yield from _vetted(requests, vet)
+            if any(each is NOT_STORED for each in answers):
+                return UNTRAINED
             pairs = zip(requests, answers, strict=True)
-            needed = (each for asked, each in pairs if not asked.optional and each != SPARED)
+            needed = (each for asked, each in pairs if not asked.optional and each is not SPARED)
             if crashes := [each for each in needed if isinstance(each, Crashed)]:
                 return _error(check, crashes[0])
             requests = asker.send(answers)

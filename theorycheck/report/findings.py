@@ -19,6 +19,7 @@ from theorycheck.report.parts import Link, Part, in_a_row
 from theorycheck.report.repairs import fix_and_standing, in_full, repairs_of
 from theorycheck.verdicts import WORST_FIRST, Impact
 
+_MOST_NAMED = 3
 _NOUNS = {"result": "wrong result", None: "extrapolation", "gap": "gap", "slip": "slip"}
 _KINDS: dict[Impact | None, str] = {
     "result": "false as printed",
@@ -151,7 +152,7 @@ def _kind(root: CheckResult, worst: Sequence[CheckResult], report: Report) -> st
     kind = _KINDS[worst[0].impact] + f", {wording.IN_THE_LIMIT}" * (root.basis == "limit")
     fallen = {claim_of(x.id) for x in worst if (x.role, x.impact) == ("statement", "result")}
     others = [name(x.id) for x in main_results(report) if x.id in fallen - {claim_of(root.id)}]
-    return kind + f", which refutes {listing(others[:_FEW_CLAIMS])}" * bool(others)
+    return kind + f", which refutes {listing(others[:_MOST_NAMED])}" * bool(others)
 
 
 def _finding(cause: str, checks: list[CheckResult], report: Report, notation: Notation) -> Finding:

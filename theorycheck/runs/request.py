@@ -125,6 +125,7 @@ class Crashed:
 
 
 SPARED = Crashed("this run was not needed")
+NOT_STORED = Crashed("this run is not in the store, and none may be made")
 
 Result = Measured | Crashed
 

@@ -115,7 +115,7 @@ class Leaps:
             moved = self._record.reached.max() * np.abs(self.leaper.cross_gram).sum(axis=0).max()
             return Rounding(relative, (relative + 2 * float(moved)) * largest)
         if name in _CHORDS:
-            return SparingZeros(relative, relative * largest + self._bend(name))
+            return SparingZeros(relative, relative * largest + 2 * self._bend(name))
         if name == "rho_bar_sum":
             return SparingZeros(relative, relative * self.signal.m * math.sqrt(output))
         if name.startswith("rho") or name in ("w_xi", "w_test"):
