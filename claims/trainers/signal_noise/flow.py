@@ -1,8 +1,8 @@
 """Algorithm 1 as eta falls to 0, in units of n m / (eta sigma_p^2 d) steps.
 
 The flips average out, so sample i drives the filters by g_i = 1/(1 + exp(f_i)) - p, for its margin f_i.
-The state is z = <w, xi>, and the integral of the drive over each class. With the squared ReLU, <w, mu> is
-its start times the exponential of a multiple of one of those two integrals.
+The state is z = <w, xi> by j, i and r, and the integral of the drive over each class. With the squared ReLU,
+<w, mu> is its start times the exponential of a multiple of one of those two integrals.
 """
 
 import math
@@ -36,6 +36,34 @@ class _Dynamics:
         return self.start.xi_gram / (self.law.sigma_p**2 * self.law.d)
 
     @cached_property
+    def _eigenvalues(self) -> Array:
+        return np.linalg.eigvalsh(self.gram)
+
+    @cached_property
+    def _pull(self) -> Array:
+        """On z_ji of the active part of z_jk, for each unit of the drive of k. By j, i and k."""
+        return 2 * J[:, None, None] * self.gram * self.start.y
+
+    @cached_property
+    def _rates(self) -> Array:
+        return 2 * self.snr2 * np.outer(J, J)
+
+    @cached_property
+    def first_z(self) -> Array:
+        return self.start.xi @ self.start.w0_span.mT
+
+    @cached_property
+    def to_span(self) -> Array:
+        """From z to a filter's coordinates in the span of the noise."""
+        return np.linalg.inv(self.start.xi)
+
+    @cached_property
+    def to_rho_bar(self) -> Array:
+        """From the change in z to rho for j = y, by Eq (3). By i, and by j and k together."""
+        to_rho = self.start.xi_norm2[:, None] * np.linalg.inv(self.start.xi_gram)
+        return np.hstack(list(self._classes[:, :, None] * to_rho))
+
+    @cached_property
     def snr2(self) -> float:
         return self.law.mu**2 / (self.law.sigma_p**2 * self.law.d)
 
@@ -49,17 +77,17 @@ class _Dynamics:
         return np.stack([np.square(np.maximum(y * self.start.w0_mu, 0)).mean(axis=1) for y in J], axis=1)
 
     def z(self, state: Array) -> Array:
-        return state[:-2].reshape(2, self.law.m, self.law.n)
+        return state[:-2].reshape(2, self.law.n, self.law.m)
 
     def log_growth(self, state: Array) -> Array:
         """Of |<w_j, mu>|, by j and by the label y whose signal activates it."""
-        return 2 * self.snr2 * np.outer(J, J * state[-2:])
+        return self._rates * state[-2:]
 
     def _signal(self, state: Array) -> Array:
         return self._first_signal * np.exp(2 * self.log_growth(state))
 
     def margins(self, state: Array, active: Array) -> Array:
-        noise = np.einsum("jri,jri->ji", active, active) / self.law.m
+        noise = np.vecdot(active, active) / self.law.m
         return self.start.y * (J @ (noise + self._signal(state) @ self._classes))
 
     def _drive(self, margins: Array) -> Array:
@@ -68,8 +96,7 @@ class _Dynamics:
     def velocity(self, state: Array) -> Array:
         active, change = np.maximum(self.z(state), 0), np.empty_like(state)
         drive = self._drive(self.margins(state, active))
-        pull = 2 * (self.start.y * drive)[:, None] * self.gram
-        np.matmul(active, J[:, None, None] * pull, out=self.z(change))
+        np.matmul(self._pull * drive, active, out=self.z(change))
         change[-2:] = self._classes @ drive
         return change
 
@@ -83,7 +110,7 @@ class _Dynamics:
         if not 0 < self.p < 0.5:
             return math.inf
         settled, z = math.log((1 - self.p) / self.p), self.z(state)
-        margins, eigenvalues = self.margins(state, np.maximum(z, 0)), np.linalg.eigvalsh(self.gram)
+        margins, eigenvalues = self.margins(state, np.maximum(z, 0)), self._eigenvalues
         kappa = 1 / (2 + 2 * math.cosh(settled + _NEAR))
         kernel = 4 * eigenvalues[0] * (settled - _NEAR - math.e**2 * self._signal(state).sum())
         drive = float(np.linalg.norm(self._drive(margins)))
@@ -94,7 +121,7 @@ class _Dynamics:
         of_a_class = math.sqrt(self.law.n) * to_come
         if max(2 * self.snr2 * of_a_class, eigenvalues[-1] * to_come) >= 1:
             return math.inf
-        longest = math.sqrt(np.einsum("jri,jri->jr", z, z).max())
+        longest = math.sqrt(np.einsum("jir,jir->jr", z, z).max())
         return max(of_a_class, longest * math.expm1(2 * eigenvalues[-1] * to_come))
 
 
@@ -139,31 +166,26 @@ class _Observed(Mapping[str, Array | float]):
     def gamma_max(self) -> float:
         return float(self.gamma.max())
 
-    @cached_property
-    def _along_the_noise(self) -> Array:
-        """rho / |xi|^2, by Eq (3)."""
-        start = self.dynamics.start
-        return np.asarray((self.dynamics.z(self.state) - start.w0_xi) @ np.linalg.inv(start.xi_gram))
-
-    @cached_property
+    @property
     def _rho_bar(self) -> Array:
-        """By r and i, for j = y."""
-        start = self.dynamics.start
-        return np.where(start.y > 0, *self._along_the_noise) * start.xi_norm2
+        """By i and r, for j = y."""
+        dynamics = self.dynamics
+        return dynamics.to_rho_bar @ (dynamics.z(self.state) - dynamics.first_z).reshape(-1, dynamics.law.m)
 
     @property
     def iota(self) -> Array:
-        return np.square(self._rho_bar).mean(axis=0)
+        rho_bar = self._rho_bar
+        return np.asarray(np.vecdot(rho_bar, rho_bar) / self.dynamics.law.m)
 
     @property
     def rho_bar_sum(self) -> Array:
-        return self._rho_bar.sum(axis=0)
+        return self._rho_bar.sum(axis=1)
 
     @cached_property
     def _error(self) -> tuple[float, float]:
-        start = self.dynamics.start
-        w_mu, w_span = start.w0_mu + J[:, None] * self.gamma, start.w0_span + self._along_the_noise @ start.xi
-        return self.dynamics.points.error(w_mu, w_span)
+        dynamics = self.dynamics
+        w_mu = dynamics.start.w0_mu + J[:, None] * self.gamma
+        return dynamics.points.error(w_mu, (dynamics.to_span @ dynamics.z(self.state)).mT)
 
     @property
     def test_error(self) -> float:
@@ -182,5 +204,5 @@ def small_steps(
         raise InputError("this flow is for q = 2 and d > n")
     law = StartLaw(n, m, d, mu, sigma_p, sigma_0)
     dynamics = _Dynamics(law, p, draw_start(law, seed), PairedPoints(law, 2, seed))
-    first = np.concatenate([dynamics.start.w0_xi.ravel(), [0.0, 0.0]])
+    first = np.concatenate([dynamics.first_z.ravel(), [0.0, 0.0]])
     return Motion(first, dynamics.velocity, lambda state: _Observed(dynamics, state), dynamics.rest)

@@ -90,7 +90,7 @@ class Comparison:
             if self._share(rungs[k : k + 1], approach.window, len(judged)) <= _SHARE
         )
         for rung in rungs[max(cheap, default=0) :] if len(judged) > _SEEDS[0] else ():
-            table = yield from self._table(replace(approach, rungs=(rung,)), judged)
+            table = yield from self._table(replace(approach, rungs=(rung,), rough=True), judged)
             if np.isfinite(distances := table[:, 0, 1:]).all(axis=(0, 1)).mean() > 0.5:
                 typical = np.nanmedian(distances, axis=2, keepdims=True) + 1e-3
                 worst = np.nan_to_num(distances / typical, nan=np.inf).max(axis=(0, 1))

@@ -86,6 +86,8 @@ class Approach:
     length: str
     rungs: tuple[tuple[Fraction, float], ...]
     window: float
+    rough: bool = False
+    """Whether the rough solution will do, as it does for ranking seeds."""
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -113,7 +115,7 @@ class Approach:
         return [{float(f"{step / unit:.13g}"): step for step in part} for part in steps]
 
     def _of_the_flow(self, values: Values, seed: int, wanted: Sequence[tuple[float, str]]) -> _Seen:
-        path = Path(self.flow.motion(values, seed), wanted[-1][0])
+        path = Path(self.flow.motion(values, seed), wanted[-1][0], rough=self.rough)
         seen: _Seen = {}
         with suppress(Lost):
             for time, pairs in itertools.groupby(wanted, lambda pair: pair[0]):

@@ -1,17 +1,18 @@
 """A flow as a trainer. Its rows are not steps, but times that are close enough to follow it by."""
 
-import bisect
 import itertools
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from theorycheck.errors import InputError
 from theorycheck.runs.flows.motion import Motion
-from theorycheck.runs.flows.path import SMALL, Lost, Path, Sight
+from theorycheck.runs.flows.path import SMALL, Lost, Path, Sight, largest
 from theorycheck.runs.functions.trainer import FunctionTrainer
 from theorycheck.runs.trainer import Array, Stretch, Trainer, Traits, Values, traits_of
 
@@ -28,6 +29,8 @@ _APART = 0.05
 """If the rough solution is off by this share of the state, neither can be trusted, as in chaos."""
 _LIKE_STEPS = 3000
 """Following a flow costs about as much as so many steps of its trainer."""
+_LONGEST, _HELD, _HELD_AT_REST = 256, 2**19, 2**23
+"""A stretch's rows, and the numbers in their states. At rest they share one, and only series take room."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ def _times(start: float, end: float, stops: Sequence[float], fineness: int) -> I
 
 def _rows(motion: Motion, stops: Sequence[float]) -> Iterator[_Row]:
     path, rough = Path(motion, stops[-1]), Path(motion, stops[-1], rough=True)
-    size, apart, time = np.abs(path.state).max(), 0.0, 0.0
+    size, apart, time = largest(path.state), 0.0, 0.0
     fineness = _FINER_IF_SMALL if path.state.size <= SMALL else 1
     yield _Row(time, path.at(time), rough.at(time), apart, math.inf)
     with suppress(Lost):
@@ -64,8 +67,8 @@ def _rows(motion: Motion, stops: Sequence[float]) -> Iterator[_Row]:
             for later in _times(time, min(path.reached, stops[-1]), stops, fineness):
                 sight, other = path.at(later), rough.at(later)
                 if later == path.reached or later in stops:
-                    size = max(size, np.abs(sight.find()).max())
-                    apart = max(apart, np.abs(sight.find() - other.find()).max() / (size or 1))
+                    size = max(size, largest(sight.state))
+                    apart = max(apart, largest(sight.state - other.state) / (size or 1))
                 if apart > _APART:
                     return
                 yield _Row(time := later, sight, other, apart, path.rests_from)
@@ -79,52 +82,69 @@ class _FlowStretch:
     rows: Sequence[_Row]
     """With one more at each end."""
     stops: Sequence[float]
+    _found: dict[str, Array] = field(default_factory=dict)
 
     @property
     def stop(self) -> int:
         return self.start + len(self.rows) - 2
 
+    @cached_property
+    def _times(self) -> Array:
+        return np.array([each.time for each in self.rows])
+
     @property
     def times(self) -> Array:
-        return np.array([each.time for each in self.rows[1:-1]])
+        return self._times[1:-1]
 
-    def _about(self, before: _Row, row: _Row, after: _Row) -> dict[str, float]:
+    @cached_property
+    def _is_stop(self) -> NDArray[np.bool_]:
+        return np.array([each.time in self.stops for each in self.rows])
+
+    @cached_property
+    def _about(self) -> dict[str, Array]:
+        rows, gaps = self.rows[1:-1], np.diff(self._times)
         return {
-            "flow time": row.time,
-            "flow stage": 2 * bisect.bisect_left(self.stops, row.time) - (row.time not in self.stops),
-            "flow before": row.time - before.time,
-            "flow after": after.time - row.time,
-            "flow apart": row.apart,
-            "flow followed": min(row.time, row.rests_from),
+            "flow time": self.times,
+            "flow stage": 2.0 * np.searchsorted(self.stops, self.times) - ~self._is_stop[1:-1],
+            "flow before": gaps[:-1],
+            "flow after": gaps[1:],
+            "flow apart": np.array([each.apart for each in rows]),
+            "flow followed": np.array([min(each.time, each.rests_from) for each in rows]),
         }
 
-    def _error(self, name: str, before: _Row, row: _Row, after: _Row) -> Array:
+    def _reach(self, name: str) -> Array | float:
         """A row that is no stop stands for all times up to halfway to the next, or all the way to a stop."""
+        stands = ~self._is_stop[1:-1] & (self._times[:-2] >= AT_ONCE * min(self.stops[-1], 1))
+        if not stands.any():
+            return 0.0
+        seen = self._times if name == "flow time" else np.array([each.sight[name] for each in self.rows])
+        changes, shares = np.abs(np.diff(seen, axis=0)).T, np.where(self._is_stop, 1.1, 0.55)
+        reach = np.maximum(changes[..., :-1] * shares[:-2], changes[..., 1:] * shares[2:])
+        return np.where(stands, reach, 0.0).T
 
-        def seen(each: _Row) -> Array:
-            return np.asarray(each.time) if name == "flow time" else each.sight[name]
+    def _error(self, name: str) -> Array:
+        if name == "flow time":
+            return np.zeros_like(self.times) + self._reach(name)
+        # Two rows, since the rough solution may cross the other at one.
+        apart = np.abs([each.sight[name] - each.rough[name] for each in self.rows[:-1]])
+        return np.asarray(2 * np.maximum(apart[:-1], apart[1:]) + self._reach(name))
 
-        error = np.zeros_like(seen(row))
-        if name != "flow time":  # Two rows, since the rough solution may cross the other at one.
-            error = 2 * np.maximum(*(np.abs(each.sight[name] - each.rough[name]) for each in (before, row)))
-        if row.time in self.stops or before.time < AT_ONCE * min(self.stops[-1], 1):
-            return error
-        reaches = (
-            np.abs(seen(x) - seen(row)) * (1.1 if x.time in self.stops else 0.55) for x in (before, after)
-        )
-        return np.asarray(error + np.maximum(*reaches))
-
-    def at(self, name: str, t: int) -> Array:
-        before, row, after = self.rows[t - self.start : t - self.start + 3]
+    def _series(self, name: str) -> Array:
         if name.startswith("flow "):
-            return np.asarray(self._about(before, row, after)[name])
+            return self._about[name]
         if not name.startswith(ERROR_OF):
-            return row.sight[name]
+            return np.array([each.sight[name] for each in self.rows[1:-1]])
         _, name, *own = name.split(ERROR_OF)
-        return np.asarray(self._error(name, before, row, after) + sum(row.sight[each] for each in own))
+        return np.asarray(self._error(name) + sum(map(self.series, own)))
 
     def series(self, name: str) -> Array:
-        return np.array([self.at(name, t) for t in range(self.start, self.stop)])
+        if name not in self._found:
+            self._found[name] = self._series(name)
+        return self._found[name]
+
+    def at(self, name: str, t: int) -> Array:
+        alone = _FlowStretch(t, self.rows[t - self.start : t - self.start + 3], self.stops)
+        return np.asarray(alone.series(name)[0])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,9 +211,12 @@ class FlowTrainer:
 
     def run(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[Stretch]:
         motion = self.motion(values, seed)
-        rows, count = _rows(motion, self.stops), min(max(2**19 // np.size(motion.start), 1), 256)
+        rows, size = _rows(motion, self.stops), np.size(motion.start)
         held, start = [next(rows)] * 2, 0
-        while more := list(itertools.islice(rows, count)):
+        while True:
+            room = _HELD if math.isinf(held[-1].rests_from) else _HELD_AT_REST
+            if not (more := list(itertools.islice(rows, min(max(room // size, 1), _LONGEST)))):
+                break
             held = [*held[-2:], *more]
             yield _FlowStretch(start, held, self.stops)
             start += len(more)

@@ -73,7 +73,7 @@ def test_it_comes_to_rest_where_other_implementations_do(changes, margin, loss, 
 def test_the_bound_on_what_is_to_come_holds_and_is_not_far_off():
     moving = motion(m=40)
     path = Path(replace(moving, rest=None), 400)
-    states = [path.at(time).find() for time in (*range(2, 18), 400)]
+    states = [path.at(time).state for time in (*range(2, 18), 400)]
     bounds = [(moving.rest(each), np.abs(each - states[-1]).max()) for each in states[:-1]]
     finite = [(bound, moved) for bound, moved in bounds if bound < math.inf]
     assert 3 < len(finite) < len(bounds)
@@ -83,7 +83,7 @@ def test_the_bound_on_what_is_to_come_holds_and_is_not_far_off():
 @pytest.mark.parametrize("changes", [{"p": 0}, {"mu": 2000, "sigma_0": 1e-6}])
 def test_no_rest_is_claimed_without_flips_or_with_a_strong_signal(changes):
     moving = motion(m=40, **changes)
-    assert moving.rest(Path(moving, 60).at(60).find()) == math.inf
+    assert moving.rest(Path(moving, 60).at(60).state) == math.inf
 
 
 def test_nothing_is_refuted_where_the_signal_is_strong():
