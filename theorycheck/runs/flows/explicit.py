@@ -7,6 +7,9 @@ import numpy as np
 
 from theorycheck.runs.trainer import Array
 
+_FIRST = 0.01
+"""The first step is tried at this share of a unit, or of the time in which the state would double."""
+
 
 def _size(entries: Array) -> float:
     """Their root mean square."""
@@ -14,7 +17,7 @@ def _size(entries: Array) -> float:
 
 
 class DormandPrince:
-    """It takes the steps of scipy's `RK45`, and answers to the same names.
+    """It controls its error as scipy's `RK45` does, and answers to the same names.
 
     The state and the seven slopes of a step are the rows of one array. So a stage, the error and a state
     within the step are one product each. The next step overwrites that array, but never a `y`.
@@ -37,22 +40,14 @@ class DormandPrince:
         self._tableau, self._velocity, self._end = RK45, velocity, end
         self._rtol, self._floors, self._rows = rtol, atol / rtol, np.empty((8, y.size))
         self._rows[7] = self._slope(y)
-        self._next_size = self._first_size(self._rows[7])
+        # The usual first step is set by the tiniest entry, and it then takes many steps to reach a fair size.
+        size, speed = _size(y), _size(self._rows[7])
+        self._next_size = _FIRST * (size / speed if 0 < size < speed else 1)
 
     def _slope(self, y: Array) -> Array:
         """A flow does not depend on the time."""
         self.nfev += 1
         return self._velocity(self.t, y)
-
-    def _first_size(self, slope: Array) -> float:
-        """By Hairer, Norsett and Wanner, Section II.4."""
-        scale = self._rtol * (self._floors + np.abs(self.y))
-        size, speed = _size(self.y / scale), _size(slope / scale)
-        trial = min(1e-6 if min(size, speed) < 1e-5 else 0.01 * size / speed, self._end - self.t)
-        if not trial > 0:
-            return 0.0
-        change = max(speed, _size((self._slope(self.y + trial * slope) - slope) / scale) / trial)
-        return float(min(100 * trial, (0.01 / change) ** 0.2 if change > 1e-15 else max(1e-6, trial / 1000)))
 
     def _moved(self, weights: Array) -> Array:
         """The state at the start of the step, and so much of each of its first slopes."""

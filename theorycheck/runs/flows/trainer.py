@@ -135,7 +135,8 @@ class _FlowStretch:
         if not name.startswith(ERROR_OF):
             return np.array([each.sight[name] for each in self.rows[1:-1]])
         _, name, *own = name.split(ERROR_OF)
-        return np.asarray(self._error(name) + sum(map(self.series, own)))
+        pairs = zip(self._error(name), self.rows[1:-1], strict=True)
+        return np.array([sum((row.sight[each] for each in own), error) for error, row in pairs])
 
     def series(self, name: str) -> Array:
         if name not in self._found:

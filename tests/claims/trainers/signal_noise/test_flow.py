@@ -126,3 +126,17 @@ def test_paired_points_give_the_error_of_the_full_test_set(size):
     found = [PairedPoints(law, 2, seed).error(w_mu, start.w0_span) for seed in range(30)]
     assert np.mean([error for error, _ in found]) == pytest.approx(full, abs=0.04)
     assert all(abs(error - full) <= sure + uncertainty for error, uncertainty in found)
+
+
+@pytest.mark.parametrize("q", [1, 2, 3])
+@pytest.mark.parametrize("grown", [0, 1, 30, 3000])
+def test_bounds_on_paired_points_never_change_their_count(q, grown):
+    law = read_setting({k: Fraction(x) for k, x in {**ROW, "m": 150, "eta": 1}.items()})
+    start, points = draw_start(law, 0), PairedPoints(law, q, 0)
+    (along_span, from_rest), w_span = points._noise, grown * start.w0_span
+    noise = (np.maximum(np.einsum("jrk,sk->jsr", w_span, along_span) + from_rest, 0) ** q).sum(axis=2)
+    for size in np.geomspace(1e-3, 3, 9):
+        w_mu = start.w0_mu + np.array([[size], [-size]])
+        outputs = {y: noise + (np.maximum(y * w_mu, 0) ** q).sum(axis=1, keepdims=True) for y in (1, -1)}
+        wrong = [y * (plus - minus) <= 0 for y, (plus, minus) in outputs.items()]
+        assert points.error(w_mu, w_span)[0] == np.mean(wrong)
