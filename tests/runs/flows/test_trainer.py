@@ -12,12 +12,12 @@ from theorycheck.runs.flows.trainer import FlowTrainer
 STOPS = (0.0, 0.7, 3.0, 1e6)
 
 
-def stretches(start, observe=lambda x: {"x": x, "u": 0.25}):
+def stretches(start, observe=lambda x: {"x": x, "u": 0.25}, series=("x",)):
     class Settling(FlowTrainer):
         def motion(self, values, seed):
             return Motion(start, lambda x: 1 - x, observe, lambda x: np.abs(x - 1).max())
 
-    return Settling(None, None, STOPS).run({}, 0, frozenset())
+    return Settling(None, None, STOPS).run({}, 0, frozenset(series))
 
 
 @pytest.mark.parametrize("shape", [(), (2, 3), (40, 500)])
@@ -40,6 +40,21 @@ def test_one_row_reads_as_it_does_in_its_series():
     for stretch, name in itertools.product(list(stretches(np.array([2.0, 3.0]))), names):
         rows = range(stretch.start, stretch.stop)[::7]
         assert np.array_equal([stretch.at(name, t) for t in rows], stretch.series(name)[::7])
+
+
+def test_no_value_depends_on_which_series_are_expected():
+    start = np.linspace(2, 3, 400)
+    told, untold = (next(stretches(start, series=each)) for each in (["x"], ["flow stage"]))
+    assert np.array_equal(told.times, untold.times)
+    for t in range(0, 80, 9):
+        assert np.array_equal(told.at("±x", t), untold.at("±x", t))
+
+
+def test_reading_the_stops_solves_nothing_again(monkeypatch):
+    run = list(stretches(np.linspace(2, 3, 400), series=["flow stage"]))
+    monkeypatch.delattr("theorycheck.runs.flows.path.Path.advance")
+    read = [x.at("±x", x.start + k) for x in run for k in np.flatnonzero(np.isin(x.times, STOPS))]
+    assert len(read) == len(STOPS)
 
 
 def test_a_lazy_observable_is_worked_out_once_for_each_state_and_only_twice_at_rest():

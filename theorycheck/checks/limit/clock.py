@@ -5,7 +5,7 @@ Whatever has no limit as the parameter falls is refused, and whatever vanishes i
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
@@ -69,6 +69,7 @@ class Clock:
 
     flow: Flow
     point: Point
+    _times: dict[tuple[Quantity, bool], float] = field(default_factory=dict, compare=False, repr=False)
 
     def _at(self, share: Fraction) -> Point:
         return {**self.point, self.flow.falls.name: self.point[self.flow.falls.name] * share}
@@ -104,7 +105,11 @@ class Clock:
 
     def time(self, steps: Quantity, *, opens: bool = False) -> float:
         """In units. One that `opens` a window may tend to 0, as step 1 does."""
-        steps = _plain(steps)
+        if (steps, opens) not in self._times:
+            self._times[steps, opens] = self._in_units(_plain(steps), opens=opens)
+        return self._times[steps, opens]
+
+    def _in_units(self, steps: Quantity, *, opens: bool) -> float:
         if not steps.has(Observable, Axis):
             units = steps / self.flow.unit
             found = value(units, self._at(_TINY))

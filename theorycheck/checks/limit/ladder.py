@@ -1,9 +1,10 @@
 """Real runs beside the flow, along a ladder in its parameter. What they may cost is fixed beforehand."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache, cached_property, partial
 
 import numpy as np
 import sympy
@@ -15,7 +16,7 @@ from theorycheck.checks.limit.rule import judge_fall
 from theorycheck.checks.places import place_of
 from theorycheck.checks.sampling.samples import measure, seeds
 from theorycheck.runs.flows.approach import PARTS, Approach
-from theorycheck.runs.trainer import Array, traits_of
+from theorycheck.runs.trainer import Array, is_seeded, traits_of
 from theorycheck.settings.setting import Setting
 from theorycheck.terms.operators import at, max_over
 from theorycheck.terms.symbols import Observable
@@ -49,11 +50,15 @@ class Comparison:
         sizes = (point[falls] / Fraction(2) ** k for k in range(first, first + count))
         return tuple((each, value(self.clock.flow.unit, {**point, falls: each})) for each in sizes)
 
+    @cached_property
+    def _work(self) -> Callable[[float], float]:
+        """Of a real run of so many steps. Planning asks for the same ones many times."""
+        return cache(partial(traits_of(self.setting.trainer.real).work, self.setting.point))
+
     def _share(self, rungs: _Rungs, window: float, runs: int = _SEEDS[0]) -> float:
         """Of the budget."""
-        real = traits_of(self.setting.trainer.real)
-        work = sum(real.work(self.setting.point, window * unit) for _, unit in rungs)
-        return work * (runs if real.seeded else 1) / self.context.profile.work
+        work = sum(self._work(window * unit) for _, unit in rungs)
+        return work * (runs if is_seeded(self.setting.trainer.real) else 1) / self.context.profile.work
 
     def _planned(self, finer: int, share: float) -> Approach:
         """As much of the window as can be afforded, from as near the setting's own value; then more rungs."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -34,8 +34,12 @@ class Sight:
     """One state. It is observed only if that is asked for, and once for each name."""
 
     motion: Motion
-    state: Array
+    _found: Array | Callable[[], Array]
     _seen: dict[str, Array] = field(default_factory=dict)
+
+    @property
+    def state(self) -> Array:
+        return self._found() if callable(self._found) else self._found
 
     @cached_property
     def _observed(self) -> Mapping[str, ArrayLike]:
@@ -146,10 +150,16 @@ class Path:
             self._step()
         self._last = Sight(self.motion, self.state)
 
-    def at(self, time: float) -> Sight:
-        """At rest, it is the same one at every time."""
+    def at(self, time: float, *, expected: bool = True) -> Sight:
+        """At rest, it is the same one at every time.
+
+        A state that is not `expected` to be read costs nothing now, and a second solution if it is read.
+        """
         while self.reached < time:
             self.advance()
         if self._between is None or time == self.reached:
             return self._last
-        return Sight(self.motion, self._between(time))
+        if expected:
+            return Sight(self.motion, self._between(time))
+        again = partial(Path, self.motion, self._end, rough=self._rough)
+        return Sight(self.motion, lambda: again().at(time).state)

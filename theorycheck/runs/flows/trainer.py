@@ -29,7 +29,7 @@ _APART = 0.05
 """If the rough solution is off by this share of the state, neither can be trusted, as in chaos."""
 _LIKE_STEPS = 3000
 """Following a flow costs about as much as so many steps of its trainer."""
-_LONGEST, _HELD, _HELD_AT_REST = 256, 2**19, 2**23
+_LONGEST, _HELD, _HELD_AT_REST = 256, 2**20, 2**23
 """A stretch's rows, and the numbers in their states. At rest they share one, and only series take room."""
 
 
@@ -56,7 +56,8 @@ def _times(start: float, end: float, stops: Sequence[float], fineness: int) -> I
         yield high
 
 
-def _rows(motion: Motion, stops: Sequence[float]) -> Iterator[_Row]:
+def _rows(motion: Motion, stops: Sequence[float], *, all_read: bool) -> Iterator[_Row]:
+    """Unless they are `all_read`, only the stops will be, and for its error the row before each."""
     path, rough = Path(motion, stops[-1]), Path(motion, stops[-1], rough=True)
     size, apart, time = largest(path.state), 0.0, 0.0
     fineness = _FINER_IF_SMALL if path.state.size <= SMALL else 1
@@ -64,9 +65,12 @@ def _rows(motion: Motion, stops: Sequence[float]) -> Iterator[_Row]:
     with suppress(Lost):
         while time < stops[-1]:
             path.advance()
-            for later in _times(time, min(path.reached, stops[-1]), stops, fineness):
-                sight, other = path.at(later), rough.at(later)
-                if later == path.reached or later in stops:
+            times = [*_times(time, min(path.reached, stops[-1]), stops, fineness), math.inf]
+            for later, following in itertools.pairwise(times):
+                compared = later == path.reached or later in stops
+                expected = all_read or compared or following in stops
+                sight, other = path.at(later, expected=expected), rough.at(later, expected=expected)
+                if compared:
                     size = max(size, largest(sight.state))
                     apart = max(apart, largest(sight.state - other.state) / (size or 1))
                 if apart > _APART:
@@ -212,7 +216,8 @@ class FlowTrainer:
 
     def run(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[Stretch]:
         motion = self.motion(values, seed)
-        rows, size = _rows(motion, self.stops), np.size(motion.start)
+        all_read = any(not name.removeprefix(ERROR_OF).startswith("flow ") for name in series)
+        rows, size = _rows(motion, self.stops, all_read=all_read), np.size(motion.start)
         held, start = [next(rows)] * 2, 0
         while True:
             room = _HELD if math.isinf(held[-1].rests_from) else _HELD_AT_REST
