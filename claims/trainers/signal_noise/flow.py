@@ -37,7 +37,7 @@ class _Dynamics:
 
     @cached_property
     def _eigenvalues(self) -> Array:
-        return np.linalg.eigvalsh(self.gram)
+        return np.asarray(np.linalg.eigvalsh(self.gram))
 
     @cached_property
     def _pull(self) -> Array:
@@ -55,7 +55,7 @@ class _Dynamics:
     @cached_property
     def to_span(self) -> Array:
         """From z to a filter's coordinates in the span of the noise."""
-        return np.linalg.inv(self.start.xi)
+        return np.asarray(np.linalg.inv(self.start.xi))
 
     @cached_property
     def to_rho_bar(self) -> Array:
