@@ -73,7 +73,7 @@ def test_it_comes_to_rest_where_other_implementations_do(changes, margin, loss, 
 def test_the_bound_on_what_is_to_come_holds_and_is_not_far_off():
     moving = motion(m=40)
     path = Path(replace(moving, rest=None), 400)
-    states = [path.at(time).find() for time in (*range(2, 18), 400)]
+    states = [path.at(time).state for time in (*range(2, 18), 400)]
     bounds = [(moving.rest(each), np.abs(each - states[-1]).max()) for each in states[:-1]]
     finite = [(bound, moved) for bound, moved in bounds if bound < math.inf]
     assert 3 < len(finite) < len(bounds)
@@ -83,7 +83,7 @@ def test_the_bound_on_what_is_to_come_holds_and_is_not_far_off():
 @pytest.mark.parametrize("changes", [{"p": 0}, {"mu": 2000, "sigma_0": 1e-6}])
 def test_no_rest_is_claimed_without_flips_or_with_a_strong_signal(changes):
     moving = motion(m=40, **changes)
-    assert moving.rest(Path(moving, 60).at(60).find()) == math.inf
+    assert moving.rest(Path(moving, 60).at(60).state) == math.inf
 
 
 def test_nothing_is_refuted_where_the_signal_is_strong():
@@ -126,3 +126,17 @@ def test_paired_points_give_the_error_of_the_full_test_set(size):
     found = [PairedPoints(law, 2, seed).error(w_mu, start.w0_span) for seed in range(30)]
     assert np.mean([error for error, _ in found]) == pytest.approx(full, abs=0.04)
     assert all(abs(error - full) <= sure + uncertainty for error, uncertainty in found)
+
+
+@pytest.mark.parametrize("q", [1, 2, 3])
+@pytest.mark.parametrize("grown", [0, 1, 30, 3000])
+def test_bounds_on_paired_points_never_change_their_count(q, grown):
+    law = read_setting({k: Fraction(x) for k, x in {**ROW, "m": 150, "eta": 1}.items()})
+    start, points = draw_start(law, 0), PairedPoints(law, q, 0)
+    (along_span, from_rest), w_span = points._noise, grown * start.w0_span
+    noise = (np.maximum(np.einsum("jrk,sk->jsr", w_span, along_span) + from_rest, 0) ** q).sum(axis=2)
+    for size in np.geomspace(1e-3, 3, 9):
+        w_mu = start.w0_mu + np.array([[size], [-size]])
+        outputs = {y: noise + (np.maximum(y * w_mu, 0) ** q).sum(axis=1, keepdims=True) for y in (1, -1)}
+        wrong = [y * (plus - minus) <= 0 for y, (plus, minus) in outputs.items()]
+        assert points.error(w_mu, w_span)[0] == np.mean(wrong)
