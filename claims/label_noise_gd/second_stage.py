@@ -128,7 +128,6 @@ def _at_the_second_order(lemma: str) -> list[Check]:
             on=label_noise,
             probability=surely,
             horizon=followed + 1,
-            shows={"measured over predicted": measured_rate / second_order_rate},
             where=f"{where}, to a factor of 2 at each depth",
         ),
         Inequality(

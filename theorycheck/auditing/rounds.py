@@ -1,8 +1,10 @@
 """In what order the runs are made: those of the most urgent checks first, and none that cannot matter."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, Generic
 
 from theorycheck.checks.check import Asking, T
@@ -75,17 +77,16 @@ class Rounds(Generic[T]):
                 self._against[request.vote] += 1
 
     def _serve(self, rounds: Sequence[_Round]) -> None:
-        """Runs that someone may turn out not to need wait for the others."""
+        """In stages, so that a vote is counted before its spare runs are made."""
         unanswered = (x for each in rounds for k, x in enumerate(each.requests) if k not in each.answers)
-        runs = list(dict.fromkeys(request.run for request in unanswered))
+        runs = sorted(dict.fromkeys(request.run for request in unanswered), key=self._stage)
+        for stage in [list(stage) for _, stage in groupby(runs, self._stage)]:
+            self._make(stage)
 
-        def can_wait(run: Run) -> bool:
-            voting = [x for asked, k in self._wanted[run] if (x := asked.requests[k]).vote]
-            return bool(voting) and all(each.spare for each in voting)
-
-        later = list(filter(can_wait, runs))
-        self._make([run for run in runs if not can_wait(run)])
-        self._make(later)
+    def _stage(self, run: Run) -> float:
+        """The size of the smallest vote that it is among the first of."""
+        requests = (asked.requests[position] for asked, position in self._wanted[run])
+        return min((math.inf if each.spare else each.vote.first for each in requests if each.vote), default=0)
 
     def _most_urgent(self) -> list[_Round]:
         ranks = {index: self.ranks[index] if self.ranks else 0 for index in self._rounds}

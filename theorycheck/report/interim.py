@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from theorycheck.report import wording
-from theorycheck.report.columns import Tinted, shown, table
+from theorycheck.report.columns import Tinted, table
 from theorycheck.report.model import CheckResult
 
 _TITLE = 32
@@ -20,10 +20,10 @@ class Interim:
     """Beside those of the batch that is about to be made. Later rounds may ask for more."""
 
 
-def render_interim(interim: Interim, *, colour: bool = False) -> str:
-    """The verdicts are in the words of the finished table."""
+def render_interim(interim: Interim, most_rows: int) -> str:
+    """In colour, and in the words of the finished table."""
     rows = [
         [title, Tinted(wording.with_reach(check), check.verdict) if check else Tinted("...", "skipped")]
-        for title, check in interim.rows
+        for title, check in interim.rows[:most_rows]
     ]
-    return shown(table([], rows, [_TITLE], fit=True), colour) if rows else ""
+    return table([], rows, [_TITLE], fit=True) if rows else ""

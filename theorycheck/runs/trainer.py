@@ -61,7 +61,9 @@ class Rounding:
     def error(self, values: Array) -> Array:
         sizes = np.abs(values)
         error = self.relative * sizes
-        return error + self.absolute + self.floor * (sizes <= self.floor) if self.absolute else error
+        if self.absolute:
+            error += self.absolute + self.floor * (sizes <= self.floor) if self.floor else self.absolute
+        return error
 
 
 class Stretch(Protocol):
@@ -119,8 +121,8 @@ class Trainer(Protocol):
 class Traits:
     """What a trainer says of itself, with the answer for one that does not say.
 
-    It gives `title`, `seeded`, `ends` or `self_contained` as an attribute of its own. To give other answers,
-    it has one of these as its attribute `traits`.
+    It gives `title`, `seeded`, `ends`, `self_contained` or `finer` as an attribute of its own. To give other
+    answers, it has one of these as its attribute `traits`.
     """
 
     trainer: Trainer
@@ -139,6 +141,8 @@ class Traits:
     are only guessed, a check looks in the runs for signs that a guess was wrong."""
     at_face_value: Trainer | None = None
     """The same trainer without the doubt of its rounding, if that is a guess."""
+    finer: Trainer | None = None
+    """The same runs to more digits, at a greater cost. What its own error leaves open is measured there."""
     counts: tuple[str, ...] = ()
     """The parameters that may limit a loop unannounced."""
     literals: tuple[int, ...] = ()
@@ -168,7 +172,7 @@ class Traits:
 def traits_of(trainer: Trainer) -> Traits:
     if isinstance(own := getattr(trainer, "traits", None), Traits):
         return own
-    names = ("title", "seeded", "ends", "self_contained")
+    names = ("title", "seeded", "ends", "self_contained", "finer")
     said: dict[str, Any] = {name: getattr(trainer, name) for name in names if hasattr(trainer, name)}
     return Traits(trainer=trainer, given=trainer, title=said.pop("title", type(trainer).__name__), **said)
 

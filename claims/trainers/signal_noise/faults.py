@@ -38,7 +38,7 @@ def _fast_stretches(
 ) -> Iterator[Stretch]:
     from .fast_run import stretches
 
-    return stretches(_slipped(setting, slip), seed, series, start)
+    return stretches(_slipped(setting, slip), seed, series, start, leaps=False)
 
 
 def _step_by(
@@ -66,7 +66,9 @@ class FaultyFast(FastTrainer):
     slip: Slip
 
     def run(self, values: Values, seed: int, series: frozenset[str]) -> Iterator[Stretch]:
-        return _fast_stretches(self.slip, read_setting(values), seed, series)
+        from .fast_run import stretches
+
+        return stretches(_slipped(read_setting(values), self.slip), seed, series, leaps=self.leaps)
 
 
 @dataclass(frozen=True, kw_only=True)

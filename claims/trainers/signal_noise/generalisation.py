@@ -35,10 +35,12 @@ class Population:
         y, along_span, from_rest = self._points
         plus, minus = (self._sigma(label * w_mu).sum(axis=1, keepdims=True) for label in J)
         outputs = np.where(y > 0, plus, minus)
+        # Each batch reads all of `along_span`, so a large one is worth fewer batches.
+        batch = max(_BATCH, len(along_span) // 2)
         for side in range(2):
-            for r in range(0, m, _BATCH):
-                z = span[side, r : r + _BATCH] @ along_span
-                z += from_rest[side, r : r + _BATCH]
+            for r in range(0, m, batch):
+                z = span[side, r : r + batch] @ along_span
+                z += from_rest[side, r : r + batch]
                 outputs[side] += self._sigma(z).sum(axis=0)
         error = 1.0 - float(np.mean(y * (outputs[0] - outputs[1]) > 0))
         return error, uncertainty(error, TEST_POINTS)
@@ -49,8 +51,8 @@ class Population:
 
     def w_test(self, rho: Array) -> Array:
         """<w, xi> (2, m, SHOWN_POINTS) for the noise of the first test points."""
-        _, along_span, from_rest = self._points
-        return self._span(rho) @ along_span[:, :SHOWN_POINTS] + from_rest[:, :, :SHOWN_POINTS]
+        along_span, from_rest = self._shown
+        return self._span(rho) @ along_span + from_rest
 
     def grad_norm2(self, gamma: Array, w_xi: Array, margins: Array) -> float:
         """The squared norm of the clean loss's gradient: Eq (2) without flips, over eta."""
@@ -85,18 +87,31 @@ class Population:
         return np.concatenate([np.square(block).sum(axis=1) for block in self.start.w0_rest]).reshape(2, -1)
 
     @cached_property
-    def _points(self) -> tuple[Array, Array, Array]:
-        """Labels, the noise in the span (k, points), and what its rest adds to <w, xi> (2, m, points).
+    def _noise(self) -> tuple[Array, Array, Array]:
+        """Labels, and the noise's coordinates in the span (k, points) and along the rest of the filters.
 
         Test noise is isotropic off the signal, so its coordinates in the start's basis are independent.
         """
         rng, (m, k) = RandomStream.TEST.of(self.seed), self.start.w0_span.shape[1:]
         y = signs(rng, TEST_POINTS)
         along_span = self.setting.sigma_p * rng.standard_normal((k, TEST_POINTS))
-        along_rest = rng.standard_normal((min(2 * m, self.setting.d - 1 - k), TEST_POINTS))
-        from_rest, row = np.empty((2 * m, TEST_POINTS)), 0
+        return y, along_span, rng.standard_normal((min(2 * m, self.setting.d - 1 - k), TEST_POINTS))
+
+    def _from_rest(self, points: int) -> Array:
+        """What the rest adds to <w, xi> (2, m, points)."""
+        along_rest, from_rest, row = self._noise[2], np.empty((2 * self.setting.m, points)), 0
         for block in self.start.w0_rest:
             rows, axes = block.shape
-            np.matmul(self.setting.sigma_p * block, along_rest[:axes], out=from_rest[row : row + rows])
+            np.matmul(
+                self.setting.sigma_p * block, along_rest[:axes, :points], out=from_rest[row : row + rows]
+            )
             row += rows
-        return y, along_span, from_rest.reshape(2, m, TEST_POINTS)
+        return from_rest.reshape(2, -1, points)
+
+    @cached_property
+    def _points(self) -> tuple[Array, Array, Array]:
+        return *self._noise[:2], self._from_rest(TEST_POINTS)
+
+    @cached_property
+    def _shown(self) -> tuple[Array, Array]:
+        return self._noise[1][:, :SHOWN_POINTS], self._from_rest(SHOWN_POINTS)

@@ -1,6 +1,7 @@
 """A run of the literal trainer, stretch by stretch, and its observables."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -24,7 +25,7 @@ def _fast_twin(
 ) -> Iterator[Stretch]:
     from .fast_run import stretches
 
-    return stretches(setting, seed, series, start)
+    return stretches(setting, seed, series, start, leaps=False)
 
 
 @dataclass(frozen=True)
@@ -107,9 +108,15 @@ class LiteralStretch:
 
     def series(self, name: str) -> Array:
         if name not in self._series:
-            self._series[name] = np.stack([self.at(name, t) for t in range(self.start, self.stop)])
+            self._series[name] = self._every_time(name)
             self._series[name].flags.writeable = False
         return self._series[name]
+
+    def _every_time(self, name: str) -> Array:
+        if name not in _OF_ALL_ROWS:
+            return np.stack([self.at(name, t) for t in range(self.start, self.stop)])
+        with np.errstate(all="ignore"):
+            return np.array(_OF_ALL_ROWS[name](self, slice(None)))
 
     def at(self, name: str, t: int) -> Array:
         require_observables([name], OBSERVABLES)
@@ -125,47 +132,55 @@ class LiteralStretch:
     @cached_property
     def disagreements(self) -> Array:
         """All at once, because the twin only moves forwards. Infinite once the twin has diverged."""
-        gaps = np.full(len(self.f), np.inf)
-        try:
+        gaps, rows = np.full(len(self.f), np.inf), []
+        with suppress(Diverged):
             for t, twin in self.run.twin:
                 if t >= self.start:
-                    gaps[t - self.start] = self._disagreement(twin, t)
+                    rows.append([twin.series(name)[t - twin.start] for name in _COMPARED])
                 if t == self.stop - 1:
                     break
-        except Diverged:
-            pass
+        if rows:
+            gaps[: len(rows)] = self._disagreements(*map(np.stack, zip(*rows, strict=True)))
         return gaps
 
-    def _disagreement(self, twin: Stretch, t: int) -> float:
-        run, row = self.run, t - self.start
-        w, signal = self.w[row], J[:, None] * twin.at("gamma", t)
-        rebuilt = run.w0 + np.concatenate([signal[..., None], twin.at("rho", t)], axis=2) @ run.basis
+    def _disagreements(self, gamma: Array, rho: Array, w_xi: Array, margins: Array, losses: Array) -> Array:
+        run, rows = self.run, len(gamma)
+        w, signal = self.w[:rows], J[:, None] * gamma
+        rebuilt = run.w0 + np.concatenate([signal[..., None], rho], axis=-1) @ run.basis
         differences = (
-            w @ run.sample.xi.T - twin.at("w_xi", t),
-            w @ run.mu - (twin.at("w0_mu", t) + signal),
-            self.margins(row) - twin.at("margins", t),
-            self.train_loss(row) - twin.at("train_loss", t),
+            w @ run.sample.xi.T - w_xi,
+            w @ run.mu - (run.w0 @ run.mu + signal),
+            run.sample.y * self.f[:rows] - margins,
+            self.series("train_loss")[:rows] - losses,
             w - rebuilt,
         )
-        return float(np.max([np.abs(difference).max() for difference in differences]))
+        return np.asarray(
+            np.max([np.abs(each).reshape(rows, -1).max(axis=1) for each in differences], axis=0)
+        )
 
+
+_COMPARED = ("gamma", "rho", "w_xi", "margins", "train_loss")
+
+_OF_ALL_ROWS: dict[str, Callable[[LiteralStretch, int | slice], Array]] = {
+    "w": lambda s, rows: s.w[:-1][rows],
+    "w_next": lambda s, rows: s.w[1:][rows],
+    "flip": lambda s, rows: s.flips[rows],
+    "f": lambda s, rows: s.f[rows],
+    "gamma": lambda s, rows: s.run.coefficients(s.w[:-1][rows])[0],
+    "gamma_next": lambda s, rows: s.run.coefficients(s.w[1:][rows])[0],
+    "rho": lambda s, rows: s.run.coefficients(s.w[:-1][rows])[1],
+    "rho_next": lambda s, rows: s.run.coefficients(s.w[1:][rows])[1],
+    "disagreement": lambda s, rows: s.disagreements[rows],
+}
 
 OBSERVABLES: dict[str, Callable[[LiteralStretch, int], Array | float]] = {
     "y": lambda s, _: s.run.sample.y,
     "xi": lambda s, _: s.run.sample.xi,
     "mu_vector": lambda s, _: s.run.mu,
     "w0": lambda s, _: s.run.w0,
-    "w": lambda s, row: s.w[row],
-    "w_next": lambda s, row: s.w[row + 1],
-    "flip": lambda s, row: s.flips[row],
-    "f": lambda s, row: s.f[row],
+    **_OF_ALL_ROWS,
     "train_loss": lambda s, row: s.train_loss(row),
     "margin": lambda s, row: s.margins(row).mean(),
-    "gamma": lambda s, row: s.run.coefficients(s.w[row])[0],
-    "gamma_next": lambda s, row: s.run.coefficients(s.w[row + 1])[0],
-    "rho": lambda s, row: s.run.coefficients(s.w[row])[1],
-    "rho_next": lambda s, row: s.run.coefficients(s.w[row + 1])[1],
-    "disagreement": lambda s, row: s.disagreements[row],
     "test_error": lambda s, row: s.run.test_error(s.w[row]),
     "test_error_uncertainty": lambda s, row: uncertainty(s.run.test_error(s.w[row]), TEST_POINTS),
 }

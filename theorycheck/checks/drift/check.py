@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import sympy
@@ -19,6 +19,7 @@ from theorycheck.checks.places import items_of, place_of
 from theorycheck.checks.planting import cost
 from theorycheck.checks.planting.plantable import Ground, Known, LeftOut, Mutant, Plantable
 from theorycheck.checks.probe.outcomes import Outcomes, rule_on
+from theorycheck.checks.probe.stopping import enough_to_refute, until_refuted
 from theorycheck.checks.rules.depth import Sighting, across_depths
 from theorycheck.checks.rules.means import Mean
 from theorycheck.checks.rules.ruling import (
@@ -41,6 +42,7 @@ from theorycheck.checks.sampling.samples import (
     steps,
 )
 from theorycheck.checks.sampling.scope import judged
+from theorycheck.runs.request import Measured
 from theorycheck.runs.trainer import Array
 from theorycheck.settings.setting import Family, Setting
 from theorycheck.terms import operators as op
@@ -93,6 +95,13 @@ def judge_drift(
     return across_depths(sightings, failure) if needs_depths else failure
 
 
+def _table(results: Sequence[Measured]) -> Array:
+    """Seeds by (count, sum) by bins."""
+    if doubts := doubts_of(results):
+        raise Undecidable(doubts)
+    return np.array([result.value for result in results])
+
+
 @dataclass(frozen=True, eq=False)
 class _Drift(Plantable):
     """Both kinds bin the drift by the state's distance from `rest`. `ExpectedDrift` describes the options."""
@@ -114,14 +123,13 @@ class _Drift(Plantable):
         """Of (state - centre)^2, without subtracting two squares."""
         return change * (2 * (self.state - centre) + change)
 
-    def _bins(self, increment: Quantity, sample: Sample) -> Asking[Array]:
-        """Seeds by (count, sum) by bins."""
+    def _in_bins(self, increment: Quantity, setting: Setting) -> Quantity:
         body = sympy.Tuple((self.state - self.rest) / self.unit, sympy.Tuple(*_EDGES), sympy.Tuple(increment))
-        binned = op.Binned(body, sympy.Tuple(), sympy.Tuple(*self._window(sample.setting)))
-        results = yield from measure(binned, sample.setting, sample.seeds, self.horizon)
-        if doubts := doubts_of(results):
-            raise Undecidable(doubts)
-        return np.array([result.value for result in results])
+        return op.Binned(body, sympy.Tuple(), sympy.Tuple(*self._window(setting)))
+
+    def _bins(self, increment: Quantity, sample: Sample) -> Asking[Array]:
+        binned = self._in_bins(increment, sample.setting)
+        return _table((yield from measure(binned, sample.setting, sample.seeds, self.horizon)))
 
     def _gaps(self, planned: Sequence[Sample], gathered: Sequence[Array]) -> list[float]:
         """At each depth, the upward drift over the downward one beside it, or else over `unit` squared."""
@@ -230,20 +238,20 @@ class ExpectedDrift(_Drift):
         axes = sorted(op.free_axes(self.state) - {t}, key=str)
         return op.for_all(floor <= ceiling, *axes) if axes else floor <= ceiling
 
-    def _sample(self, sample: Sample) -> Asking[tuple[Outcomes, Array]]:
-        relation = self._some_centre_works(self._window(sample.setting))
-        increment = self._expected(lambda change: self._increment(change, self.rest))
-        askers: list[Asking[Any]] = [
-            measure(relation, sample.setting, sample.seeds, self.horizon),
-            self._bins(increment, sample),
-        ]
-        results, bins = yield from together(askers)
-        return Outcomes(sample, 0.0, results), bins
+    def _sample(self, sample: Sample, context: Context) -> Asking[tuple[Outcomes, Array]]:
+        setting, increment = sample.setting, self._expected(lambda x: self._increment(x, self.rest))
+        formulas = self._some_centre_works(self._window(setting)), self._in_bins(increment, setting)
+        sample, (results, bins) = yield from until_refuted(
+            lambda seeds: [measure(each, setting, seeds, self.horizon) for each in formulas],
+            sample,
+            enough_to_refute(sample, 0, FAIL_LEVEL, context),
+        )
+        return Outcomes(sample, 0.0, results), _table(bins)
 
     def judge(self, context: Context) -> Asking[Judgement]:
         yield from calibration_round()
         planned = samples(self.on, context)
-        found = yield from together([self._sample(sample) for sample in planned])
+        found = yield from together([self._sample(sample, context) for sample in planned])
         gathered = [bins for _, bins in found]
         gaps = self._gaps(planned, gathered)
         batches = [replace(batch, gap=gap) for (batch, _), gap in zip(found, gaps, strict=True)]

@@ -150,10 +150,10 @@ class Probe(Plantable):
         formulas = [with_whole_deadlines(self._evaluated()), *self.shows.values()]
         asked = partial(measure, lasting=self.lasting, optional=optional, metered=isinstance(self.on, Family))
         formulas = [pinned(each, chosen) for each in formulas]
-        fewest = context.profile.ladder_seeds if sample.depth == 1 else context.profile.deep_runs
-        few = enough_to_refute(len(sample.seeds), delta, self._level, fewest)
         sample, found = yield from until_refuted(
-            lambda seeds: [asked(each, setting, seeds, horizon) for each in formulas], sample, few
+            lambda seeds: [asked(each, setting, seeds, horizon) for each in formulas],
+            sample,
+            enough_to_refute(sample, delta, self._level, context),
         )
         if any(isinstance(each, Crashed) for results in found for each in results):
             raise Undecidable("a run crashed")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from theorycheck.checks.check import Asking, rewritten, together
+from theorycheck.checks.check import Asking, Context, rewritten, together
 from theorycheck.checks.probe.rule import Tally
 from theorycheck.checks.sampling.samples import Sample
 from theorycheck.runs.request import SPARED, Measured, Request, Vote
@@ -12,9 +12,10 @@ _Found = list[list[Measured]]
 """By formula, and then by seed."""
 
 
-def enough_to_refute(runs: int, delta: float, level: float, fewest: int) -> int:
-    """So many violations fail the test even if every other one of the `runs` holds."""
-    counts = range(fewest, runs)
+def enough_to_refute(sample: Sample, delta: float, level: float, context: Context) -> int:
+    """So many violations fail the test even if every other run holds, and show how large a violation is."""
+    profile, runs = context.profile, len(sample.seeds)
+    counts = range(profile.ladder_seeds if sample.depth == 1 else profile.deep_runs, runs)
     return next((each for each in counts if Tally(max(delta, 0), runs, each).p_value <= level), runs)
 
 

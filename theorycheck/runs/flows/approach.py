@@ -95,7 +95,7 @@ class Approach:
 
     @property
     def traits(self) -> Traits:
-        return replace(traits_of(self.flow.real), trainer=self, at_face_value=None)
+        return replace(traits_of(self.flow.real), trainer=self, at_face_value=None, finer=None)
 
     def validate(self, values: Values) -> None:
         self.flow.validate(values)

@@ -123,6 +123,10 @@ class Frame:
                 return self._power(*node.args)
             case op.MaxOver() if node.args[0].formula.is_Add:
                 return self._largest_sum(node.args[0].args, node.dimensions)
+            case op.MaxOver() | op.MinOver():
+                return self._extreme(
+                    node.args[0], node.dimensions, 1 if type(expression) is op.MaxOver else -1
+                )
             case op.MeanOver():
                 total = precise.total(terms := self(node.args[0]), node.dimensions)
                 return precise.divided(total, terms.high.size // total.high.size)
@@ -143,6 +147,13 @@ class Frame:
                 values = np.array(expression.values, float)
                 return precise.exactly(arranged(values, tuple(node.free), node.rank))
         raise InputError(f"{expression} cannot be measured on a run")
+
+    def _extreme(self, of: Subformula, dimensions: tuple[int, ...], sign: int) -> Precise:
+        """An observable's errors keep its elements in order, so only the extreme one is given its error."""
+        if not _is_accumulated(of) or self._rounding(of).floor:
+            return (precise.largest if sign > 0 else precise.smallest)(self(of), dimensions)
+        extreme = (np.maximum if sign > 0 else np.minimum).reduce
+        return self._rounded(extreme(self._read(of.formula.name, of), dimensions, keepdims=True) + 0.0, of)
 
     def _largest_sum(self, terms: tuple[Subformula, ...], dimensions: tuple[int, ...]) -> Precise:
         """An observable is given its error only where it could be part of the largest sum."""
@@ -187,10 +198,11 @@ class Frame:
             # Against a bound that is the same for every element, only the extreme one needs comparing.
             varies = [not side.free.isdisjoint(node.dimensions) for side in body.args]
             if not all(varies):
-                sides, side = list(map(self, body.args)), varies.index(True)
-                smaller = 0 if body.formula.rel_op in ("<", "<=") else 1
-                extreme = precise.largest if (side == smaller) == every else precise.smallest
-                sides[side] = extreme(sides[side], node.dimensions)
+                side, smaller = varies.index(True), 0 if body.formula.rel_op in ("<", "<=") else 1
+                extreme = self._extreme(
+                    body.args[side], node.dimensions, 1 if (side == smaller) == every else -1
+                )
+                sides = [extreme if k == side else self(each) for k, each in enumerate(body.args)]
                 return self._compare(body, *sides)
         return truth.quantify(self(body), node.dimensions, every=every)
 

@@ -17,11 +17,13 @@ from theorycheck.runs.following.sharing import Common, StretchCache
 from theorycheck.runs.following.truth import Truth
 from theorycheck.runs.following.watchers import QuantifierWatcher, Watcher, watcher
 from theorycheck.runs.request import DOUBTS, Crashed, Doubt, Measured, Measurement, Result, Run
-from theorycheck.runs.trainer import Demand, Diverged, Stretch, traits_of
+from theorycheck.runs.trainer import Demand, Diverged, Stretch, Trainer, traits_of
 from theorycheck.terms import operators as op
 from theorycheck.terms.formula import Formula
 
 _OF_ROUNDING = ("unresolved", "undefined")
+_SHARP, _NARROW = 1e-4, 1e-10
+"""Errors, relative to a value and to the sides of a tie, that a finer trainer is not asked to lessen."""
 
 
 class _Recording:
@@ -165,6 +167,28 @@ def _second_look(first: Result, plain: Result, formula: Formula) -> Result:
     return plain if plain.holds else replace(first, doubt="rounding")
 
 
+def _wants_digits(result: Result, formula: Formula) -> bool:
+    """A value that is blurred, no answer for want of digits, or a tie that is wider than plain rounding."""
+    if isinstance(result, Crashed) or plan(formula).root.estimated:
+        return False
+    if result.doubt:
+        return result.doubt in _OF_ROUNDING
+    if result.holds is None:
+        return result.tolerance > _SHARP * float(np.max(np.abs(result.value)))
+    plain = _NARROW * max(abs(result.lhs), abs(result.rhs))
+    return abs(result.margin) <= result.tolerance and result.tolerance > plain
+
+
+def _again(
+    run: Run, trainer: Trainer | None, measurements: Sequence[Measurement], chosen: Sequence[int]
+) -> dict[int, Result]:
+    if not (trainer and chosen):
+        return {}
+    return dict(
+        zip(chosen, _follow(replace(run, trainer=trainer), [measurements[k] for k in chosen]), strict=True)
+    )
+
+
 def _peak_bytes() -> int:
     if sys.platform == "win32":
         return 0
@@ -183,11 +207,15 @@ def record(run: Run, measurements: Sequence[Measurement]) -> list[Result]:
     spent = [round(time.process_time() - began, 3), float(_peak_bytes() - peak)]
     if len(sys.modules) > modules:  # Importing a library costs more than most runs do.
         spent = []
+    traits = traits_of(run.trainer)
+    blurred = [
+        k for k, each in enumerate(results) if traits.finer and _wants_digits(each, measurements[k].formula)
+    ]
+    for k, result in _again(run, traits.finer, measurements, blurred).items():
+        results[k] = result
     doubted = [k for k, each in enumerate(results) if getattr(each, "doubt", None) in _OF_ROUNDING]
-    if doubted and (plain := traits_of(run.trainer).at_face_value):
-        again = _follow(replace(run, trainer=plain), [measurements[k] for k in doubted])
-        for k, result in zip(doubted, again, strict=True):
-            results[k] = _second_look(results[k], result, measurements[k].formula)
+    for k, result in _again(run, traits.at_face_value, measurements, doubted).items():
+        results[k] = _second_look(results[k], result, measurements[k].formula)
     return [
         replace(result, spent=spent) if wanted.metered and isinstance(result, Measured) else result
         for wanted, result in zip(measurements, results, strict=True)

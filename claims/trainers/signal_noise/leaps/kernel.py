@@ -31,14 +31,16 @@ from .layout import SUMS
 def _couple(leap: LeapCode, growth: Pointer) -> None:
     """A cross term grows with its sample, for half of that growth on average."""
     n, padded = leap.step.givens.n, leap.step.givens.padded_n
-    for i in loop(0, n, LANES):
-        sums = [Slot(splat(0.0)), Slot(splat(0.0))]
-        for k in loop(0, n):
-            for side, total in enumerate(sums):
-                coupling = leap.step.state.coupling.vector((side * n + k) * padded + i)
-                total.set(fma(growth[side * padded + k], coupling, total.value))
-        for side, (total, x) in enumerate(zip(sums, leap.sides(growth, i), strict=True)):
-            leap.scratch.crossed[side * padded + i] = fma(0.5 * x, total.value, total.value)
+    crossed = leap.scratch.crossed
+    for cell in loop(0, 2 * padded, LANES):
+        crossed[cell] = splat(0.0)
+    for k in loop(0, n):
+        for side in range(2):
+            x, row = growth[side * padded + k], leap.step.state.coupling + (side * n + k) * padded
+            for i in loop(0, n, LANES):
+                crossed[side * padded + i] = fma(x, row.vector(i), crossed.vector(side * padded + i))
+    for cell in loop(0, 2 * padded, LANES):
+        crossed[cell] = fma(0.5 * growth.vector(cell), crossed.vector(cell), crossed.vector(cell))
 
 
 def _sums_now(leap: LeapCode, growth: Pointer, cell: Register) -> list[Register]:
