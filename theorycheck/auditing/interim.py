@@ -41,11 +41,11 @@ class Watch:
         """Each check that a row waits for, with the first such row."""
         return {name: rank for rank, ids in reversed(list(enumerate(self._needs))) for name in ids}
 
-    def tell(self, found: Mapping[str, Judgement], runs_waiting: int) -> None:
+    def tell(self, found: Mapping[str, Judgement], shares: tuple[float, float]) -> None:
         if self.show is None:
             return
         for (_, entry), ids in zip(self._rows, self._needs, strict=True):
             if entry.id not in self._settled and all(name in found for name in ids):
                 self._settled[entry.id] = self.result(entry, Standing(self.suite, found))
         rows = [(title, self._settled.get(entry.id)) for title, entry in self._rows]
-        self.show(Interim(rows, len(found), len(self.entries), runs_waiting))
+        self.show(Interim(rows, len(found), len(self.entries), shares))

@@ -129,12 +129,12 @@ def judge_all(
     tasks = [partial(judge_alone, Parcel(each.check), assumed[each.claim.assumes], sent) for each in apart]
     found: dict[str, Judgement] = {}
 
-    def tell(runs_waiting: int) -> None:
+    def tell() -> None:
         if watch:
-            watch.tell(found, runs_waiting)
+            watch.tell(found, rounds.shares)
 
     def answer(requests: Sequence[Request]) -> list[Result]:
-        tell(rounds.runs_waiting)
+        tell()
         return workers.answer(requests)
 
     with spread(tasks, workers.processes if len(tasks) >= _WORTH_SPREADING else 1) as solved:
@@ -143,9 +143,9 @@ def judge_all(
         rounds = Rounds(askers, answer, [ranks.get(each.id, len(ranks)) for each in shared])
         for index, judgement in rounds.finished():
             found[shared[index].id] = judgement
-        tell(0)
+        tell()
         for index, result in solved:
             entry = apart[index]
             found[entry.id] = _error(entry.check, result) if isinstance(result, Crashed) else result
-            tell(0)
+            tell()
     return {each.id: found[each.id] for each in entries}

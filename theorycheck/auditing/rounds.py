@@ -18,7 +18,13 @@ class _Round:
     """What one asker is waiting for."""
 
     requests: list[Request]
+    earlier: int
+    """The requests of its earlier rounds."""
     answers: dict[int, Result] = field(default_factory=dict)
+    sent: int = 0
+
+    def share(self, answered: int) -> float:
+        return (self.earlier + answered) / max(self.earlier + len(self.requests), 1)
 
     @property
     def is_answered(self) -> bool:
@@ -40,16 +46,24 @@ class Rounds(Generic[T]):
     _wanted: dict[Run, list[_Place]] = field(default_factory=dict)
     _against: Counter[Vote] = field(default_factory=Counter)
 
+    _ended: int = 0
+    """The askers that have ended, and that wanted runs."""
+
     @property
-    def runs_waiting(self) -> int:
-        """Beside those that are being made."""
-        return len(self._wanted)
+    def shares(self) -> tuple[float, float]:
+        """How far the askers have got on average, before the runs that are being made and after them."""
+        rounds = self._rounds.values()
+        before, after = (sum(x.share(len(x.answers)) for x in rounds), sum(x.share(x.sent) for x in rounds))
+        askers = max(self._ended + len(rounds), 1)
+        return (self._ended + before) / askers, (self._ended + after) / askers
 
     def _resumed(self, index: int, reply: Any) -> Iterator[tuple[int, T]]:
-        self._rounds.pop(index, None)
+        last = self._rounds.pop(index, None)
+        earlier = last.earlier + len(last.requests) if last else 0
         try:
-            self._rounds[index] = asked = _Round(self.askers[index].send(reply))
+            self._rounds[index] = asked = _Round(self.askers[index].send(reply), earlier)
         except StopIteration as finished:
+            self._ended += bool(earlier)
             yield index, finished.value
             return
         for position, request in enumerate(asked.requests):
@@ -65,6 +79,7 @@ class Rounds(Generic[T]):
     def _make(self, runs: Sequence[Run]) -> None:
         places = []
         for asked, position in (place for run in runs for place in self._wanted.pop(run, ())):
+            asked.sent += 1
             if self._is_spared(asked.requests[position]):
                 asked.answers[position] = SPARED
             else:

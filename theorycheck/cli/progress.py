@@ -15,35 +15,30 @@ _SECONDS_BETWEEN_LINES, _LONGEST_SILENCE = 20, 600
 """At first, and at most. Each silence is twice the one before."""
 _LONG = 10
 """A run is named once it has lasted so many seconds."""
-_TOO_SOON = 3
-"""Seconds in which the pace says nothing yet."""
+_TOO_SOON, _TOO_LITTLE = 3, 0.01
+"""The seconds, and the share of the work, in which the pace says nothing yet."""
 
 
 @dataclass
 class _Status:
     interim: "Interim | None" = None
     made: int = 0
-    in_the_batch: int = 0
-    """Runs still to be made."""
+    share: float = 0
     long: str = ""
     began: float | None = None
 
-    @property
-    def runs(self) -> int:
-        """Those that are known of. A check may yet ask for more."""
-        return self.made + self.in_the_batch + (self.interim.runs_waiting if self.interim else 0)
-
     def count(self, done: int, total: int) -> None:
-        self.began = self.began or time.monotonic()
-        self.made, self.in_the_batch, self.long = self.made + bool(done), total - done, ""
+        before, after = self.interim.shares if self.interim else (0, 1)
+        self.began, self.made, self.long = self.began or time.monotonic(), self.made + bool(done), ""
+        self.share = before + (after - before) * done / total
 
     def __str__(self) -> str:
-        parts = [f"{self.made:,} of {self.runs:,} runs"] if self.began else []
-        parts += [f"{self.interim.settled} of {self.interim.checks} checks"] if self.interim else []
+        parts = [f"{self.interim.settled} of {self.interim.checks} checks settled"] if self.interim else []
+        parts += [f"runs made: {self.made:,}"] * bool(self.began)
         spent = time.monotonic() - self.began if self.began else 0
-        if 0 < self.made < self.runs and spent > _TOO_SOON:
-            parts.append(f"about {_roughly(spent * (self.runs / self.made - 1))} left")
-        return ", ".join(parts) or "Starting"
+        if spent > _TOO_SOON and _TOO_LITTLE < self.share < 1:
+            parts.append(f"about {_roughly(spent * (1 / self.share - 1))} left")
+        return "; ".join(parts) or "starting"
 
 
 def _roughly(seconds: float) -> str:
@@ -83,7 +78,7 @@ def _shown(status: _Status) -> Iterator[Callable[[], None]]:
     def screen() -> Group:
         rows = render_interim(status.interim, console.height // 2) if status.interim else ""
         line = Table.grid(padding=(0, 1))
-        line.add_row(ProgressBar(status.runs if status.began else None, status.made, 20), Text(str(status)))
+        line.add_row(ProgressBar(1, status.share, width=20, pulse=not status.began), Text(str(status)))
         long = [Text(status.long)] * bool(status.long)
         return Group(*[Text.from_ansi(rows), ""] * bool(rows), line, *long)
 

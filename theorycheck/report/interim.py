@@ -16,8 +16,8 @@ class Interim:
     """Each headline's title, with its result once that and its impact are settled."""
     settled: int
     checks: int
-    runs_waiting: int
-    """Beside those of the batch that is about to be made. Later rounds may ask for more."""
+    shares: tuple[float, float]
+    """How far the checks on runs have got, before the next batch and after it. They may yet ask for more."""
 
 
 def render_interim(interim: Interim, most_rows: int) -> str:
