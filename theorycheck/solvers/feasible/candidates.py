@@ -25,7 +25,9 @@ Lattice = tuple[int, int]
 def lattice(chosen: Atom, equations: Sequence[Term], values: Values) -> Lattice:
     """For `x * sqrt(n * d) = 1` at n = 3, d must be 3 times a square."""
     try:
-        solved = _eliminated([at(equation, values) for equation in equations], chosen)
+        solved = _eliminated(
+            [at(each, values) for each in equations if each.variables - values.keys()], chosen
+        )
     except TooLarge:
         return 1, 1
     needs = [(unknowns(row)[chosen], _prime_powers(row)) for row in solved if chosen in unknowns(row)]

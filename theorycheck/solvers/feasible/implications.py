@@ -21,6 +21,7 @@ from theorycheck.solvers.feasible.monomial import (
     unknowns,
     variable,
 )
+from theorycheck.solvers.simplex import sparse
 from theorycheck.terms.formula import Quantity
 from theorycheck.terms.normal.algebra import quotient
 from theorycheck.terms.normal.printing import as_sympy
@@ -102,7 +103,7 @@ def _irredundant(rows: Sequence[Bound]) -> list[Bound]:
     kept = sorted((row for row in rows if row.monomial.variables), key=lambda row: not row.strict)
     for row in kept[::-1]:
         others = [other for other in kept if other is not row]
-        most = polyhedron_of(others, variables).maximum([row.power_of(each) for each in variables])
+        most = polyhedron_of(others, variables).maximum(sparse([row.power_of(each) for each in variables]))
         if most is not None and most + log_constant(row.monomial) < POINT:
             kept = others
     return [row for row in rows if row in kept]

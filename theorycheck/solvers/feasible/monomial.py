@@ -16,7 +16,7 @@ from flint import ctx
 from sympy.core.relational import Relational
 
 from theorycheck.solvers.feasible import fixedpoint
-from theorycheck.solvers.simplex import Polyhedron
+from theorycheck.solvers.simplex import Polyhedron, sparse
 from theorycheck.terms.exact import undecimal
 from theorycheck.terms.formula import Quantity
 from theorycheck.terms.normal import algebra
@@ -68,7 +68,7 @@ def polyhedron_of(rows: Sequence[Bound], variables: Sequence[Atom], room: int = 
     polyhedron = Polyhedron(len(variables))
     for row in rows:
         bound = fixedpoint.ROUNDING - log_constant(row.monomial) - room * row.strict
-        polyhedron.add([row.power_of(each) for each in variables], bound)
+        polyhedron.add(sparse([row.power_of(each) for each in variables]), bound)
     return polyhedron
 
 

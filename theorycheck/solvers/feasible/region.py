@@ -3,30 +3,61 @@
 import copy
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
-from math import ceil, floor, lcm
+from functools import lru_cache
+from math import ceil, floor
 from typing import NamedTuple
+
+from flint import fmpq, fmpz
 
 from theorycheck.solvers.feasible.fixedpoint import HUGE, ONE, POINT, ROUNDING, STRICT, exp, log
 from theorycheck.solvers.feasible.monomial import Bound, log_constant, unknowns
-from theorycheck.solvers.simplex import Polyhedron
+from theorycheck.solvers.simplex import Polyhedron, Vector, dot, fraction, sparse
 from theorycheck.terms.normal.sums import Atom, Term, raised
 
 _MOST_ROUNDS = 30
-_WORTHWHILE = ONE >> 20
-_LARGE_INTEGER = log(10**6)
+_WORTHWHILE = fmpq(ONE >> 20)
+_LARGE_INTEGER = fmpq(log(10**6))
+_LOG_OF_HUGE = fmpq(log(HUGE // ONE))
 _HAIR = Fraction(1, 1 << 300)
 
-Form = tuple[list[Fraction | int], int]
-"""The logarithm of a monomial: a coefficient for each column, and a constant."""
+
+class _Form(NamedTuple):
+    """The logarithm of a monomial: a coefficient for each column, and a constant."""
+
+    sides: dict[int, tuple[Vector, str]]
+    """The coefficients times -1 and 1, each with its text as a key."""
+    constant: fmpq
 
 
 class _Extreme(NamedTuple):
-    """The end of a range, a vertex that reaches it, and how many rows there were when that was known."""
+    """The maximum of a vector, a vertex that reaches it, and how many rows there were when that was known."""
 
-    end: Fraction
-    vertex: list[int]
-    denominator: int
+    most: fmpq
+    vertex: list[fmpq]
     rows: int
+
+
+# Every region of a search meets the same few monomials and ends.
+@lru_cache(maxsize=4096)
+def _form(of: Term, columns: tuple[Atom, ...]) -> _Form:
+    vectors = {side: sparse([side * unknowns(of).get(each, 0) for each in columns]) for side in (-1, 1)}
+    return _Form({side: (vector, str(vector)) for side, vector in vectors.items()}, fmpq(log_constant(of)))
+
+
+@lru_cache(maxsize=4096)
+def _whole(end: fmpz, side: int) -> fmpq:
+    value = exp(int(end))
+    return fmpq(log(floor(value + _HAIR) if side > 0 else ceil(value - _HAIR)))
+
+
+@lru_cache(maxsize=4096)
+def _log(end: fmpz) -> fmpq:
+    return fmpq(log(Fraction(int(end), ONE)))
+
+
+@lru_cache(maxsize=4096)
+def _exp(end: fmpz) -> fmpq:
+    return fmpq(int(exp(int(end)) * ONE))
 
 
 class Region:
@@ -41,11 +72,12 @@ class Region:
         self, bounds: Sequence[Bound], variables: Sequence[Atom], integers: Collection[Atom], *, strict: bool
     ) -> None:
         logs = list(dict.fromkeys(base for bound in bounds for base in bound.logs))
-        self._columns = [*variables, *logs]
+        self._columns = (*variables, *logs)
         self._strict = strict
         self._polyhedron = Polyhedron(len(self._columns))
-        self._rows: list[tuple[list[tuple[int, int]], int]] = []
-        self._extremes: dict[tuple[int, tuple[Fraction | int, ...]], _Extreme] = {}
+        self._rows: list[tuple[Vector, fmpq]] = []
+        self._extremes: dict[str, _Extreme] = {}
+        self._tightest: dict[str, int] = {}
         self._logs = {base: (self._form(raised(base)), self._form(base.argument)) for base in logs}
         self._integers = {s: self._form(raised(s)) for s in variables if s in integers}
         self._waiting = [bound for bound in bounds if bound.logs]
@@ -61,14 +93,16 @@ class Region:
     def empty(self) -> bool:
         return self._polyhedron.conflict is not None
 
+    def end(self, of: Term, side: int) -> Fraction | None:
+        """The lower (-1) or upper (1) end of the logarithm of a monomial, if it has one."""
+        return None if (end := self._end(self._form(of), side)) is None else fraction(end)
+
     def range(self, of: Term) -> tuple[Fraction | None, Fraction | None]:
-        """The ends of the logarithm of a monomial; None where there is none."""
-        form = self._form(of)
-        return self._end(form, -1), self._end(form, 1)
+        return self.end(of, -1), self.end(of, 1)
 
     def capped(self, of: Term, logarithm: Fraction | int) -> "Region":
         region = self._copy()
-        region._impose(self._form(of), 1, logarithm)
+        region._impose(self._form(of), 1, int(logarithm))
         return region._tighten()
 
     def fixed(self, variable: Atom, value: Fraction) -> "Region":
@@ -94,13 +128,12 @@ class Region:
                 break
         return self
 
-    def _cuts(self) -> Iterator[tuple[Form, int, Fraction | int]]:
+    def _cuts(self) -> Iterator[tuple[_Form, int, fmpq]]:
         for side in (-1, 1):
             for form in self._integers.values():
                 end = self._end(form, side)
                 if end is not None and end < _LARGE_INTEGER:
-                    value = exp(end)
-                    whole = log(floor(value + _HAIR) if side > 0 else ceil(value - _HAIR))
+                    whole = _whole(end.trunc(), side)
                     if abs(whole - end) > POINT:
                         yield form, side, whole
             for base, (outer, inner) in self._logs.items():
@@ -110,12 +143,12 @@ class Region:
                     if side < 0:
                         self._positive |= {base}
                     if base in self._positive:
-                        yield from self._if_better(outer, side, log(Fraction(int(end), ONE)))
+                        yield from self._if_better(outer, side, _log(end.trunc()))
                 end = self._end(outer, side) if base in self._positive else None
-                if end is not None and abs(end) < log(HUGE // ONE):
-                    yield from self._if_better(inner, side, int(exp(end) * ONE))
+                if end is not None and abs(end) < _LOG_OF_HUGE:
+                    yield from self._if_better(inner, side, _exp(end.trunc()))
 
-    def _if_better(self, form: Form, side: int, end: int) -> Iterator[tuple[Form, int, int]]:
+    def _if_better(self, form: _Form, side: int, end: fmpq) -> Iterator[tuple[_Form, int, fmpq]]:
         known = self._end(form, side)
         if known is None or side * (known - end) > _WORTHWHILE:
             yield form, side, end
@@ -123,40 +156,38 @@ class Region:
     def _admit(self, bound: Bound) -> None:
         self._impose(self._form(bound.monomial), 1, -STRICT if bound.strict and self._strict else 0)
 
-    def _impose(self, form: Form, side: int, end: Fraction | int) -> None:
-        vector, constant = form
-        scale = lcm(*(entry.denominator for entry in vector))
-        row = [side * entry.numerator * (scale // entry.denominator) for entry in vector]
-        bound = (side * (int(end) - constant) + ROUNDING) * scale
-        self._polyhedron.add(row, bound)
-        self._rows.append(([(column, weight) for column, weight in enumerate(row) if weight], bound))
+    def _impose(self, form: _Form, side: int, end: fmpq | int) -> None:
+        """Of parallel rows only the tightest is kept, since each costs time in every pivot."""
+        (vector, key), bound = form.sides[side], side * (end - form.constant) + ROUNDING
+        rival = self._tightest.get(key)
+        if self.empty or (rival is not None and self._rows[rival][1] <= bound):
+            return
+        self._tightest[key] = len(self._rows)
+        self._rows.append((vector, bound))
+        if self._polyhedron.add(vector, bound) and rival is not None:
+            self._polyhedron.forget(rival)
 
-    def _end(self, form: Form, side: int) -> Fraction | None:
-        vector, constant = form
-        key = side, tuple(vector)
+    def _end(self, form: _Form, side: int) -> fmpq | None:
+        vector, key = form.sides[side]
         known = self._extremes.get(key)
         if known is not None and self._still_inside(known):
-            end, vertex = known.end, (known.vertex, known.denominator)
+            most, vertex = known.most, known.vertex
         else:
-            if (found := self._polyhedron.maximum([side * entry for entry in vector])) is None:
+            most, vertex = self._polyhedron.maximum(vector), self._polyhedron.vertex()
+            if most is None:
                 return None
-            end, vertex = side * found, self._polyhedron.vertex()
-        self._extremes[key] = _Extreme(end, *vertex, len(self._rows))
-        return end + constant if constant else end
+        self._extremes[key] = _Extreme(most, vertex, len(self._rows))
+        return form.constant + most if side > 0 else form.constant - most
 
     def _still_inside(self, extreme: _Extreme) -> bool:
         """A region only shrinks, so an end stands for as long as its vertex does."""
-        return all(
-            sum(weight * extreme.vertex[column] for column, weight in row) <= bound * extreme.denominator
-            for row, bound in self._rows[extreme.rows :]
-        )
+        return all(dot(vector, extreme.vertex) <= bound for vector, bound in self._rows[extreme.rows :])
 
-    def _form(self, of: Term) -> Form:
-        powers = {b: int(p) if p.denominator == 1 else p for b, p in unknowns(of).items()}
-        return [powers.get(column, 0) for column in self._columns], log_constant(of)
+    def _form(self, of: Term) -> _Form:
+        return _form(of, self._columns)
 
     def _copy(self) -> "Region":
         twin = copy.copy(self)
         twin._polyhedron = self._polyhedron.copy()
-        twin._rows, twin._extremes = self._rows[:], dict(self._extremes)
+        twin._rows, twin._extremes, twin._tightest = self._rows[:], dict(self._extremes), dict(self._tightest)
         return twin

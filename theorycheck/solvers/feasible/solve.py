@@ -147,7 +147,7 @@ class _System:
 
 
 def _pinned(region: Region, of: Term) -> bool:
-    low, _ = region.range(of)
+    low = region.end(of, -1)
     return low is not None and low > -POINT
 
 
@@ -211,7 +211,7 @@ class _Backtracking:
             open_powers = {s: power for s, power in unknowns(objective).items() if s not in values}
             if not open_powers or (index < reached and len(open_powers) > 1):
                 continue
-            best, _ = region.range(objective)
+            best = region.end(objective, -1)
             if best is None and (scale := self._free_scale(region, values)) is not None:
                 return self._fix(region, values, reached, scale, 0)
             if len(open_powers) == 1:

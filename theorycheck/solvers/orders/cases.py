@@ -6,6 +6,7 @@ from functools import partial
 from math import lcm
 
 import z3
+from flint import fmpq
 
 from theorycheck.solvers.logic import Both, Either, both, conjuncts, leaves, truth
 from theorycheck.solvers.orders.recheck.certificate import (
@@ -16,7 +17,7 @@ from theorycheck.solvers.orders.recheck.certificate import (
     LinearInequality,
     Unknown,
 )
-from theorycheck.solvers.simplex import Polyhedron
+from theorycheck.solvers.simplex import Polyhedron, Vector, dot, sparse
 from theorycheck.terms.normal.printing import smt_number
 
 _RLIMIT = 3_000_000
@@ -116,12 +117,12 @@ class _Tableau:
             self._blocks.append(list(dict.fromkeys([*joined, *own])))
         self._rows = {row: self._integral(row) for row in rows}
 
-    def _integral(self, row: LinearInequality) -> tuple[int, list[int], int, int]:
+    def _integral(self, row: LinearInequality) -> tuple[int, Vector, fmpq, int]:
         weights = dict(row.weights)
         block = next(i for i, unknowns in enumerate(self._blocks) if row.weights[0][0] in unknowns)
         scale = lcm(row.constant.denominator, *(weight.denominator for weight in weights.values()))
-        vector = [int(weights.get(unknown, 0) * scale) for unknown in self._blocks[block]]
-        return block, vector, int(-row.constant * scale) * _INFINITESIMAL - row.strict, scale
+        vector = sparse([weights.get(unknown, 0) * scale for unknown in self._blocks[block]])
+        return block, vector, fmpq(int(-row.constant * scale) * _INFINITESIMAL - row.strict), scale
 
     def proof(self, formula: Linear) -> CaseProof | None:
         polyhedra = tuple(Polyhedron(len(block)) for block in self._blocks)
@@ -182,7 +183,6 @@ class _Tableau:
                     break
         return best
 
-    def _holds(self, point: Sequence[tuple[list[int], int]], row: LinearInequality) -> bool:
+    def _holds(self, point: Sequence[Sequence[fmpq]], row: LinearInequality) -> bool:
         block, vector, bound, _ = self._rows[row]
-        values, denominator = point[block]
-        return sum(a * x for a, x in zip(vector, values, strict=True) if a) <= bound * denominator
+        return bool(dot(vector, point[block]) <= bound)
