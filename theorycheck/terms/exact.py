@@ -14,6 +14,7 @@ class Decimal(sympy.AtomicExpr):
 
     __slots__ = ("text",)
     is_commutative = True
+    opaque = True
     text: str
 
     def __new__(cls, text: str) -> "Decimal":

@@ -33,6 +33,7 @@ class snapshots(tuple[Amount, Amount]):
 class Operator(sympy.Expr):
     is_commutative = True
     is_number = False
+    opaque = True
 
 
 class Binder(Sorted):

@@ -8,6 +8,9 @@ from sympy.logic.boolalg import Boolean
 from sympy.printing.printer import Printer
 
 from theorycheck.terms.formula import Formula
+from theorycheck.terms.unknown import spare_sympy
+
+spare_sympy()
 
 Domain = Literal["real", "whole", "truth", "parts"]
 """A number is `whole` only where it is declared so. `parts` is a tuple or a label inside an operator."""
@@ -41,27 +44,27 @@ class Leaf(Sorted, sympy.Symbol):
     """A symbol with fields. Two are equal only if their fields are, and a copy keeps them."""
 
     fields: dict[str, Any]
+    _identity: str
+    """The fields as text, which sympy reads in every comparison."""
 
     def __new__(cls, name: str, *args: object, **options: object) -> Self:
         leaf: Self = sympy.Symbol.__xnew__(cls, name)
-        leaf.fields = {}
+        leaf._set()
         return leaf
 
     def _set(self, **fields: object) -> None:
         self.fields = fields
         self.__dict__.update(fields)
-
-    def _identity(self) -> str:
-        return repr({name: value for name, value in self.fields.items() if name != "about"})
+        self._identity = repr({name: value for name, value in fields.items() if name != "about"})
 
     def _hashable_content(self) -> tuple[str, str]:
-        return self.name, self._identity()
+        return self.name, self._identity
 
     def __reduce_ex__(self, protocol: object) -> tuple[object, ...]:
         return _restore, (type(self), self.name, self.fields)
 
     def _sympyrepr(self, printer: Printer) -> str:
-        return f"{type(self).__name__}({self.name!r}, {self._identity()})"
+        return f"{type(self).__name__}({self.name!r}, {self._identity})"
 
 
 def _restore(kind: type[Leaf], name: str, fields: dict[str, object]) -> Leaf:
