@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-import sympy
 from pydantic import TypeAdapter
 
 from theorycheck.digests import digest
@@ -12,6 +11,7 @@ from theorycheck.runs.store.fingerprint import Fingerprint, code_fingerprint
 from theorycheck.runs.store.store import Store
 from theorycheck.solvers.decision import STALLED, Decision
 from theorycheck.terms.formula import Relation
+from theorycheck.terms.printing.in_full import in_full
 
 _DECISIONS = TypeAdapter(Decision)
 
@@ -25,8 +25,8 @@ class Solver:
         return code_fingerprint("theorycheck.solvers.decide")
 
     def _key(self, goal: Relation, given: Mapping[str, Relation]) -> str:
-        hypotheses = (f"{name}: {sympy.srepr(relation)}" for name, relation in given.items())
-        return f"decisions/{digest(self._fingerprint.digest, sympy.srepr(goal), *hypotheses)}"
+        hypotheses = (f"{name}: {in_full(relation)}" for name, relation in given.items())
+        return f"decisions/{digest(self._fingerprint.digest, in_full(goal), *hypotheses)}"
 
     def stored(self, goal: Relation, given: Mapping[str, Relation]) -> Decision | None:
         found: Decision | None = self.store.get(self._key(goal, given), _DECISIONS.validate_python)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Set
 from dataclasses import MISSING, Field, fields, is_dataclass
-from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -18,6 +17,7 @@ from theorycheck.runs.store.identity import reached, users_modules_of
 from theorycheck.runs.store.sources import ENGINE
 from theorycheck.settings.assumption import Assumption
 from theorycheck.settings.setting import Family, Setting
+from theorycheck.terms.printing.in_full import in_full
 from theorycheck.verdicts import Verdict
 
 _NO_BEARING: dict[type, set[str]] = {
@@ -45,18 +45,12 @@ def _bearing(value: Any) -> dict[str, object]:
     return {each.name: getattr(value, each.name) for each in kept}
 
 
-@lru_cache(maxsize=4096, typed=True)
-def _in_full(formula: sympy.Basic) -> str:
-    """Checks share their assumption, which is slow to print."""
-    return str(sympy.srepr(formula))
-
-
 def _hash(value: object) -> str:
     match value:
         case None | int() | float() | str():
             return repr(value)
         case sympy.Basic():
-            return _in_full(value)
+            return in_full(value)
         case Mapping():
             return digest("mapping", *sorted(map(_hash, value.items())))
         case Set():

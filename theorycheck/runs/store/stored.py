@@ -9,8 +9,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 
-import sympy
-
 from theorycheck.digests import digest
 from theorycheck.runs.machine.devices import processor
 from theorycheck.runs.machine.equipment import Equipment, equipment_of, equipped
@@ -25,6 +23,7 @@ from theorycheck.runs.store.reads.seal import Seal
 from theorycheck.runs.store.reads.variables import ALL, OF_THE_SESSION
 from theorycheck.runs.store.store import Store, StoreError
 from theorycheck.runs.trainer import Trainer, traits_of
+from theorycheck.terms.printing.in_full import in_full
 
 _Found = dict[Measurement, tuple[Measured, Origin | None]]
 
@@ -32,7 +31,7 @@ _Found = dict[Measurement, tuple[Measured, Origin | None]]
 @cache
 def _measurement_key(measurement: Measurement) -> str:
     formula, *rest = (getattr(measurement, each.name) for each in fields(measurement))
-    return digest(sympy.srepr(formula), *map(str, rest))
+    return digest(in_full(formula), *map(str, rest))
 
 
 @dataclass(frozen=True)
