@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Self
+from functools import lru_cache
 
 from theorycheck.account.words import Math
 from theorycheck.report.model import Report
@@ -29,7 +29,7 @@ class Notation:
     _found: dict[str, list[str | Formula]] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
-    def of(cls, report: Report) -> Self:
+    def of(cls, report: Report) -> "Notation":
         settings = report.assumption.settings if report.assumption else []
         formulas = [each.formula for each in report.checks()]
         formulas += [" ".join([*each.exact, *(item.formula for item in each.items)]) for each in settings]
@@ -38,9 +38,9 @@ class Notation:
         return cls.among(" ".join(formulas), *ids)
 
     @classmethod
-    def among(cls, formulas: str, *ids: str) -> Self:
+    def among(cls, formulas: str, *ids: str) -> "Notation":
         names = set(re.findall(r"[A-Za-z]\w*", formulas, re.ASCII)) - set(_CONNECTIVES.split())
-        return cls(frozenset(names | set(map(head_of, names))), frozenset(ids))
+        return _shared(cls(frozenset(names | set(map(head_of, names))), frozenset(ids)))
 
     def _longest(self, text: str, start: int) -> Formula | None:
         """Of the formulas that start there and end where a word would."""
@@ -88,3 +88,9 @@ class Notation:
         """Whether all of it is one, in symbols alone."""
         found = self._longest(text, 0)
         return found is not None and found.source == text and r"\mathrm" not in found.latex
+
+
+@lru_cache(maxsize=2)
+def _shared(notation: Notation) -> Notation:
+    """An earlier one that is equal, with all that it has found: each format has much the same sentences."""
+    return notation

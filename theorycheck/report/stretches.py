@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import cache, partial
 
 from theorycheck.report.symbols import GREEK, Set, head_of, joined, lowered, number, raised, starred, symbol
 
@@ -25,6 +26,7 @@ _RELATIONS = {
 }
 _WORDS = ("a", "A", "I")
 _DEEPEST = 12
+_compiled = cache(partial(re.compile, flags=re.ASCII))
 
 
 class NoFormula(Exception):
@@ -41,12 +43,12 @@ class Stretch:
         """Whether it has met something that ordinary words do not have."""
 
     def _take(self, pattern: str) -> str:
-        found = re.compile(pattern, re.ASCII).match(self.text, self.at)
+        found = _compiled(pattern).match(self.text, self.at)
         self.at = found.end() if found else self.at
         return found[0] if found else ""
 
     def _sees(self, pattern: str) -> bool:
-        return bool(re.compile(pattern, re.ASCII).match(self.text, self.at))
+        return bool(_compiled(pattern).match(self.text, self.at))
 
     def _within(self, closing: str) -> Set:
         """A list of formulas, up to a closing bracket."""
