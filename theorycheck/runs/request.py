@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Generator, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from theorycheck.errors import InputError
@@ -34,6 +34,14 @@ class Run:
     trainer: Trainer
     values: tuple[tuple[str, Fraction], ...]
     seed: int
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """A fraction is slow to hash. Whole numbers hash alike in every process, so this may be pickled."""
+        return hash((self.seed, *(number.as_integer_ratio() for _, number in self.values)))
 
 
 @dataclass(frozen=True)

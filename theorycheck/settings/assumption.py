@@ -164,7 +164,7 @@ class Assumption:
         return definitions(*(item.relation for item in self.items)).removeprefix(", where ")
 
     def has_depth(self, point: Point, depth: int) -> bool:
-        return _all_hold(tuple(self.relations(depth, point).values()), frozenset(point.items()))
+        return all(holds(relation, point) for relation in self.relations(depth, point).values())
 
     def place(self, point: Point) -> Placement:
         """Membership is decided in exact arithmetic; only the slack is rounded."""
@@ -178,12 +178,6 @@ class Assumption:
 
 
 # Many checks run at the same points, and each asks where they lie.
-@lru_cache(maxsize=4096)
-def _all_hold(relations: tuple[Relation, ...], values: frozenset[tuple[str, Fraction]]) -> bool:
-    point = dict(values)
-    return all(holds(relation, point) for relation in relations)
-
-
 @lru_cache(maxsize=8192)
 def _place(item: Item, values: frozenset[tuple[str, Fraction]]) -> PlacedItem:
     relation, point = item.at_depth(1), dict(values)

@@ -80,11 +80,14 @@ class Setting(_Named):
     """
 
     def run(self, seed: int) -> Run:
+        return Run(self.trainer, self._trainers_values, seed if self.traits.seeded else 0)
+
+    @cached_property
+    def _trainers_values(self) -> tuple[tuple[str, Fraction], ...]:
         point = self.point
         if missing := [name for name in self.trainer.parameters if name not in point]:
             raise InputError(f"setting {self.name} has no value for {', '.join(missing)}")
-        values = tuple((name, point[name]) for name in self.trainer.parameters)
-        return Run(self.trainer, values, seed if self.traits.seeded else 0)
+        return tuple((name, point[name]) for name in self.trainer.parameters)
 
     def written(self) -> dict[str, str]:
         """Each value exactly, in a form that `--set` reads."""

@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 import sympy
 from sympy.printing.printer import Printer
@@ -28,7 +29,7 @@ Number = int | str | Fraction
 def read_number(name: str, value: Number) -> Fraction:
     """A value exactly as written: `1e20`, `0.1` and `1/3` are not rounded."""
     if isinstance(value, int | Fraction):
-        return Fraction(value)
+        return value if isinstance(value, Fraction) else Fraction(value)
     if not isinstance(value, str):
         raise InputError(f"{name}={value!r} is not exact; write it as text, such as '0.1'")
     if not value.strip():
@@ -41,6 +42,7 @@ def read_number(name: str, value: Number) -> Fraction:
     return number
 
 
+@lru_cache(maxsize=4096)
 def write_number(value: Fraction) -> str:
     """The shortest text that `read_number` turns back into `value`."""
     spellings = [str(value), repr(float(value)).removesuffix(".0"), f"{float(value):.6g}"]

@@ -7,7 +7,7 @@ arithmetic with the solvers' searches or their normal form, so that a fault ther
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import TypeAlias
 
 import sympy
@@ -299,6 +299,8 @@ def minus(left: Quantity, right: Quantity) -> Quantity:
     return sympy.Add(left, sympy.Mul(-1, right, evaluate=False), evaluate=False)
 
 
+# A tie is met again at each precision.
+@lru_cache(maxsize=1024, typed=True)
 def _simplified(number: Quantity) -> Quantity:
     if number.is_Atom:
         return number

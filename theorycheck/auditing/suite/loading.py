@@ -165,18 +165,23 @@ def _contained(name: str, package: str) -> Iterator[None]:
             loading = False
 
 
+def _is_own_check(value: object) -> bool:
+    return isinstance(value, Check) and type(value).__module__.partition(".")[0] != ENGINE
+
+
 def has_own_checks(suite: object) -> bool:
     """Whether it has a kind of check that is not the engine's."""
-    kinds = {type(each) for each in reached(suite) if isinstance(each, Check)}
-    return any(kind.__module__.partition(".")[0] != ENGINE for kind in kinds)
+    return any(map(_is_own_check, reached(suite)))
 
 
 def _installed(name: str, entry: EntryPoint) -> object:
     with _contained(name, entry.module):
         suite = entry.load()
     # A large suite takes seconds to import. A worker needs it only for code that it could have changed.
-    trainers = (each for each in reached(suite) if hasattr(each, "step_cost"))
-    begin_with(entry.module if has_own_checks(suite) or not all(map(is_self_contained, trainers)) else None)
+    parts = reached(suite)
+    trainers = (each for each in parts if hasattr(each, "step_cost"))
+    needed = any(map(_is_own_check, parts)) or not all(map(is_self_contained, trainers))
+    begin_with(entry.module if needed else None)
     return replace(suite, address=name) if isinstance(suite, Suite) and suite.name != name else suite
 
 

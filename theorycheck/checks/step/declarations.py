@@ -1,6 +1,7 @@
 """What a symbol's declaration tells a solver, such as a parameter's range, t >= 0 or a constant's value."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 import sympy
 from sympy.core.relational import Relational
@@ -12,7 +13,8 @@ from theorycheck.terms.sorts import Axis, Leaf, t
 from theorycheck.terms.symbols import Constant, Observable, Parameter
 
 
-def _ends(symbol: Leaf) -> list[Relation]:
+@lru_cache(maxsize=1024)
+def _ends(symbol: Leaf) -> Sequence[Relation]:
     """Its bounds, each with the symbol on the left."""
     if isinstance(symbol, Parameter) and symbol.between is None:
         return [symbol >= 1 if symbol.whole else symbol > 0]
@@ -24,6 +26,7 @@ def _ends(symbol: Leaf) -> list[Relation]:
     return [relation(symbol, end) for relation, end in ((sympy.Ge, low), (sympy.Le, high)) if end.is_finite]
 
 
+@lru_cache(maxsize=4096, typed=True)
 def with_values(formula: Formula) -> Formula:
     """`formula` written out, with its value in place of each constant that has one."""
     formula = expanded(formula)
@@ -66,9 +69,12 @@ def _rooms(relation: Relation) -> Iterator[tuple[Quantity, bool]]:
             yield undecimal(relation.gts - each), strict
 
 
+@lru_cache(maxsize=8192)
 def _is_wider(room: Quantity, strict: bool, end: Relation) -> bool:
     """Whether `room` bounds the symbol on the side that `end` does, and lets in what `end` keeps out."""
     symbol, sign = end.lhs, 1 if end.rel_op.startswith(">") else -1
+    if not room.has(symbol):
+        return False
     rate = room.diff(symbol) if room.is_polynomial(symbol) else sympy.nan
     if not (rate.is_Rational and sign * rate > 0):
         return False

@@ -1,6 +1,7 @@
 """Whether a relation between probabilities holds at one exact point."""
 
 import math
+from functools import lru_cache
 
 import sympy
 from flint import ctx, fmpq
@@ -43,8 +44,7 @@ def decide_tail(relation: Relation, point: Values) -> Decision:
             try:
                 sign = at.sign(minus(relation.lhs, relation.rhs))
                 sides = _comparison(at.of(relation.lhs), sign, at.of(relation.rhs))
-                tails = sorted(relation.atoms(Tail), key=str)
-                certificate = tuple(f"{tail} = {_text(at.of(tail), _DIGITS)}" for tail in tails)
+                certificate = tuple(f"{name} = {_text(at.of(x), _DIGITS)}" for name, x in _tails_in(relation))
             except NoValue as reason:
                 return Decision("undecided", f"{where}{reason}")
             except Unsettled:
@@ -75,6 +75,11 @@ def log_probability(expression: Amount, point: Values) -> float:
             if sign == 0 or log.rad() < 1e-5:
                 return float(log) if sign else -math.inf
     raise InputError(f"{expression} cannot be told from its rounding error at this point")
+
+
+@lru_cache(maxsize=256)
+def _tails_in(relation: Relation) -> tuple[tuple[str, Tail], ...]:
+    return tuple(sorted(((str(tail), tail) for tail in relation.atoms(Tail)), key=lambda pair: pair[0]))
 
 
 def _values(formula: Formula, point: Values) -> Values:
@@ -129,7 +134,7 @@ class _TailEvaluation(Evaluation):
 
     def _other(self, node: Quantity) -> Real:
         if isinstance(node, Tail):
-            return self._tail(node)
+            return _tail_at(node, frozenset((x, self._point[x]) for x in node.free_symbols), ctx.prec)
         if node.func in (sympy.floor, sympy.ceiling):
             return Real(fmpq(self._rounded(node.args[0], up=node.func is sympy.ceiling)))
         raise InputError(f"{node} cannot be evaluated in a relation between probabilities")
@@ -145,7 +150,7 @@ class _TailEvaluation(Evaluation):
         side = self.sign(minus(node, sympy.Integer(nearest)))
         return nearest + (max(side, 0) if up else min(side, 0))
 
-    def _tail(self, node: Tail) -> Real:
+    def tail(self, node: Tail) -> Real:
         if isinstance(node, GaussianTail):
             return gaussian_tail(self.of(node.args[0]))
         if isinstance(node, BinomialTail | BinomialLowerTail):
@@ -163,3 +168,10 @@ class _TailEvaluation(Evaluation):
                 raise NoValue("the degrees of freedom, {}, are not positive", freedom)
             upper = chi_square_tail(self.of(freedom), self.of(threshold))
         return upper if node.upper else ONE - upper
+
+
+# A far tail is an integral in thousands of pieces, and several bounds are held against each.
+@lru_cache(maxsize=1024)
+def _tail_at(tail: Tail, values: frozenset[tuple[sympy.Symbol, Quantity]], bits: int) -> Real:
+    with ctx.workprec(bits):
+        return _TailEvaluation(dict(values)).tail(tail)
