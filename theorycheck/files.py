@@ -1,14 +1,28 @@
 """Writing files whole or not at all."""
 
+import sys
+import time
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
+
+_PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0)
 
 
 def encoded(content: str | bytes) -> bytes:
     return content.encode() if isinstance(content, str) else content
+
+
+def _move(temporary: Path, path: Path) -> None:
+    """Windows refuses for as long as another command, or a virus scanner, has either file open."""
+    for seconds in _PAUSES if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            temporary.replace(path)
+            return
+        time.sleep(seconds)
+    temporary.replace(path)
 
 
 @contextmanager
@@ -16,7 +30,7 @@ def _replacing(path: Path) -> Iterator[Path]:
     temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         yield temporary
-        temporary.replace(path)
+        _move(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
 

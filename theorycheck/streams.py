@@ -11,10 +11,12 @@ _OUTPUT, _ERROR = 1, 2
 
 
 def encode_as_utf8() -> None:
-    """A terminal keeps the encoding that it can show. A file or a pipe must not depend on the locale."""
+    """A terminal keeps the encoding that it can show. A file or a pipe must not depend on the system."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+            stream.reconfigure(errors="backslashreplace")
+            if not stream.isatty():
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
 def flush() -> None:
@@ -23,8 +25,7 @@ def flush() -> None:
         with suppress(OSError, ValueError, AttributeError):
             if stream:
                 stream.flush()
-    if os.name == "posix":
-        ctypes.CDLL(None).fflush(None)
+    ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush(None)
 
 
 class _Unclosable(io.BufferedWriter):

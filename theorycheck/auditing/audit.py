@@ -1,7 +1,6 @@
 """The audit: select claims, judge what they depend on, and assemble the report."""
 
 import logging
-import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -34,6 +33,7 @@ from theorycheck.report.model import (
 )
 from theorycheck.runs.machine.machine import Machine
 from theorycheck.runs.workers.workers import Workers
+from theorycheck.shell import joined
 from theorycheck.terms.printing.phrase import clause, plain, typeset
 from theorycheck.terms.symbols import write_number
 from theorycheck.verdicts import Role
@@ -47,7 +47,7 @@ def _replay(entry: Entry, suite: Suite, context: Context) -> str:
     for name, number in context.constants.items():
         words += ["--constant", f"{name}={write_number(number)}"]
     words += ["--device", context.machine.device] * (context.machine.device != "auto")
-    return shlex.join(words)
+    return joined(words)
 
 
 def account_of(judgement: Judgement, check: str, role: Role) -> Account:

@@ -61,7 +61,8 @@ def _root(
 
 def _status(arguments: Sequence[str] | None) -> int:
     try:
-        app(arguments, prog_name="theorycheck")
+        # On Windows, a quoted "lem-*" would be expanded into the names of files.
+        app(arguments, prog_name="theorycheck", windows_expand_args=False)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except SystemExit as ended:

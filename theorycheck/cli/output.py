@@ -1,5 +1,6 @@
 """Where a result goes: standard output, or a file that is written whole or not at all."""
 
+import errno
 import os
 import sys
 import tempfile
@@ -36,7 +37,7 @@ def require_writable(path: Path, *, make_folder: bool = False) -> None:
         if not is_stream(path):
             tempfile.TemporaryFile(dir=path.resolve().parent).close()
             if path.exists():
-                path.open("a").close()
+                path.open("ab").close()
     except OSError as error:
         raise _unwritable(path, error) from None
 
@@ -69,5 +70,6 @@ def emit(text: str) -> None:
     except OSError as error:
         # Python flushes again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
+        closed = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
+        if not isinstance(error, BrokenPipeError) and error.errno != closed:
             raise _unwritable("standard output", error) from None

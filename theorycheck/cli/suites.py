@@ -2,7 +2,6 @@
 
 import json as json_module
 import os
-import shlex
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -14,6 +13,7 @@ from theorycheck.cli import options as option
 from theorycheck.cli.output import emit
 from theorycheck.errors import InputError
 from theorycheck.paper.model import Display
+from theorycheck.shell import joined, with_slashes
 
 
 def list_claims(
@@ -86,7 +86,8 @@ def new(
     claims = f"Claims to fill in: {', '.join(ids)}." if read else "thm_1.py is an example of a claim."
     told = f"Wrote a suite in {folder}. Put the algorithm in trainer.py, and the notation in symbols.py."
     address = f"./{folder}" if offered(str(folder)) or str(folder).startswith("-") else str(folder)
-    emit(f"{wrap(f'{told} {claims}')}\n\nTo run it:\n  theorycheck check --suite {shlex.quote(address)}\n")
+    command = joined(["theorycheck", "check", "--suite", with_slashes(address)])
+    emit(f"{wrap(f'{told} {claims}')}\n\nTo run it:\n  {command}\n")
 
 
 def _coverage_text(result: dict[str, Any]) -> str:

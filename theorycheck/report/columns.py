@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import sys
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Self, TextIO
@@ -11,6 +12,7 @@ from rich.cells import cell_len, chop_cells
 from tabulate import tabulate
 
 from theorycheck.report.wrapping import inert, lines_of
+from theorycheck.shell import joined, quoted
 
 _CODES = {"pass": "32", "fail": "31", "error": "31", "inconclusive": "33", "skipped": "2", "heading": "1"}
 _SEQUENCE = re.compile(r"\x1b\[\d+m")
@@ -98,17 +100,19 @@ def command(line: str, indent: int) -> str:
     except ValueError:
         return wrap(line, indent)
     margin, room = " " * indent, WIDTH - indent - 4
+    if sys.platform == "win32":  # Its two shells continue a line in different ways.
+        return margin + joined(words)
     groups: list[str] = []
     for before, word in zip(["", *words], words, strict=False):
-        quoted = shlex.quote(word)
-        if cell_len(quoted) > room:
+        written = quoted(word)
+        if cell_len(written) > room:
             # No space may come between the parts of a word, and quoting can make a part five times as long.
-            size = room if quoted == word else room // 6
+            size = room if written == word else room // 6
             groups.append("\\\n".join(map(shlex.quote, chop_cells(word, size))))
-        elif before.startswith("--") and cell_len(f"{groups[-1]} {quoted}") <= room:
-            groups[-1] += f" {quoted}"
+        elif before.startswith("--") and cell_len(f"{groups[-1]} {written}") <= room:
+            groups[-1] += f" {written}"
         else:
-            groups.append(quoted)
+            groups.append(written)
     lines = groups[:1]
     for group in groups[1:]:
         if cell_len(f"{lines[-1]} {group}") <= room:

@@ -17,6 +17,7 @@ from theorycheck.report.model import CheckResult, ClaimResult, Report
 from theorycheck.report.notation import Notation
 from theorycheck.report.parts import Link, Part, in_a_row
 from theorycheck.report.repairs import fix_and_standing, in_full, repairs_of
+from theorycheck.shell import joined
 from theorycheck.verdicts import WORST_FIRST, Impact
 
 _MOST_NAMED = 3
@@ -123,7 +124,7 @@ def anonymous(replay: str) -> str:
     for before, word in pairwise(["", *options]):
         if "--scheduler" not in (before, word):
             kept.append(word if before == "--constant" else PureWindowsPath(word).name or word)
-    return shlex.join(kept)
+    return joined(kept)
 
 
 def _seen_in(check: CheckResult) -> list[Words]:

@@ -64,5 +64,5 @@ class Displays:
         # Both branches of a test that was not decided are in the body, which must not pass for a formula.
         latex = latex if is_decided else rf"\if {latex}"
         name, file = f"\0{len(self.found)}\0", self._folder / opener.file
-        self.found[name] = Display(latex, os.path.relpath(file, self._folder), opener.line)
+        self.found[name] = Display(latex, Path(os.path.relpath(file, self._folder)).as_posix(), opener.line)
         return name

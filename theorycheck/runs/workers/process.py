@@ -39,6 +39,11 @@ _START = f"import sys; parent, *sys.path[:] = sys.argv[1:]; from {__name__} impo
 _FRAME = re.compile(r'File "(.+)", line (\d+)')
 _SECONDS_TO_LEAVE = 3
 
+_LEAST_FAULT = 0xC0000000
+"""Windows has no signals. A crash there ends in an exit status from here on."""
+_NO_MEMORY = 0xC0000017
+_FAULTS = {0xC0000005: "an access violation", 0xC00000FD: "a stack overflow", 0xC0000409: "an abort"}
+
 
 def _kill_descendants(pid: int) -> None:
     with suppress(psutil.Error):
@@ -48,14 +53,19 @@ def _kill_descendants(pid: int) -> None:
 
 
 def _cause(status: int, last_words: str) -> tuple[Outcome, str]:
-    if status >= 0:
+    if 0 <= status < _LEAST_FAULT:
         return "died", f"ended its process with exit status {status}, as `os._exit` or C's `exit` does"
+    if status == _NO_MEMORY:
+        return "killed", "ran out of memory"
+    own = (SourceLine(file, int(at)) for file, at in _FRAME.findall(last_words) if side_of(file) == "user")
+    where = next((f" in {line}" for line in own), "")
+    if status > 0:
+        return "died", f"died of {_FAULTS.get(status, 'a fault')} (status {status:#x}){where}"
     name = next((each.name for each in signal.Signals if each == -status), f"signal {-status}")
     if name == "SIGKILL":
         return "killed", "was killed by SIGKILL, perhaps for lack of memory"
-    own = (SourceLine(file, int(at)) for file, at in _FRAME.findall(last_words) if side_of(file) == "user")
-    where = next((f" in {line}" for line in own), "")
-    return "died", f"died of {name} ({str(signal.strsignal(-status)).lower()}){where}"
+    meaning = str(signal.strsignal(-status)).lower().partition(":")[0]  # macOS adds the number.
+    return "died", f"died of {name} ({meaning}){where}"
 
 
 class Process:
@@ -68,6 +78,8 @@ class Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=situation.environment | variables.ONE_THREAD,
+            # On Windows, this is what keeps Ctrl-C from a worker that is still starting.
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         assert self._popen.stdin and self._popen.stdout
         self._tasks, self._replies = self._popen.stdin, self._popen.stdout
@@ -109,10 +121,22 @@ class Process:
         self._replies.close()
 
 
+def _lives(process: psutil.Process) -> bool:
+    """It tells a process from a later one with the same id."""
+    with suppress(psutil.AccessDenied, OSError):  # A trainer may have used up the file descriptors.
+        return bool(process.is_running() and process.status() != psutil.STATUS_ZOMBIE)
+    return True
+
+
 def _leave_with(parent: int) -> None:
-    """A command that is killed outright cannot end its workers."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
+    """A command that is killed outright cannot end its workers.
+
+    `os.getppid` would not do. On Windows it never changes, and in a virtual environment it names a launcher.
+    """
+    with suppress(psutil.NoSuchProcess):
+        command = psutil.Process(parent)
+        while _lives(command):
+            time.sleep(0.5)
     _kill_descendants(os.getpid())
     os._exit(1)
 

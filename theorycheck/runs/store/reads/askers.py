@@ -1,6 +1,7 @@
 """Who opened a file or read a variable, as the stack tells it: a user's code, a library or the engine."""
 
 import os
+import sys
 from functools import cache
 from pathlib import Path
 from types import FrameType
@@ -11,7 +12,8 @@ import theorycheck.folders as folders
 _Side = Literal["python", "engine", "library", "user"]
 
 _ENGINE = str(Path(folders.__file__).parent) + os.sep
-_PYTHON = str(Path(os.__file__).parent) + os.sep
+# Windows keeps Python's compiled modules beside its library, and not inside it.
+_PYTHON = (str(Path(os.__file__).parent) + os.sep, str(Path(sys.base_prefix, "DLLs")) + os.sep)
 
 
 @cache

@@ -9,13 +9,16 @@ from theorycheck.runs.store.reads.hooks import variable
 ALL = "*"
 """In place of a name, for code that goes through every variable."""
 
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
 """What a worker has, whatever the command was given."""
 
 OF_THE_SESSION = re.compile(
     r"_|(OLD)?PWD|SHLVL|SHELL|PATH|HOME|USER(NAME|PROFILE)?|L(OG)?NAME|HOSTNAME|TMP(DIR)?|TEMP|CI|DISPLAY"
     r"|(COLOR)?TERM\w*|COLUMNS|LINES|(NO|FORCE)_COLOR|LANG(UAGE)?|VIRTUAL_ENV\w*|CUDA_VISIBLE_DEVICES"
     r"|(LC|XDG|SSH|LD|TMUX|SLURM|DASK|THEORYCHECK)(_\w+)?|_?PYTHON\w+"
+    r"|__CF\w+|XPC_\w+|ITERM_\w+|SECURITYSESSIONID|WT_\w+|SESSIONNAME|PROMPT|_OLD_VIRTUAL_\w+"
 )
 """They say who runs a command and where. They count only when a user's own code asks for one by name."""
 
