@@ -4,9 +4,26 @@ from dataclasses import replace
 import pytest
 
 from theorycheck.folders import unmount_all
+from theorycheck.missing import is_missing, missing_behind
 from theorycheck.profiles import PROFILES
 from theorycheck.runs.store.reads.ledger import ledger
 from theorycheck.runs.workers.workers import Workers
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("torch") and is_missing("torch"):
+        pytest.skip("needs torch")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """A test that fails to import torch needs no mark. One in which an audit skips a check does."""
+    try:
+        return (yield)
+    except ModuleNotFoundError as error:
+        if missing_behind(error):
+            pytest.skip("needs torch")
+        raise
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,7 @@ import theorycheck
 
 PROMISED = """
     Assumption Item Family Setting Ladder
-    Claim Misprint Unchecked Suite Headline Fault SavedRun claims_in load_suite
+    Claim Misprint Unchecked Suite Headline Fault SavedRun claims_in load_suite require_library
     Check Readings Probe MeanBound Scaling Satisfiable TailBound Inequality Identity Asymptotic Scan
     Limit Flow Motion
     ExpectedDrift ObservedDrift Experiment Reduced Gap GapGrowth WiderRegion Level Boundary

@@ -18,7 +18,10 @@ def verdicts(report):
     return {check["id"]: check["verdict"] for claim in report["claims"] for check in claim["checks"]}
 
 
-@pytest.mark.parametrize(("folder", "saved"), [("tutorial", "tutorial"), ("first_order", "first-order")])
+@pytest.mark.parametrize(
+    ("folder", "saved"),
+    [("tutorial", "tutorial"), pytest.param("first_order", "first-order", marks=pytest.mark.torch)],
+)
 def test_its_verdicts_are_those_of_the_release(folder, saved, capsys):
     assert main(["check", "--suite", str(RELEASED / folder), "--profile", "quick", "--json"]) == 0
     then = json.loads(lzma.decompress((RELEASED / f"{saved}.json.xz").read_bytes()))

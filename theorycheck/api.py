@@ -24,6 +24,7 @@ from theorycheck.checks.step.asymptotic import Asymptotic
 from theorycheck.checks.step.inequality import Identity, Inequality, Scan
 from theorycheck.checks.tail_bound import TailBound
 from theorycheck.errors import InputError
+from theorycheck.missing import require_library
 from theorycheck.report.illustrated import write_markdown
 from theorycheck.report.model import Report
 from theorycheck.runs.flows.motion import Motion
@@ -134,6 +135,7 @@ __all__ = [
     "min_over",
     "o",
     "read_report",
+    "require_library",
     "run_selftest",
     "snapshots",
     "sum_over",

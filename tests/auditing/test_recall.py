@@ -28,6 +28,18 @@ claims = [Claim(f"lem-{k}", "A lemma", statement=[Inequality("it", a**2 + k >= 2
 suite = Suite("small", "A small paper", claims=claims)
 """
 
+NEEDING = """
+from theorycheck import Claim, Observable, Parameter, Probe, Setting, Suite, require_library
+
+def train(steps):
+    require_library("rare_library")
+    return {"x": list(range(steps + 1))}
+
+on = Setting("few", train, {Parameter("steps", whole=True): 3})
+claim = Claim("lem-1", "A lemma", statement=[Probe("it", Observable("x").at(2) <= 5, on=on)])
+suite = Suite("small", "A small paper", claims=[claim])
+"""
+
 
 def unload():
     sys.modules.pop("small_suite", None)
@@ -64,6 +76,16 @@ def audit(ids=(), **options):
 
 def recall(ids=(), **options):
     return command(**options).recall(ids)
+
+
+def test_a_report_with_a_skip_stands_only_until_the_library_is_there(install, tmp_path):
+    install(NEEDING)
+    assert [each.verdict for each in audit().checks()] == ["skipped"]
+    assert recall() is not None
+    (tmp_path / "rare_library.py").touch()
+    importlib.invalidate_caches()
+    assert recall() is None
+    assert [each.verdict for each in audit().checks()] == ["pass"]
 
 
 def test_the_whole_report_and_any_part_come_back_unchanged(install, tmp_path):

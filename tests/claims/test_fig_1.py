@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-import torch
 from images import dataset, write_cifar
 from toys import suite_of
 
@@ -16,6 +15,8 @@ from theorycheck.runs.machine import devices
 from theorycheck_claims.label_noise_gd import fig_1
 from theorycheck_claims.label_noise_gd.symbols import n, steps
 from theorycheck_claims.trainers.images.vgg import VggTrainer
+
+pytestmark = pytest.mark.torch
 
 FULL = ["check", "--json", "--profile", "full", "--jobs", "1", "--device", "cpu"]
 
@@ -93,7 +94,7 @@ def test_the_setting_can_be_run_on_its_own(folder, capsys):
 
 @pytest.mark.parametrize(("device", "message"), [("cuda", "needs that GPU"), ("gpu", "unknown device")])
 def test_a_device_that_is_not_there_is_refused(device, message, monkeypatch, capsys):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
     assert main(["check", "--device", device]) == 2
     assert message in capsys.readouterr().err
 

@@ -19,6 +19,7 @@ from theorycheck_claims.first_order.online import periodic, play
 QUICK = Options(profile="quick", jobs=1)
 
 
+@pytest.mark.torch
 def test_the_verdicts_are_the_literatures():
     report = audit(load_suite("first-order"), options=QUICK)
     found = {claim.id: {(each.verdict, each.vacuous) for each in claim.checks} for claim in report.claims}
@@ -28,11 +29,13 @@ def test_the_verdicts_are_the_literatures():
 
 
 @pytest.mark.parametrize(("amsgrad", "known"), [(0, [1.359, 1.341]), (1, [0.214, 0.029])])
+@pytest.mark.torch
 def test_the_average_regret_matches_independent_values(amsgrad, known):
     regret = periodic(4.0, 3000, 0.5, 0.0, 1 / 17, 0.5, amsgrad, debias=1)["regret"]
     assert [regret[T] / T for T in (300, 3000)] == pytest.approx(known, abs=6e-4)
 
 
+@pytest.mark.torch
 def test_without_bias_correction_it_is_amsgrad_as_printed():
     gradients = np.random.default_rng(0).uniform(-1, 2, (60, 1))
     x, m, v, v_hat, loss = 0.3, 0.0, 0.0, 0.0, 0.0
@@ -45,12 +48,14 @@ def test_without_bias_correction_it_is_amsgrad_as_printed():
     assert [found["regret"][-1], found["v_hat"][-1, 0]] == pytest.approx([loss + abs(gradients.sum()), v_hat])
 
 
+@pytest.mark.torch
 def test_the_huber_loss_attains_the_rate_so_any_smaller_constant_fails():
     assert huber_descent(1.0, 1.0, 10)["gap"][-1] == pytest.approx(1 / 42, rel=1e-14)
     smaller = for_all(gap <= exact("0.999999999") * L * R**2 / (4 * t + 2), during=(0, N))
     assert judge(replace(first_order.suite.entry("gd-rate/bound").check, relation=smaller)).verdict == "fail"
 
 
+@pytest.mark.torch
 def test_selftest_plants_and_catches_a_constant_smaller_by_a_millionth():
     score = run_selftest(first_order.suite, ["gd-rate/bound"], QUICK)
     assert score.planted == score.caught >= 2

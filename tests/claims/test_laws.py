@@ -48,7 +48,7 @@ def real(name):
     ("name", "change"),
     [
         ("def-2.1/flips-fast", no_flips),
-        ("def-2.1/flips-literal", no_flips),
+        pytest.param("def-2.1/flips-literal", no_flips, marks=pytest.mark.torch),
         ("def-2.1/norms-fast", one_more_dimension),
         ("def-2.1/gram-fast", louder_noise),
         ("lem-b.1/inner-products", louder_noise),
@@ -63,6 +63,7 @@ def test_a_trainer_with_another_law_is_caught(name, change):
 
 
 @pytest.mark.parametrize("name", ["def-2.1/orthogonal", "def-2.1/covariance"])
+@pytest.mark.torch
 def test_noise_along_the_signal_is_caught(name, monkeypatch, tmp_path):
     def unprojected(rng, y, mu, sigma_p):
         xi = sigma_p * rng.standard_normal((len(y), len(mu)))

@@ -109,6 +109,7 @@ def test_the_drift_is_positive_only_near_rest():
 
 
 @pytest.mark.parametrize(("name", "factor"), [("eq-2/update", 2), ("eq-3/gamma", 2), ("eq-3/rho-bar", -1)])
+@pytest.mark.torch
 def test_the_identities_notice_a_lost_factor_or_sign(name, factor):
     check = replace(real(name), sweep={}, on=real(name).on.but({s.steps: 5}))
     assert verdict(check, None) == "pass"

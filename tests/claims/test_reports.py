@@ -62,6 +62,7 @@ def report(tmp_path_factory):
     return report_on(suite.claims, Standing(suite, taken | standing.judgements), context)
 
 
+@pytest.mark.torch
 def test_the_verdicts_are_the_codes(report):
     printed = printed_verdicts(REPORTS)
     judged = [each for each in report.checks() if not is_costly(suite.entry(each.id).check)]
@@ -69,6 +70,7 @@ def test_the_verdicts_are_the_codes(report):
     assert {x.id: wording.verdict(x) for x in judged} == {x.id: printed[x.id] for x in judged}, REMEDY
 
 
+@pytest.mark.torch
 def test_the_standing_of_each_claim_is_the_codes(report):
     standing = r"Statement: \*\*(\w+).*?\*\*\. Proof: \*\*(\w+)"
     printed = {claim: re.search(standing, text).groups() for claim, text in sections(REPORTS).items()}

@@ -61,6 +61,7 @@ def test_each_figure_has_the_law_of_its_caption_against_clean_labels(figure, mea
         ("no-overhead", {m: 1, d: 2}, "fail"),
     ],
 )
+@pytest.mark.torch
 def test_a_cost_is_judged_on_the_count(name, changes, verdict):
     check = check_of(f"sec-1/{name}")
     assert judge(replace(check, on=check.on.but(changes))).verdict == verdict

@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from theorycheck.auditing.interim import Watch
+from theorycheck.auditing.lacking import skipped_for, with_repairs_in_mind
 from theorycheck.auditing.rounds import Rounds, answered
 from theorycheck.auditing.suite.claim import Entry
 from theorycheck.checks.check import Asking, Check, Context, Judgement
@@ -31,6 +32,8 @@ UNTRAINED = Judgement("skipped", "It needs runs that the store lacks.", measured
 
 
 def _error(check: Check, crash: Crashed) -> Judgement:
+    if crash.missing:
+        return skipped_for(crash.missing)
     told = f"This check ({check.written_at}) crashed, which says nothing about the paper: {crash.message}"
     return Judgement("error", told)
 
@@ -92,6 +95,8 @@ def guarded(
             answers = yield from _vetted(requests, vet)
             if any(each is NOT_STORED for each in answers):
                 return UNTRAINED
+            if missing := [each.missing for each in answers if isinstance(each, Crashed) and each.missing]:
+                return skipped_for(missing[0])  # Even for an optional run, or the verdict might be another.
             pairs = zip(requests, answers, strict=True)
             needed = (each for asked, each in pairs if not asked.optional and each is not SPARED)
             if crashes := [each for each in needed if isinstance(each, Crashed)]:
@@ -148,4 +153,4 @@ def judge_all(
             entry = apart[index]
             found[entry.id] = _error(entry.check, result) if isinstance(result, Crashed) else result
             tell(0)
-    return {each.id: found[each.id] for each in entries}
+    return with_repairs_in_mind(entries, found)

@@ -19,10 +19,12 @@ from pydantic import BaseModel
 from theorycheck.account.data import strict
 from theorycheck.auditing.audit import audit, judge_claims, report_on
 from theorycheck.auditing.environment import environment
+from theorycheck.auditing.lacking import lacked_by
 from theorycheck.auditing.options import Options, profile_of
 from theorycheck.auditing.suite import loading
 from theorycheck.auditing.suite.suite import Suite
 from theorycheck.digests import digest
+from theorycheck.missing import is_missing
 from theorycheck.report.model import Report, selected
 from theorycheck.runs.data.reading import candidate_files
 from theorycheck.runs.machine.devices import device_named
@@ -79,6 +81,8 @@ class _Kept(BaseModel):
     """What its runs and the suite's own code read."""
     equipment: str
     """Empty if no check asked for any."""
+    missing: list[str] = []
+    """The libraries for lack of which checks were skipped."""
 
 
 def _stamps(paths: Iterable[Path]) -> Iterable[str]:
@@ -146,6 +150,8 @@ class KeptReports:
         kept: _Kept | None = self._store.get(key, _Kept.model_validate)
         if kept is None or not kept.inputs.holds(key, present_value):
             return None
+        if not all(map(is_missing, kept.missing)):
+            return None
         return None if kept.equipment and kept.equipment != self._equipment() else kept
 
     def _under(self, basis: str | None, ids: Sequence[str]) -> Report | None:
@@ -184,6 +190,7 @@ class KeptReports:
                 "report": strict(report),
                 "inputs": Seal.of(reads, key).model_dump(),
                 "equipment": self._equipment() if context.machine.consulted else "",
+                "missing": lacked_by(standing.judgements.values()),
             }
             self._store.put(key, kept, code.code)
         return report

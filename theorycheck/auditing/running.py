@@ -10,6 +10,7 @@ from theorycheck.checks.figures.curves import TAIL, reading_times
 from theorycheck.checks.rules.means import Mean
 from theorycheck.checks.sampling.samples import steps
 from theorycheck.errors import InputError
+from theorycheck.missing import MissingLibrary
 from theorycheck.report.columns import table, wrap
 from theorycheck.runs.request import Crashed, Measured, Measurement, Request
 from theorycheck.runs.workers.workers import Workers
@@ -65,7 +66,10 @@ def run_settings(
             requests += [Request(run, measurement) for measurement in measurements]
             row = {"parameters": numbers(setting), "seed": run.seed, "regime": regime, "misses": misses}
             planned.append((row, times))
-    answers, rows = iter(workers.answer(requests)), []
+    results = workers.answer(requests)
+    if missing := [each.missing for each in results if isinstance(each, Crashed) and each.missing]:
+        raise MissingLibrary(missing[0])
+    answers, rows = iter(results), []
     for row, times in planned:
         readings = {name: [next(answers) for _ in times] for name in suite.outputs}
         followed = {name: list(map(_value, each)) for name, each in readings.items()}

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from theorycheck.errors import InputError
+from theorycheck.missing import missing_behind
 from theorycheck.runs.trainer import Trainer
 
 if TYPE_CHECKING:
@@ -118,10 +119,13 @@ class Crashed:
     """The trainer or the evaluation raised an exception. This is never stored."""
 
     message: str
+    missing: str = field(default="", kw_only=True)
+    """The library whose absence is the cause, if a machine may lack it."""
 
     @classmethod
     def by(cls, error: BaseException) -> "Crashed":
-        return cls(str(error) if type(error) is InputError else f"{type(error).__name__}: {error}")
+        message = str(error) if type(error) is InputError else f"{type(error).__name__}: {error}"
+        return cls(message, missing=missing_behind(error))
 
 
 SPARED = Crashed("this run was not needed")

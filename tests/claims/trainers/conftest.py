@@ -1,3 +1,4 @@
+from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
@@ -10,7 +11,8 @@ SMALL = {"n": 7, "m": 5, "d": 40, "mu": 1.5, "sigma_p": 0.7, "sigma_0": 0.1, "et
 @pytest.fixture(autouse=True, scope="module")
 def _one_thread():
     """These arrays are small, and idle threads that spin slow down a busy machine."""
-    import torch  # noqa: F401  (its thread pool must be loaded to be limited)
+    with suppress(ModuleNotFoundError):
+        import torch  # noqa: F401  (its thread pool must be loaded to be limited)
 
     with threadpool_limits(1):
         yield

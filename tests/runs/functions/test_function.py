@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 import pytest
-import torch
 from sympy import Eq, Rational
 from toys import base, i, judge, large_n, n, steps, v, x
 
@@ -44,6 +43,8 @@ def with_lists(steps, n, seed):
 
 
 def with_tensors(steps, n, seed):
+    import torch
+
     times = torch.arange(steps + 1.0, requires_grad=True)
     return {"x": list(times), "v": times[:, None].expand(-1, n), "base": torch.arange(n)}
 
@@ -55,7 +56,10 @@ def in_place_for_ever(n, seed):
         state += 1
 
 
-@pytest.mark.parametrize("trainer", [with_arrays, with_lists, with_tensors, in_place_for_ever])
+@pytest.mark.parametrize(
+    "trainer",
+    [with_arrays, with_lists, pytest.param(with_tensors, marks=pytest.mark.torch), in_place_for_ever],
+)
 def test_every_form_gives_the_same_values(trainer):
     true = for_all(Eq(sum_over(v + base, i), 3 * t + 3), during=(0, 20)) & Eq(first(x >= 7), 7)
     assert judge(Probe("c", true, on=on(trainer))).verdict == "pass"
@@ -104,6 +108,7 @@ def test_randomness_without_a_seed_is_an_error(draw):
 
 
 def test_the_global_generators_follow_the_seed(tmp_path):
+    torch = pytest.importorskip("torch")
     check = Probe("c", x.at(0) <= 2, on=on(lambda seed: {"x": [np.random.rand() + torch.rand(()).item()]}))
     once, again = judge(check), judge(check, store=tmp_path / "other")
     assert once == again
@@ -239,6 +244,8 @@ class Scaled:
 
 
 def test_weights_globals_and_class_attributes_tell_runs_apart(monkeypatch):
+    torch = pytest.importorskip("torch")
+
     def name(weight):
         model = torch.nn.Linear(1, 1, bias=False)
         torch.nn.init.constant_(model.weight, weight)

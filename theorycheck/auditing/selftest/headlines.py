@@ -56,7 +56,7 @@ def _planted(mutant: MutantResult) -> Attempt:
 
 def _why_not(found: Surveyed) -> str:
     verdict = found.judgement.verdict
-    return found.judgement.summary if verdict == "skipped" else f"its verdict here is {verdict}"
+    return found.why_skipped if verdict == "skipped" else f"its verdict here is {verdict}"
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from theorycheck.auditing.audit import context_for
 from theorycheck.auditing.environment import environment
+from theorycheck.auditing.lacking import lacked_by
 from theorycheck.auditing.options import Options, at_work
 from theorycheck.auditing.selftest.bench import Bench, Stage, Trial
 from theorycheck.auditing.selftest.headlines import Headlines
@@ -122,9 +123,13 @@ def _stand_ins(suite: Suite, wanting: Iterable[Surveyed], sound: Iterable[Survey
     return [each for each in truths_of(suite) if kind_of(each) in kinds - {None}]
 
 
+def _unable(watchers: Iterable[Surveyed]) -> str:
+    return next((each.why_skipped for each in watchers if lacked_by([each.judgement])), "")
+
+
 def _why_untested(found: Surveyed, sound: Sequence[Surveyed], mutated: set[str]) -> str:
     if found.judgement.verdict == "skipped":
-        return found.judgement.summary
+        return found.why_skipped
     if not found.passes:
         return "it does not pass under this profile"
     if found not in sound:
@@ -173,10 +178,18 @@ def run_selftest(
         subjects = [*sound, *distinct(stand_ins.values())]
         mutants = plant([(each.subject, each.mutants) for each in subjects], options.seed)
 
-        announce(f"Judging {len(mutants)} mutants and {len(watched)} faults of the trainer")
-        watchers = {
-            fault: [each for each in group if found[each.id].passes] for fault, group in watched.items()
+        # A fault would seem to survive if the check that is there to notice it could not run.
+        unwatched = {
+            fault: why
+            for fault, group in watched.items()
+            if (why := _unable(found[each.id] for each in group))
         }
+        watchers = {
+            fault: [each for each in group if found[each.id].passes]
+            for fault, group in watched.items()
+            if fault not in unwatched
+        }
+        announce(f"Judging {len(mutants)} mutants and {len(watchers)} faults of the trainer")
         results = judge_mutants(mutants, bench) + _judge_faults(watchers, bench)
         announce("Judging the known truths")
         truths, crashed_truths = _try_truths(suite.truths, bench)
@@ -188,6 +201,7 @@ def run_selftest(
     counted = [each for each in scored if not each.is_still_true]
     mutated = {each.subject.id for each in mutants if each.mutant.operator != "reversal"}
     reasons = {x.id: why for x in selected if (why := _why_untested(found[x.id], sound, mutated))}
+    reasons |= {f"the fault “{fault.about}”": why for fault, why in unwatched.items()}
     crashed = {name: x.judgement.summary for name, x in found.items() if x.judgement.verdict == "error"}
     crashed |= coverage.errors
     on_truths = [*(each.verdicts for each in truths), *coverage.on_truths]
@@ -202,7 +216,7 @@ def run_selftest(
         planted=total.planted,
         caught=total.caught,
         false_alarms=sum(each.get("fail", 0) for each in on_truths),
-        trials=sum(sum(each.values()) for each in on_truths),
+        trials=sum(sum(each.values()) - each.get("skipped", 0) for each in on_truths),
         checks=len(mutated),
         operators=_scores(scored, "operator", get_args(Mutation)),
         kinds=_scores(scored, "kind", sorted({each.kind for each in scored})),

@@ -7,12 +7,14 @@ from typing import cast
 
 from pydantic import InstanceOf
 
+from theorycheck.auditing.lacking import lacked_by
 from theorycheck.auditing.selftest.bench import Bench, Stage, Trial
 from theorycheck.auditing.selftest.model import MutantResult
 from theorycheck.auditing.selftest.planting import Planted, identity
 from theorycheck.checks.check import Asking, Check, Context, Evidence, Judgement
 from theorycheck.checks.planting.cost import TOO_COSTLY
 from theorycheck.checks.planting.plantable import Ground, LeftOut, Mutant, Plantable
+from theorycheck.missing import not_installed
 from theorycheck.profiles import PROFILES
 from theorycheck.runs.workers.parcel import Parcel
 
@@ -33,6 +35,12 @@ class Surveyed:
     @property
     def too_costly(self) -> bool:
         return (self.judgement.verdict, self.judgement.summary) == ("skipped", TOO_COSTLY)
+
+    @property
+    def why_skipped(self) -> str:
+        """To follow "because"."""
+        lacked = lacked_by([self.judgement])
+        return f"it needs {not_installed(lacked[0])}" if lacked else self.judgement.summary
 
     @property
     def mutants(self) -> list[Mutant]:

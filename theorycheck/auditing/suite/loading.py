@@ -23,10 +23,12 @@ from theorycheck.auditing.suite.suite import Suite
 from theorycheck.checks.check import Check
 from theorycheck.errors import InputError, LocatedError, unknown
 from theorycheck.folders import begin_with, mount_path, mounted, unloaded
+from theorycheck.missing import missing_behind, not_installed
 from theorycheck.runs.store.identity import reached
 from theorycheck.runs.store.reads.inputs import folder_of
 from theorycheck.runs.store.reads.ledger import is_self_contained, ledger
 from theorycheck.runs.store.sources import ENGINE
+from theorycheck.shell import with_slashes
 from theorycheck.source_line import SourceLine, is_a_users
 from theorycheck.streams import output_diverted
 
@@ -130,6 +132,11 @@ def _naming_the_line(name: str, package: str) -> Iterator[None]:
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {text}"
         if isinstance(error, TypeError) and re.search("truth value|ufunc|convert expression", str(error)):
             cause += " (in a formula, write & for `and`, | for `or`, and use sympy's Max, log and sqrt)"
+        if library := missing_behind(error):
+            cause = (
+                f"it needs {not_installed(library)}; import that inside the trainer's function, "
+                "and only the checks that need it are skipped"
+            )
         at = "" if written_at is None or isinstance(error, LocatedError) else f"{written_at}: "
         raise InputError(f"the suite {name} cannot be loaded: {at}{cause}") from error
 
@@ -187,7 +194,7 @@ def _from_folder(name: str) -> object:
         suite = getattr(importlib.import_module(folder.name), "suite", None)
         if suite is None:
             suite = Suite(folder.path.name, folder.path.name, claims=claims_in(folder.name))
-        return replace(suite, address=name) if isinstance(suite, Suite) else suite
+        return replace(suite, address=with_slashes(name)) if isinstance(suite, Suite) else suite
 
 
 def load_suite(name: str | os.PathLike[str]) -> Suite:

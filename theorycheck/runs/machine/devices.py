@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from theorycheck.errors import InputError
+from theorycheck.missing import is_missing, not_installed
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ def require_device(name: str) -> None:
         raise InputError(f"unknown device {name!r}; choose from auto, cpu, cuda, cuda:N")
     if not name.startswith("cuda"):
         return
+    if is_missing("torch"):
+        raise InputError(f"--device {name} needs {not_installed('torch')}")
     import torch
 
     count = torch.cuda.device_count() if torch.cuda.is_available() else 0
@@ -61,7 +64,7 @@ def _no_driver() -> bool:
 def device_named(name: str) -> Device:
     """The name "auto" stands for a GPU where there is one."""
     hopeless = name == "auto" and "torch" not in sys.modules and (_built_for_cpu() or _no_driver())
-    if name != "cpu" and not hopeless:
+    if name != "cpu" and not hopeless and not is_missing("torch"):
         import torch
 
         if torch.cuda.is_available():

@@ -2,6 +2,9 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+
+pytest.importorskip("torch")
+
 import torch
 from images import dataset
 from numpy.testing import assert_allclose

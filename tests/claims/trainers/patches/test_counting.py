@@ -3,6 +3,9 @@
 from fractions import Fraction
 
 import pytest
+
+pytest.importorskip("torch")
+
 import torch
 
 from theorycheck.errors import InputError

@@ -4,7 +4,6 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-import torch
 from images import dataset, pictures
 from scipy import stats
 
@@ -14,12 +13,10 @@ from theorycheck.runs.data.dataset import Dataset, MissingData, Split
 from theorycheck.runs.data.reading import read_dataset
 from theorycheck.runs.machine.equipment import Equipment
 from theorycheck.runs.trainer import Diverged
-from theorycheck_claims.trainers.patches import literal
 from theorycheck_claims.trainers.patches.run import OBSERVABLES
 from theorycheck_claims.trainers.patches.setting import LabelNoise
 from theorycheck_claims.trainers.patches.synthetic import SyntheticTrainer
 from theorycheck_claims.trainers.patches.two_classes import TwoClassTrainer
-from theorycheck_claims.trainers.shared.logistic import loss
 from theorycheck_claims.trainers.signal_noise.fast import FastTrainer
 
 PLAIN = {
@@ -72,10 +69,15 @@ def stretch_at(trainer, values, t, seed=0):
 
 def first_weights(start):
     """The layers that are trained."""
+    torch = pytest.importorskip("torch")
     return [torch.from_numpy(layer) for layer in (start.filters, start.second) if layer.size]
 
 
 def assert_follows_autograd(trainer, values, steps):
+    torch = pytest.importorskip("torch")
+    from theorycheck_claims.trainers.patches import literal
+    from theorycheck_claims.trainers.shared.logistic import loss
+
     setting, start = trainer.setting(values), trainer.start(values, 0)
     weights, x, y = first_weights(start), literal.inputs(start.train), torch.from_numpy(start.train.y)
     run = trainer.run(values, 0, frozenset())
