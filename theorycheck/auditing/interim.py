@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from theorycheck.auditing.lacking import with_repairs_in_mind
 from theorycheck.auditing.standing import Standing, impact_needs
 from theorycheck.auditing.suite.claim import Entry
 from theorycheck.auditing.suite.suite import Suite
@@ -46,6 +47,7 @@ class Watch:
             return
         for (_, entry), ids in zip(self._rows, self._needs, strict=True):
             if entry.id not in self._settled and all(name in found for name in ids):
-                self._settled[entry.id] = self.result(entry, Standing(self.suite, found))
+                final = with_repairs_in_mind(list(map(self.suite.entry, ids)), found)
+                self._settled[entry.id] = self.result(entry, Standing(self.suite, {**found, **final}))
         rows = [(title, self._settled.get(entry.id)) for title, entry in self._rows]
         self.show(Interim(rows, len(found), len(self.entries), runs_waiting))
