@@ -20,13 +20,12 @@ sec_5 = Setting(
 )
 
 
-def _inside(name: str, flips: str, about: str, needs: str, rate: float) -> Family:
+def _inside(name: str, flips: str, about: str, rate: float) -> Family:
     return Family(
         name,
         FastTrainer(),
         {sigma_p: 1, q: 2, p: flips},
         about=about,
-        needs=needs,
         inside=assumption_3_1,
         # The printed first stage shrinks to nothing as this nears 1.
         given={"the first stage has a length": start_size <= Rational(1, 3)},
@@ -35,10 +34,8 @@ def _inside(name: str, flips: str, about: str, needs: str, rate: float) -> Famil
     )
 
 
-label_noise = _inside(
-    "label-noise", "0.2", "The cheapest point of each depth, with label noise.", "standard", 0.5
-)
-plain_gd = _inside("plain-gd", "0", "The cheapest point of each depth, with plain GD.", "quick", 1)
+label_noise = _inside("label-noise", "0.2", "The cheapest point of each depth, with label noise.", 0.5)
+plain_gd = _inside("plain-gd", "0", "The cheapest point of each depth, with plain GD.", 1)
 
 to_the_end = replace(plain_gd.but({eps: "0.65"}), name="plain-gd with eps = 0.65")
 """With eps just under the initial loss of log 2, runs can reach the printed end of the second stage."""

@@ -65,7 +65,6 @@ tiny = replace(
     sec_5.but({n: 8, m: 8, d: 256, mu: 2, sigma_p: 1, sigma_0: "1/160", eta: "1/256", p: "0.2"}),
     name="n = m = 8",
     about="So small that real runs reach both times, at the largest eta of the assumption.",
-    needs="standard",
 )
 first_items = Assumption(
     "items-1-to-3",

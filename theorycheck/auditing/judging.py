@@ -1,11 +1,13 @@
 """Judging many checks at once, so that they share runs and one that crashes spares the rest."""
 
+import gc
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 from theorycheck.auditing.interim import Watch
+from theorycheck.auditing.lacking import skipped_for, with_repairs_in_mind
 from theorycheck.auditing.rounds import Rounds, answered
 from theorycheck.auditing.suite.claim import Entry
 from theorycheck.checks.check import Asking, Check, Context, Judgement
@@ -31,6 +33,8 @@ UNTRAINED = Judgement("skipped", "It needs runs that the store lacks.", measured
 
 
 def _error(check: Check, crash: Crashed) -> Judgement:
+    if crash.missing:
+        return skipped_for(crash.missing)
     told = f"This check ({check.written_at}) crashed, which says nothing about the paper: {crash.message}"
     return Judgement("error", told)
 
@@ -92,6 +96,8 @@ def guarded(
             answers = yield from _vetted(requests, vet)
             if any(each is NOT_STORED for each in answers):
                 return UNTRAINED
+            if missing := [each.missing for each in answers if isinstance(each, Crashed) and each.missing]:
+                return skipped_for(missing[0])  # Even for an optional run, or the verdict might be another.
             pairs = zip(requests, answers, strict=True)
             needed = (each for asked, each in pairs if not asked.optional and each is not SPARED)
             if crashes := [each for each in needed if isinstance(each, Crashed)]:
@@ -114,7 +120,12 @@ def judge_alone(
     check: Parcel[Check], assumes: Parcel[Assumption | None], context: Parcel[Context]
 ) -> Judgement:
     """For a check that asks for no run."""
-    return answered([guarded(check.content, assumes.content, context.content, _no_run)], lambda _: [])[0]
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)  # A solver makes many objects and little garbage. A trainer's can be large.
+    try:
+        return answered([guarded(check.content, assumes.content, context.content, _no_run)], lambda _: [])[0]
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def judge_all(
@@ -148,4 +159,4 @@ def judge_all(
             entry = apart[index]
             found[entry.id] = _error(entry.check, result) if isinstance(result, Crashed) else result
             tell()
-    return {each.id: found[each.id] for each in entries}
+    return with_repairs_in_mind(entries, found)

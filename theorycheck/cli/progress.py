@@ -79,8 +79,8 @@ def _shown(status: _Status) -> Iterator[Callable[[], None]]:
         rows = render_interim(status.interim, console.height // 2) if status.interim else ""
         line = Table.grid(padding=(0, 1))
         line.add_row(ProgressBar(1, status.share, width=20, pulse=not status.began), Text(str(status)))
-        long = [Text(status.long)] * bool(status.long)
-        return Group(*[Text.from_ansi(rows), ""] * bool(rows), line, *long)
+        above, below = [Text.from_ansi(rows), Text()] * bool(rows), [Text(status.long)] * bool(status.long)
+        return Group(*above, line, *below)
 
     with Live(
         console=console, get_renderable=screen, transient=True, redirect_stdout=False, refresh_per_second=2

@@ -6,6 +6,8 @@ from fractions import Fraction
 from theorycheck.errors import InputError
 from theorycheck.runs.trainer import Values
 
+_LEAST, _MOST = Fraction(sys.float_info.min), Fraction(sys.float_info.max)
+
 
 def require_given(values: Values, *names: str) -> None:
     if missing := [name for name in names if name not in values]:
@@ -42,6 +44,6 @@ def require_probability(values: Values, name: str) -> None:
 
 
 def as_float(name: str, value: Fraction) -> float:
-    if value != 0 and not sys.float_info.min <= abs(value) <= sys.float_info.max:
+    if value != 0 and not _LEAST <= abs(value) <= _MOST:
         raise InputError(f"{name} is too {'large' if abs(value) > 1 else 'small'} for float64")
     return float(value)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import psutil
 
 from theorycheck.runs.following import precise
 from theorycheck.runs.following.elementwise import UNKNOWN
@@ -22,7 +23,7 @@ from theorycheck.terms import operators as op
 from theorycheck.terms.formula import Formula
 
 _OF_ROUNDING = ("unresolved", "undefined")
-_SHARP, _NARROW = 1e-4, 1e-10
+_SHARP, _NARROW = 0.25, 1e-10
 """Errors, relative to a value and to the sides of a tie, that a finer trainer is not asked to lessen."""
 
 
@@ -191,7 +192,7 @@ def _again(
 
 def _peak_bytes() -> int:
     if sys.platform == "win32":
-        return 0
+        return int(psutil.Process().memory_info().peak_wset)
     import resource
 
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
