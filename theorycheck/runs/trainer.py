@@ -72,8 +72,8 @@ class Stretch(Protocol):
     It may have a method `rounding(name)`, which gives an observable's `Rounding`; a method
     `require(name)`, which raises at the start of a run if it could never give that observable; `lines`,
     the lines of Python that it took to get here; and `times`, the t of each row, if rows are no steps.
-    If a whole series could be too large, it has `longest(name)`, the most times to read at once, and
-    `between(name, start, stop)`, which reads them.
+    If a whole series could be too large, it has `width(name)`, the numbers in it at each time, and
+    `between(name, start, stop)`, which reads a part.
     """
 
     @property

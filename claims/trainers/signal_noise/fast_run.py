@@ -13,7 +13,7 @@ from ..shared.streams import RandomStream
 from ..shared.stretches import doubling, require_observables, row_in
 from ..vectors.arrays import copy_of
 from ..vectors.tiles import Tiling
-from .generalisation import Population
+from .generalisation import SHOWN_POINTS, Population
 from .leaps.course import Leaps, take_leaps
 from .leaps.error import LeapError
 from .leaps.leaper import Leaper
@@ -30,9 +30,6 @@ FROM_STATE = (
 )
 OBSERVABLES = STATIC + CHEAP + FROM_STATE
 
-_READ_AT_ONCE = 2**20
-"""Numbers in a part of one series."""
-
 
 @dataclass
 class FastStretch:
@@ -48,10 +45,12 @@ class FastStretch:
     def stop(self) -> int:
         return self.start + len(self.course.flips)
 
-    def longest(self, name: str) -> int:
+    def width(self, name: str) -> int:
+        """At most."""
         m, n = self.stepper.setting.m, self.stepper.setting.n
-        numbers = 2 * m * n if name in FROM_STATE else 2 * m if name == "gamma" else 1
-        return max(_READ_AT_ONCE // numbers, 1)
+        if name in CHEAP:
+            return 2 * m if name == "gamma" else n
+        return 2 * m * (SHOWN_POINTS if name == "w_test" else n)
 
     def series(self, name: str) -> Array:
         return self.between(name, self.start, self.stop)

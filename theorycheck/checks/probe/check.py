@@ -21,7 +21,7 @@ from theorycheck.checks.probe.deepening import Deepener
 from theorycheck.checks.probe.evidence import Probed
 from theorycheck.checks.probe.outcomes import Outcomes, described, rule_on
 from theorycheck.checks.probe.ranges import is_vacuous
-from theorycheck.checks.probe.stopping import enough_to_refute, until_refuted
+from theorycheck.checks.probe.stopping import enough_to_refute, is_beyond_doubt, until_refuted
 from theorycheck.checks.rules.depth import CONSTANTS
 from theorycheck.checks.rules.ruling import FAIL_LEVEL, Ruling, unsettled
 from theorycheck.checks.sampling.mistakes import require_given, require_known, require_used
@@ -35,7 +35,7 @@ from theorycheck.checks.sampling.samples import (
     samples,
 )
 from theorycheck.checks.sampling.scope import from_depth, judged
-from theorycheck.checks.sampling.sweep import Sweep, cases_of, over_cases, require_values
+from theorycheck.checks.sampling.sweep import Changes, Sweep, cases_of, over_cases, require_values
 from theorycheck.errors import InputError
 from theorycheck.runs.request import Crashed
 from theorycheck.settings.setting import Family, Setting
@@ -150,6 +150,7 @@ class Probe(Plantable):
         formulas = [with_whole_deadlines(self._evaluated()), *self.shows.values()]
         asked = partial(measure, lasting=self.lasting, optional=optional, metered=isinstance(self.on, Family))
         formulas = [pinned(each, chosen) for each in formulas]
+        planned = len(sample.seeds)
         sample, found = yield from until_refuted(
             lambda seeds: [asked(each, setting, seeds, horizon) for each in formulas],
             sample,
@@ -160,7 +161,9 @@ class Probe(Plantable):
         usable = ([each.value for each in results if each.doubt is None] for results in found[1:])
         shown = dict(zip(self.shows, usable, strict=True))
         equation = (sides := sides_of(self._evaluated())) is not None and sides.relation == "=="
-        return Outcomes(sample, max(delta, 0.0), found[0], shown, equation)
+        return Outcomes(
+            sample, max(delta, 0.0), found[0], shown, equation, stopped=len(sample.seeds) < planned
+        )
 
     def _holds_a_step_earlier(self, batch: Outcomes, chosen: Point) -> Asking[bool]:
         """In a few of the runs that break it."""
@@ -194,6 +197,25 @@ class Probe(Plantable):
             return (yield from deepener.from_its_depth(batches)) or (batches, ruling)
         return batches, ruling
 
+    def _settled(
+        self,
+        case: Changes,
+        planned: Sample,
+        batches: list[Outcomes],
+        chosen: Point,
+        context: Context,
+        *,
+        deep: bool,
+    ) -> Asking[tuple[list[Outcomes], Ruling]]:
+        """The runs that were spared are made after all, unless it fails without them."""
+        ruled = partial(self._ruled, self.on.but(case), chosen=chosen, context=context, deep=deep)
+        found, ruling = yield from ruled(batches)
+        rule = partial(rule_on, context=context, needs_depths=deep, level=self._level)
+        if not (deep and batches[0].stopped) or (ruling.verdict == "fail" and is_beyond_doubt(found, rule)):
+            return found, ruling
+        whole = yield from self._batch(chosen, context, replace(planned, whole=True))
+        return (yield from ruled([whole, *batches[1:]]))
+
     def _of_cases(self, rulings: Sequence[Ruling]) -> Sequence[Ruling]:
         """What each case of the sweep counts as, given the others."""
         return rulings
@@ -209,12 +231,11 @@ class Probe(Plantable):
         ]
         shallow = yield from together(askers)
         regime = regime_of_samples([batch.sample for of_case in shallow for batch in of_case], context)
-        ruled = yield from together(
-            [
-                self._ruled(self.on.but(case), batches, point, context, deep=context.needs_depths(regime))
-                for case, batches, point in zip(cases_of(self.sweep), shallow, points, strict=True)
-            ]
+        cases, deep = (
+            zip(cases_of(self.sweep), (x[0] for x in planned), shallow, points, strict=True),
+            context.needs_depths(regime),
         )
+        ruled = yield from together([self._settled(*each, context, deep=deep) for each in cases])
         swept = over_cases(self.sweep, self._of_cases([ruling for _, ruling in ruled]))
         measured, clauses = described(ruled[swept.quoted][0])
         ruling = self._if_the_sweep_matters(swept.ruling, [repr(each[0].results) for each in shallow])

@@ -53,6 +53,8 @@ class Outcomes:
     equation: bool = False
     gap: float | None = None
     """The size of a violation, where the sides of a run do not give it."""
+    stopped: bool = False
+    """Whether the rest of the planned runs were spared."""
 
     @property
     def alike(self) -> bool:

@@ -1,10 +1,13 @@
 """Leaving out the runs that could no longer change a test."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from theorycheck.checks.check import Asking, Context, rewritten, together
+from theorycheck.checks.probe.outcomes import Outcomes
 from theorycheck.checks.probe.rule import Tally
+from theorycheck.checks.rules.ruling import Ruling
 from theorycheck.checks.sampling.samples import Sample
 from theorycheck.runs.request import SPARED, Measured, Request, Vote
 
@@ -15,6 +18,8 @@ _Found = list[list[Measured]]
 def enough_to_refute(sample: Sample, delta: float, level: float, context: Context) -> int:
     """So many violations fail the test even if every other run holds, and show how large a violation is."""
     profile, runs = context.profile, len(sample.seeds)
+    if sample.whole:
+        return runs
     counts = range(profile.ladder_seeds if sample.depth == 1 else profile.deep_runs, runs)
     return next((each for each in counts if Tally(max(delta, 0), runs, each).p_value <= level), runs)
 
@@ -42,3 +47,10 @@ def until_refuted(
     if any(SPARED in results for results in late):  # Whoever answers for a flow can withdraw a violation.
         late = yield from together(ask(rest))
     return sample, [a + b for a, b in zip(early, late, strict=True)]
+
+
+def is_beyond_doubt(batches: Sequence[Outcomes], rule: Callable[[Sequence[Outcomes]], Ruling]) -> bool:
+    """A failure across depths also turns on the size of the first violations, so any seen must give it."""
+    first, *deeper = batches
+    sizes = [each for each in first.tally.gaps if math.isfinite(each)] or [math.nan]
+    return all(rule([replace(first, gap=x), *deeper]).verdict == "fail" for x in (min(sizes), max(sizes)))

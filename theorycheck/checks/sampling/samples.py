@@ -45,6 +45,8 @@ class Sample:
     seeds: Sequence[int]
     inside: bool = True
     """False if no run here meets what the assumption asks of its data."""
+    whole: bool = False
+    """Whether every run is wanted, even once the first few have settled the count."""
 
 
 def samples(on: Setting | Family, context: Context) -> list[Sample]:

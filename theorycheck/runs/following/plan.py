@@ -45,6 +45,8 @@ class FormulaPlan:
     """Each part once, inner ones first."""
     temporal: dict[Subformula, frozenset[str]]
     """For each operator over time, the observables that it needs at every step."""
+    arrays: int
+    """How many of its parts vary in time and along an axis too. They are all in memory at once."""
 
     @property
     def observables(self) -> list[Observable]:
@@ -108,7 +110,8 @@ def _series(node: Subformula) -> frozenset[str]:
 def plan(formula: Formula) -> FormulaPlan:
     root = _node(formula, _layout(formula))
     nodes = tuple(dict.fromkeys(_inner_first(root)))
-    return FormulaPlan(root, nodes, {node: _series(node) for node in nodes if node.temporal})
+    arrays = sum(0 in node.free and len(node.free) > 1 for node in nodes)
+    return FormulaPlan(root, nodes, {node: _series(node) for node in nodes if node.temporal}, arrays)
 
 
 def most_steps(formula: Formula, horizon: int, point: Point) -> float:

@@ -59,7 +59,7 @@ class _Recording:
         start, end = stretch.start, min(stretch.stop, self.measurement.horizon + 1)
         while True:
             series = (name for each in self.due_before(end) for name in self.plan.temporal[each.node])
-            stop = min(start + readings.longest(series), end)
+            stop = min(start + readings.longest(series, self.plan.arrays), end)
             self.frame = Frame(self.known, readings, start, stop)
             for each in self.due_before(stop):
                 each.watch(self.frame)

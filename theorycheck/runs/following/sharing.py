@@ -21,6 +21,8 @@ from theorycheck.terms.formula import Quantity
 from theorycheck.terms.values import exact_value
 
 _FIXED, _TRAINED = Rounding(0.0), Rounding(ROUNDING)
+_AT_ONCE = 2**21
+"""Numbers in all the arrays of one formula. With more, the work would wait on memory."""
 
 
 class _Number(NamedTuple):
@@ -86,10 +88,11 @@ class StretchCache:
             self._moments[name, time] = np.array(self._stretch.at(name, time), dtype=float)
         return self._moments[name, time]
 
-    def longest(self, names: Iterable[str]) -> int:
-        """The most times of all these series to read at once."""
-        whole, own = self._stretch.stop - self._stretch.start, getattr(self._stretch, "longest", None)
-        return min([whole, *map(own, names)]) if own else whole
+    def longest(self, names: Iterable[str], arrays: int) -> int:
+        """The most times to take at once, for a formula that makes so many `arrays` from these series."""
+        if (width := getattr(self._stretch, "width", None)) is None:
+            return self._stretch.stop - self._stretch.start
+        return max(_AT_ONCE // (max(map(width, names), default=1) * max(arrays, 1)), 1)
 
     def between(self, name: str, start: int, stop: int) -> Array:
         if own := getattr(self._stretch, "between", None):

@@ -32,13 +32,17 @@ class Signal:
         return J[:, None] * self._w_mu
 
     @cached_property
+    def _by_group(self) -> Array:
+        """The gains (4, 2 M), each in its group's row. A product with this is faster than indexing."""
+        return np.where(self._groups.ravel() == np.arange(4)[:, None], self._gains.ravel(), 0.0)
+
+    @cached_property
     def outputs(self) -> Array:
         return np.bincount(self._groups.ravel(), np.square(self._w_mu).ravel(), minlength=4).astype(float)
 
     def after(self, growth: Array) -> Array:
         """Gamma (steps, 2, M), for the growth (4, steps)."""
-        gamma = growth.T[:, self._groups]
-        gamma *= self._gains
+        gamma = (growth.T @ self._by_group).reshape(-1, *self.gamma.shape)
         gamma += self.gamma
         return gamma
 
