@@ -30,6 +30,9 @@ FROM_STATE = (
 )
 OBSERVABLES = STATIC + CHEAP + FROM_STATE
 
+_USUAL_LEAPS = 8192
+"""The steps in a stretch of them, until a run is so long that more would be a small part of it."""
+
 
 @dataclass
 class FastStretch:
@@ -141,7 +144,9 @@ def stretches(
             break
     error = LeapError()
     while True:
-        flips = draw_flips(setting, rng, length := min(time, setting.longest_leaps))
+        flips = draw_flips(
+            setting, rng, length := min(time, max(_USUAL_LEAPS, time // 8), setting.longest_leaps)
+        )
         course, state = take_leaps(leaper, state, flips, needed(series, time + length), error)
         yield FastStretch(time, stepper, population, course)
         time, error = time + length, course.error

@@ -50,8 +50,8 @@ class Population:
         return np.square(signal) + np.square(self._span(rho)).sum(axis=2) + self._rest_norm2
 
     def w_test(self, rho: Array) -> Array:
-        """<w, xi> (2, m, SHOWN_POINTS) for the noise of the first test points."""
-        along_span, from_rest = self._shown
+        """<w, xi> (2, m, SHOWN_POINTS) for fresh noise, the same at every time."""
+        _, along_span, from_rest = self._shown
         return self._span(rho) @ along_span + from_rest
 
     def grad_norm2(self, gamma: Array, w_xi: Array, margins: Array) -> float:
@@ -86,32 +86,26 @@ class Population:
     def _rest_norm2(self) -> Array:
         return np.concatenate([np.square(block).sum(axis=1) for block in self.start.w0_rest]).reshape(2, -1)
 
-    @cached_property
-    def _noise(self) -> tuple[Array, Array, Array]:
-        """Labels, and the noise's coordinates in the span (k, points) and along the rest of the filters.
+    def _drawn(self, points: int) -> tuple[Array, Array, Array]:
+        """Labels, the noise in the span (k, points), and what its rest adds to <w, xi> (2, m, points).
 
         Test noise is isotropic off the signal, so its coordinates in the start's basis are independent.
         """
         rng, (m, k) = RandomStream.TEST.of(self.seed), self.start.w0_span.shape[1:]
-        y = signs(rng, TEST_POINTS)
-        along_span = self.setting.sigma_p * rng.standard_normal((k, TEST_POINTS))
-        return y, along_span, rng.standard_normal((min(2 * m, self.setting.d - 1 - k), TEST_POINTS))
-
-    def _from_rest(self, points: int) -> Array:
-        """What the rest adds to <w, xi> (2, m, points)."""
-        along_rest, from_rest, row = self._noise[2], np.empty((2 * self.setting.m, points)), 0
+        y = signs(rng, points)
+        along_span = self.setting.sigma_p * rng.standard_normal((k, points))
+        along_rest = rng.standard_normal((min(2 * m, self.setting.d - 1 - k), points))
+        from_rest, row = np.empty((2 * m, points)), 0
         for block in self.start.w0_rest:
             rows, axes = block.shape
-            np.matmul(
-                self.setting.sigma_p * block, along_rest[:axes, :points], out=from_rest[row : row + rows]
-            )
+            np.matmul(self.setting.sigma_p * block, along_rest[:axes], out=from_rest[row : row + rows])
             row += rows
-        return from_rest.reshape(2, -1, points)
+        return y, along_span, from_rest.reshape(2, m, points)
 
     @cached_property
     def _points(self) -> tuple[Array, Array, Array]:
-        return *self._noise[:2], self._from_rest(TEST_POINTS)
+        return self._drawn(TEST_POINTS)
 
     @cached_property
-    def _shown(self) -> tuple[Array, Array]:
-        return self._noise[1][:, :SHOWN_POINTS], self._from_rest(SHOWN_POINTS)
+    def _shown(self) -> tuple[Array, Array, Array]:
+        return self._drawn(SHOWN_POINTS)

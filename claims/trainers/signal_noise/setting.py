@@ -41,8 +41,8 @@ class SignalNoiseSetting(StartLaw):
 
     @property
     def is_wide(self) -> bool:
-        """Then the test error is taken on a few paired points, since `TEST_POINTS` would cost gigabytes."""
-        return self.m > 4096
+        """Then the test error is taken on a few paired points, since `TEST_POINTS` cost m^2 each."""
+        return self.m > 256
 
     @property
     def longest_fast_stretch(self) -> int:
@@ -50,8 +50,8 @@ class SignalNoiseSetting(StartLaw):
 
     @property
     def longest_leaps(self) -> int:
-        """The steps in a stretch of them."""
-        return _longest_stretch(32 * self.n, limit=8192)
+        """The most steps in a stretch of them."""
+        return _longest_stretch(16 * self.n, limit=32768)
 
     @property
     def longest_literal_stretch(self) -> int:

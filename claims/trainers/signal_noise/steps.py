@@ -18,13 +18,17 @@ def _rows(stepper: Stepper, flips: Array, series: Iterable[str]) -> Rows:
     return Rows(stepper.record(len(flips), kept), kept, flips, stepper.setting.m)
 
 
+_BETWEEN_MARKS, _WORK_BETWEEN_MARKS = 64, 2.5e7
+"""At least so many steps, and so many products of two numbers. Keeping a state then costs little."""
+
+
 @dataclass
 class Steps:
-    """Keeps its first and last states. Any other is replayed, with the same flips and so the same bits."""
+    """Keeps a state now and then. Any other is replayed, with the same flips and so the same bits."""
 
     stepper: Stepper
-    first: FastState
-    last: FastState
+    marks: list[FastState]
+    every: int
     rows: Rows
     _replayed: tuple[int, FastState] | None = None
 
@@ -40,10 +44,9 @@ class Steps:
         return rows.read(name, 0, stop - first)
 
     def state(self, row: int) -> FastState:
-        if row == len(self.flips) - 1:
-            return self.last
-        if self._replayed is None or self._replayed[0] > row:
-            self._replayed = 0, copy_of(self.first)
+        mark = row // self.every
+        if self._replayed is None or not mark * self.every <= self._replayed[0] <= row:
+            self._replayed = mark * self.every, copy_of(self.marks[mark])
         reached, state = self._replayed
         flips = self.flips[reached:row]
         self.stepper.advance(state, flips, self.stepper.record(len(flips)), 0, len(flips))
@@ -54,26 +57,28 @@ class Steps:
         return Rounding(ROUNDING)
 
 
-def _finite_prefix(stepper: Stepper, first: FastState, flips: Array) -> tuple[int, FastState]:
-    """How many states from `first` on are finite, margins included, and the last of them."""
-    last, state, record = first, copy_of(first), stepper.record(len(flips))
+def _finite_prefix(stepper: Stepper, first: FastState, flips: Array) -> int:
+    """How many states from `first` on are finite, margins included."""
+    state, record = copy_of(first), stepper.record(len(flips))
     for row in range(len(flips)):
-        before = copy_of(state)
+        finite = all_finite(state)
         stepper.advance(state, flips, record, row, row + 1)
-        if not (all_finite(before) and np.isfinite(record.margins[row]).all()):
-            return row, last
-        last = before
-    return len(flips), last
+        if not (finite and np.isfinite(record.margins[row]).all()):
+            return row
+    return len(flips)
 
 
 def take_steps(stepper: Stepper, state: FastState, flips: Array, series: Iterable[str]) -> Steps:
     """`state` is updated in place. If it diverges, the stretch has fewer steps than `flips`."""
-    steps = finite = len(flips)
-    rows, first = _rows(stepper, flips, series), copy_of(state)
-    stepper.advance(state, flips, rows.record, 0, steps - 1)
-    last = copy_of(state)
-    stepper.advance(state, flips, rows.record, steps - 1, steps)
-    # The state is only ever added to, so an overflow at any time is still there at the last.
-    if not (all_finite(last) and np.isfinite(rows.record.margins).all()):
-        finite, last = _finite_prefix(stepper, first, flips)
-    return Steps(stepper, first, last, replace(rows, flips=flips[:finite]))
+    n, m, marks = stepper.setting.n, stepper.setting.m, []
+    rows, every = (
+        _rows(stepper, flips, series),
+        max(_BETWEEN_MARKS, int(_WORK_BETWEEN_MARKS / (2 * m * n * n))),
+    )
+    for first in range(0, len(flips), every):
+        marks.append(copy_of(state))
+        stepper.advance(state, flips, rows.record, first, min(first + every, len(flips)))
+    # The state is only ever added to, so an overflow at any time is still there at the end.
+    if not (all_finite(state) and np.isfinite(rows.record.margins).all()):
+        rows = replace(rows, flips=flips[: _finite_prefix(stepper, marks[0], flips)])
+    return Steps(stepper, marks, every, rows)

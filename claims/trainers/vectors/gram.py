@@ -40,8 +40,9 @@ def way_in_registers(n: int) -> Way:
 
 
 def fastest_tiling(n: int, m: int) -> Tiling:
-    """The way for n samples on this processor, and the tile that pads m neurons least."""
-    vectors = min((3, 2), key=lambda vectors: -m % (vectors * LANES))
+    """The way for n samples on this processor. A second width is compiled only if it pads much less."""
+    two, three = (m + -m % (vectors * LANES) for vectors in (2, 3))
+    vectors = 3 if three <= 0.8 * two else 2
     return Tiling("blas" if LANES == 1 else way_in_registers(n), vectors)
 
 

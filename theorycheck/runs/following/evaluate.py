@@ -153,7 +153,10 @@ class Frame:
         if not _is_accumulated(of) or self._rounding(of).floor:
             return (precise.largest if sign > 0 else precise.smallest)(self(of), dimensions)
         extreme = (np.maximum if sign > 0 else np.minimum).reduce
-        return self._rounded(extreme(self._read(of.formula.name, of), dimensions, keepdims=True) + 0.0, of)
+        array = self._read(of.formula.name, of)
+        # Numpy is slow along short rows, and with time innermost they are long.
+        array = np.asfortranarray(array) if len(array) ** 2 > 16 * array.size else array
+        return self._rounded(np.ascontiguousarray(extreme(array, dimensions, keepdims=True) + 0.0), of)
 
     def _largest_sum(self, terms: tuple[Subformula, ...], dimensions: tuple[int, ...]) -> Precise:
         """An observable is given its error only where it could be part of the largest sum."""

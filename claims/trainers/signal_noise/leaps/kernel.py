@@ -25,22 +25,28 @@ from ..recording import write_moments
 from ..step import StepCode
 from .code import LeapCode
 from .extremes import largest_cross_term, write_cross_terms, write_extremes
-from .layout import SUMS
+from .layout import BLOCK, SUMS
+
+
+def _coupling(step: StepCode, side: Register | int, k: Register) -> Pointer:
+    n = step.givens.n
+    return step.state.coupling + (side * n + k) * ((n + (BLOCK * LANES - 1)) & -(BLOCK * LANES))
 
 
 def _couple(leap: LeapCode, growth: Pointer) -> None:
     """A cross term grows with its sample, for half of that growth on average."""
     n, padded = leap.step.givens.n, leap.step.givens.padded_n
-    crossed = leap.scratch.crossed
-    for cell in loop(0, 2 * padded, LANES):
-        crossed[cell] = splat(0.0)
-    for k in loop(0, n):
-        for side in range(2):
-            x, row = growth[side * padded + k], leap.step.state.coupling + (side * n + k) * padded
-            for i in loop(0, n, LANES):
-                crossed[side * padded + i] = fma(x, row.vector(i), crossed.vector(side * padded + i))
-    for cell in loop(0, 2 * padded, LANES):
-        crossed[cell] = fma(0.5 * growth.vector(cell), crossed.vector(cell), crossed.vector(cell))
+    for first in loop(0, n, BLOCK * LANES):
+        sums = [[Slot(splat(0.0)) for _ in range(BLOCK)] for _ in range(2)]
+        for k in loop(0, n):
+            for side, totals in enumerate(sums):
+                row = (_coupling(leap.step, side, k) + first).vectors(BLOCK)
+                for total, vector in zip(totals, row, strict=True):
+                    total.set(fma(growth[side * padded + k], vector, total.value))
+        for index, pair in enumerate(zip(*sums, strict=True)):
+            with when((i := first + index * LANES) < n):
+                for cell, total in zip((i, padded + i), pair, strict=True):
+                    leap.scratch.crossed[cell] = fma(0.5 * growth.vector(cell), total.value, total.value)
 
 
 def _sums_now(leap: LeapCode, growth: Pointer, cell: Register) -> list[Register]:
@@ -108,7 +114,7 @@ def _land(leap: LeapCode, growth: Pointer) -> None:
             leap.scratch.first_half[cell] = x / (2.0 + x)
             step.scratch.pull[cell] = x / step.givens.xi_norm2.vector(i)
             for k in loop(0, n):
-                coupling = step.state.coupling + ((side * n + k) * padded + i)
+                coupling = _coupling(step, side, k) + i
                 coupling[0] = coupling.vector(0) * (1.0 + x) * (1.0 + growth[side * padded + k])
 
     def change(tile: Register, i: Register) -> list[Register]:
@@ -131,6 +137,8 @@ def _leap(leap: LeapCode, flips: Pointer, first: Register, stop: Register) -> Re
         [operator.add] * len(SUMS),
         lambda _, rho, slope: [rho * rho, rho, rho * slope, slope * slope, slope],
     )
+    for cell in loop(0, 2 * leap.step.givens.padded_n, LANES):
+        leap.scratch.growth[cell] = splat(0.0)
     steps, left, reached, cross_term = Slot(0), Slot(stop - first), Slot(0.0), Slot(0.0)
     for _ in as_long_as(left, ">", 0):
         size = _step(leap, flips, first + steps.value, leap.row(leap.scratch.growth, steps.value))

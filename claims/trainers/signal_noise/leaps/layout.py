@@ -11,12 +11,16 @@ from theorycheck.runs.trainer import Array
 SUMS = ("rho^2", "rho", "rho slope", "slope^2", "slope")
 # The rows of `LeapScratch.knots`: the largest rho and then the least, each at three values of the growth.
 KNOTS = 6
+# The coupling's rows are whole blocks of so many vectors, whose sums fit the registers.
+BLOCK = 4
 
 
 class LeapState(NamedTuple):
     z: Array
     rho: Array
-    coupling: Array  # (2, n, N): at (k, i), what a unit of growth in k adds to half of i's sum of slope^2
+    coupling: (
+        Array  # (2, n, blocks): at (k, i), what a unit of growth in k adds to half of i's sum of slope^2
+    )
     signal: Array  # (4,): each group's relative growth
 
 

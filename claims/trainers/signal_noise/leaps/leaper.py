@@ -11,13 +11,14 @@ from theorycheck.runs.trainer import Array
 from ...vectors.arrays import aligned
 from ...vectors.compiling import compiled
 from ...vectors.gram import GramProduct, prepare_product
+from ...vectors.lanes import LANES
 from ...vectors.tiles import Tiling
 from ..layout import FastRecord, FastState
 from ..stepper import Stepper
 from . import kernel
-from .layout import KNOTS, SUMS, LeapGivens, LeapRecord, LeapScratch, LeapState
+from .layout import BLOCK, KNOTS, SUMS, LeapGivens, LeapRecord, LeapScratch, LeapState
 
-EXACT_STEPS = 240
+EXACT_STEPS = 48
 """A run begins step by step, since claims on its first steps can be tight to the last digits."""
 _ERROR = 2e-8
 """Of one leap, relative to the inner products."""
@@ -77,7 +78,7 @@ class Leaper:
     def _scratch(self) -> LeapScratch:
         cells = 2, self.stepper.givens.padded_n
         return LeapScratch(
-            growth=aligned(self.stepper.setting.longest_leaps + 1, *cells),
+            growth=aligned(self.stepper.setting.longest_leaps + 1, *cells, fill=np.empty),
             crossed=aligned(*cells),
             sums=aligned(len(SUMS), *cells),
             span=aligned(2, *cells),
@@ -89,7 +90,7 @@ class Leaper:
     def poised(self, state: FastState) -> LeapState:
         """It shares z and rho with `state`."""
         n, active = self.stepper.setting.n, np.maximum(self.stepper.untiled(state.z), 0.0)
-        coupling = aligned(2, n, self.stepper.givens.padded_n)
+        coupling = aligned(2, n, n + -n % (BLOCK * LANES))
         coupling[..., :n] = self.cross_gram * (active.swapaxes(1, 2) @ active)
         return LeapState(state.z, state.rho, coupling, aligned(4))
 
