@@ -53,6 +53,7 @@ from . import (
 )
 from .assumption import assumption_3_1
 from .choices import CHOICES, EXPERIMENT_CHOICES
+from .costly import sparing_quick
 from .faults import FAULTS
 from .settings import label_noise, literal, plain_gd, sec_5
 from .symbols import PARAMETERS, margin, test_error, train_loss
@@ -111,7 +112,7 @@ _IN_THE_PAPERS_ORDER = (
 suite = Suite(
     "label-noise-gd",
     "How Does Label Noise Gradient Descent Improve Generalization in the Low SNR Regime?",
-    claims=[module.claim for module in _IN_THE_PAPERS_ORDER],
+    claims=[sparing_quick(module.claim) for module in _IN_THE_PAPERS_ORDER],
     parameters=PARAMETERS,
     assumption=assumption_3_1,
     settings=[sec_5, label_noise, plain_gd, literal],

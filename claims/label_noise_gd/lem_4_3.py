@@ -149,7 +149,6 @@ claim = Claim(
             ladders=[in_mu],
             horizon=T2,
             seeds_factor=0.25,
-            needs="standard",
             where="Lemma 4.3",
         ),
         Scaling(
@@ -160,7 +159,6 @@ claim = Claim(
             ladders=[in_sigma_0],
             horizon=T2,
             seeds_factor=0.25,
-            needs="standard",
             where="Lemma 4.3",
         ),
         Readings(

@@ -75,7 +75,6 @@ claim = Claim(
             ladders=[far_in_sigma_0],
             horizon=short_T1,
             seeds_factor=0.25,
-            needs="standard",
             where="Lemma D.2",
         ),
     ],

@@ -72,7 +72,6 @@ claim = Claim(
             on=plain_gd,
             ladders=[in_noise, in_n, in_m],
             horizon=2 * T1,
-            needs="standard",
             where="Lemma D.5, first line, at snapshots up to 2*T1",
         ),
         Probe(
@@ -126,7 +125,6 @@ claim = Claim(
             probability=surely,
             horizon=T1,
             sweep={eps: TARGETS},
-            needs="standard",
             where="Lemma D.5, third line, for every t",
             note="least_output, at T1, bounds y*star_output at all later times, by reference-margin-lasts.",
         ),

@@ -69,7 +69,6 @@ claim = Claim(
             ladders=[far_in_sigma_0],
             horizon=short_T1,
             seeds_factor=0.25,
-            needs="standard",
             where="Section 4.2, that the loss's slope stays of constant size in the first stage",
         ),
         Probe(

@@ -180,7 +180,6 @@ claim = Claim(
             "section-5",
             test_error.at(steps) <= _small(C),
             on=sec_5,
-            needs="standard",
             probability=likely,
             shows={"test error": test_error.at(steps), "training loss": train_loss.at(steps)},
             where="Theorem 3.3, at the setting and the last step of Section 5",

@@ -48,9 +48,12 @@ def _roughly(seconds: float) -> str:
 @dataclass
 class _Lines:
     status: _Status
-    last: float = field(default_factory=time.monotonic)
+    last: float = field(init=False)
     lines: int = 0
     named: bool = False
+
+    def __post_init__(self) -> None:
+        self.last = time.monotonic()
 
     def __call__(self) -> None:
         long, silence = self.status.long, min(_SECONDS_BETWEEN_LINES * 2**self.lines, _LONGEST_SILENCE)
