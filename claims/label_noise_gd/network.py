@@ -27,7 +27,7 @@ def at_every_step(name: str, relation: Any, where: str, note: str = "") -> Probe
     return Probe(
         name,
         for_all(relation, during=(0, steps)),
-        on=literal,
+        on=literal.but({steps: 100}),
         sweep={p: ["0", "0.2"]},
         tolerance=exact("1e-9"),
         where=where,

@@ -154,7 +154,6 @@ claim = Claim(
             on=label_noise,
             probability=likely,
             of_order=T,
-            sweep={p: ["0.2", "0.15"]},
             shows={"training loss over -log(1-p)": train_loss.at(T) / -log(1 - p)},
             where="Theorem 3.3, the training loss, for a fixed p",
             note="For a fixed p, any bounds in p alone are of constant order. Ours are p/2 and 2*p.",

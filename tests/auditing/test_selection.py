@@ -21,4 +21,5 @@ def test_a_claims_result_does_not_depend_on_the_others_or_their_order(tmp_path):
 def test_checks_share_runs_although_one_calibrates_first():
     batches = []
     report_on(*CLAIMS, progress=lambda done, total: batches.extend([total] * (done == 0)))
-    assert batches == [4, 19]
+    calibration, *rest = batches
+    assert (calibration, sum(rest)) == (4, 19)

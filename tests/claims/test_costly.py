@@ -14,8 +14,8 @@ def test_each_name_is_a_check_that_then_needs_the_standard_profile():
 
 
 def test_quick_judges_the_check_behind_each_wrong_result_of_the_committed_report():
-    findings = REPORT.read_text(encoding="utf-8").partition("\n## Claims\n")[0]
-    wrong = re.findall(r"(?i)wrong result[^\n]*?\(#([\w.-]+--[\w.-]+)\)", findings)
+    heading = r'<a id="finding-([^"]+)"></a>\n\n### .*: false as printed'
+    wrong = re.findall(heading, REPORT.read_text(encoding="utf-8"))
     assert len(wrong) >= 3
     for anchor in wrong:
         assert set(suite.entry(anchor.replace("--", "/")).check.profiles_needed()) == {"quick"}, anchor

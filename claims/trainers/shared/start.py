@@ -31,11 +31,11 @@ class SpanStart:
     def w0_xi(self) -> Array:
         return self.w0_span @ self.xi.T
 
-    @property
+    @cached_property
     def xi_gram(self) -> Array:
         return self.xi @ self.xi.T
 
-    @property
+    @cached_property
     def xi_norm2(self) -> Array:
         return np.square(self.xi).sum(axis=1)
 

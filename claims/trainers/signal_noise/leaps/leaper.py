@@ -23,7 +23,7 @@ EXACT_STEPS = 48
 _ERROR = 2e-8
 """Of one leap, relative to the inner products."""
 _LONGEST_REACH = 1 / 32
-_FEWEST_STEPS = 4
+_FEWEST_STEPS = 6
 """In a leap. With fewer it would cost more than they do."""
 
 
