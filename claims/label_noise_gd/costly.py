@@ -30,19 +30,22 @@ COSTLY = {
         "later-half second-moment"
     ),
     "prop-4.1": "cap-a cap-b noisy-sizes plain-output-is-large plain-sizes start-is-small",
-    "sec-1": "sam-costs-double",
     "sec-3": "ratio",
     "sec-4.2": "boundary-cao boundary-kou boundary-squared-relu descent slope-order",
     "sec-4.3": "flips-time gamma-upper",
     "thm-1.1": "ii-test-error ii-train-loss",
-    "thm-3.3": ("loss-from-the-band mean-of-g section-5 time-at-the-largest-eta train-loss train-loss-in-p"),
+    "thm-3.3": "loss-from-the-band mean-of-g section-5 time-at-the-largest-eta train-loss train-loss-in-p",
 }
+
+
+def _for_standard(check: Check) -> Check:
+    return replace(check, needs="standard", repair=[_for_standard(each) for each in check.repairs])
 
 
 def sparing_quick(claim: Claim) -> Claim:
     names = COSTLY.get(claim.id, "").split()
 
     def marked(checks: Sequence[Check]) -> list[Check]:
-        return [replace(each, needs="standard") if each.id in names else each for each in checks]
+        return [_for_standard(each) if each.id in names else each for each in checks]
 
     return replace(claim, statement=marked(claim.statement), steps=marked(claim.steps)) if names else claim

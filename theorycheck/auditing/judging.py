@@ -28,6 +28,8 @@ from theorycheck.terms.formula import Relation
 
 # Starting a process takes about as long as this many checks.
 _WORTH_SPREADING = 16
+_A_STEP = 0.3
+"""About what a check without runs takes, beside one with them. It serves only to tell the time left."""
 
 UNTRAINED = Judgement("skipped", "It needs runs that the store lacks.", measured="not run")
 
@@ -142,7 +144,9 @@ def judge_all(
 
     def tell() -> None:
         if watch:
-            watch.tell(found, rounds.shares)
+            solved, whole = max(len(found) - len(shared), 0), rounds.wanting + _A_STEP * len(apart)
+            before, after = ((each + _A_STEP * solved) / (whole or 1) for each in rounds.progress)
+            watch.tell(found, (before, after))
 
     def answer(requests: Sequence[Request]) -> list[Result]:
         tell()

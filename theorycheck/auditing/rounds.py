@@ -50,12 +50,16 @@ class Rounds(Generic[T]):
     """The askers that have ended, and that wanted runs."""
 
     @property
-    def shares(self) -> tuple[float, float]:
-        """How far the askers have got on average, before the runs that are being made and after them."""
+    def wanting(self) -> int:
+        """The askers that want runs, or did."""
+        return self._ended + len(self._rounds)
+
+    @property
+    def progress(self) -> tuple[float, float]:
+        """The sum of how far each has got, before the runs that are being made and after them."""
         rounds = self._rounds.values()
-        before, after = (sum(x.share(len(x.answers)) for x in rounds), sum(x.share(x.sent) for x in rounds))
-        askers = max(self._ended + len(rounds), 1)
-        return (self._ended + before) / askers, (self._ended + after) / askers
+        before, after = sum(x.share(len(x.answers)) for x in rounds), sum(x.share(x.sent) for x in rounds)
+        return self._ended + before, self._ended + after
 
     def _resumed(self, index: int, reply: Any) -> Iterator[tuple[int, T]]:
         last = self._rounds.pop(index, None)

@@ -106,7 +106,7 @@ def as_a_command(options: "Options") -> Iterator["Options"]:
             changed()
 
     def settle(interim: "Interim") -> None:
-        status.interim = interim
+        status.interim, status.share = interim, interim.shares[0]
         changed()
 
     with _shown(status) as changed:

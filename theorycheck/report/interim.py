@@ -17,7 +17,7 @@ class Interim:
     settled: int
     checks: int
     shares: tuple[float, float]
-    """How far the checks on runs have got, before the next batch and after it. They may yet ask for more."""
+    """How far it has got, before the next batch of runs and after it. A check may yet ask for more."""
 
 
 def render_interim(interim: Interim, most_rows: int) -> str:
