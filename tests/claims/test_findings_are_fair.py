@@ -71,7 +71,7 @@ def audited(tmp_path_factory):
 
 def alone(name):
     entry = suite.entry(name)
-    return judge(replace(entry.check, covers=()), entry.check.assumes or entry.claim.assumes)
+    return judge(replace(entry.check, covers=(), needs="quick"), entry.check.assumes or entry.claim.assumes)
 
 
 @pytest.mark.parametrize("name", FOLLOW)

@@ -24,7 +24,7 @@ class Altered(FastTrainer):
 
 
 def real(name, ladder=None):
-    check = suite.entry(name).check
+    check = replace(suite.entry(name).check, needs="quick")
     if ladder is None:
         return check
     return replace(check, ladders=[each for each in check.ladders if each.varies == ladder])

@@ -34,13 +34,13 @@ class FastTrainer:
         read_setting(values)
 
     def memory(self, values: Values) -> int:
-        """For a run that reads every cheap series, one series of a full tensor, and the test error."""
+        """For a run that reads every cheap series, a part of one of a full tensor, and the test error."""
         setting = read_setting(values)
         n, filters = setting.n, 2 * (setting.m + WIDEST_TILE)
         gram = 4 * n * n
         states = 14 * filters * n
-        stretch = setting.longest_fast_stretch * (2 * setting.m * n + 2 * filters + 24 * n)
-        stretch += setting.longest_leaps * 12 * n
+        series = min(setting.longest_leaps * 2 * setting.m * n, 2**21)
+        stretch = 3 * series + setting.longest_fast_stretch * (2 * filters + 24 * n)
         test = (POINTS if setting.is_wide else TEST_POINTS) * (2 * filters + n) + 3 * REST_BLOCK * filters
         return 8 * (gram + states + stretch + test)
 

@@ -27,6 +27,7 @@ from theorycheck.terms.printing.plain import text
 if TYPE_CHECKING:
     from theorycheck.checks.probe.check import Probe
 
+_NEVER_REFUTED = sympy.Rational(1, 1000)
 _ROUNDED_UP = 1.002
 """More than four digits can take away."""
 
@@ -76,9 +77,9 @@ def _assured(batches: Sequence[Batch]) -> Amount:
 
 def weakened(probe: "Probe", context: Context) -> Asking[Known]:
     whole = replace(probe, lasting=None, shows={}, tolerance=None)
-    # At even odds, a kind that stops once its verdict is sure still makes all of its runs.
+    # No count of violations refutes so small a probability, so none of the runs is spared.
     gauge = replace(
-        whole, relation=_each_bound(probe.relation, probe.tolerance, _gauge), probability=sympy.S.Half
+        whole, relation=_each_bound(probe.relation, probe.tolerance, _gauge), probability=_NEVER_REFUTED
     )
     batches = _batches((yield from judged(gauge, context)).evidence)
     slack = exact(f"{_ROUNDED_UP * _worst(batches):.4g}")

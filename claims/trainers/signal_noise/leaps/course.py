@@ -122,6 +122,8 @@ class Leaps:
             return SparingZeros(relative, relative * largest)
         if name.startswith("iota_step"):
             return SparingZeros(relative, relative * output * self.leaper.largest_step)
+        if name.startswith("gamma"):
+            return Rounding(relative * max(output, 1), relative * self.leaper.signal_share * self.signal.size)
         if name in ("margins", "margin", "iota"):
             return Rounding(relative, relative * output)
         return Rounding(relative * max(output, 1))

@@ -8,7 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from theorycheck.runs.trainer import ROUNDING, Array, Rounding
+from theorycheck.runs.trainer import Array, Rounding
+
+_SUMS = 1e-11
+"""The rounding of a stretch's growth, which is summed without compensation."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class LeapError:
 
     @property
     def relative(self) -> float:
-        return ROUNDING + 2 * self.largest + math.sqrt(self.squares) / 2 + self.steady
+        return _SUMS + 2 * self.largest + math.sqrt(self.squares) / 2 + self.steady
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,11 @@ class Leaper:
         """The growth in one step, where the loss has its steepest slope."""
         return 2 * self.stepper.setting.rate * float(np.diag(self.gram).max())
 
+    @cached_property
+    def signal_share(self) -> float:
+        """About what the signal's logarithm gains, if that of every sample's inner products gains 1."""
+        return min(float((self.stepper.setting.mu**2 / np.diag(self.gram)).sum()), 1.0)
+
     def suits(self, time: int, margins: Array) -> bool:
         """Whether it pays from this time on, and no step can take an inner product through 0."""
         setting = self.stepper.setting

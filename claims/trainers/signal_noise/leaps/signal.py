@@ -40,6 +40,10 @@ class Signal:
     def outputs(self) -> Array:
         return np.bincount(self._groups.ravel(), np.square(self._w_mu).ravel(), minlength=4).astype(float)
 
+    @property
+    def size(self) -> float:
+        return float(np.abs(self._w_mu).max())
+
     def after(self, growth: Array) -> Array:
         """Gamma (steps, 2, M), for the growth (4, steps)."""
         gamma = (growth.T @ self._by_group).reshape(-1, *self.gamma.shape)

@@ -114,7 +114,13 @@ def test_gamma_does_not_collect_rounding_errors(values, reach):
     setting, steps = values(eta=1e-40, p=0), 100_000
     one_step = next(run(setting)).at("gamma", 1)
     assert one_step.min() > 0
-    assert_allclose(reach(run(setting), steps).at("gamma", steps), steps * one_step, rtol=5e-16)
+    by_steps, by_leaps = (
+        reach(FastTrainer(leaps=x).run(setting, 0, frozenset()), steps) for x in (False, True)
+    )
+    assert_allclose(by_steps.at("gamma", steps), steps * one_step, rtol=5e-16)
+    assert_allclose(
+        by_leaps.at("gamma", steps), steps * one_step, rtol=by_leaps.rounding("gamma").relative / 2
+    )
 
 
 def test_replay_in_any_order_gives_the_bits_of_the_series(values, reach):
@@ -190,7 +196,8 @@ def test_the_memory_estimate_is_fair(values, n, m):
     try:
         for stretch in islice(run(setting, names), 8):
             for name in names:
-                stretch.series(name)
+                stop = min(stretch.start + 2**21 // stretch.width(name), stretch.stop)
+                stretch.between(name, stretch.start, stop)
             stretch.at("test_error", stretch.start)
         _, peak = tracemalloc.get_traced_memory()
     finally:
