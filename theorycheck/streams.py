@@ -4,10 +4,12 @@ import ctypes
 import io
 import os
 import sys
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 
 _OUTPUT, _ERROR = 1, 2
+_DRAINED = "\0\n"
 
 
 def encode_as_utf8() -> None:
@@ -59,4 +61,32 @@ def output_diverted() -> Iterator[None]:
     finally:
         flush()
         os.dup2(kept, _OUTPUT)
+        os.close(kept)
+
+
+@contextmanager
+def error_relayed(show: Callable[[str], None]) -> Iterator[None]:
+    """Each line of standard error goes to `show`. A process that is started here keeps writing there."""
+    reading, writing = os.pipe()
+    kept, drained = os.dup(_ERROR), threading.Event()
+
+    def relay() -> None:
+        with open(reading, encoding="utf-8", errors="replace", newline="\n") as lines:
+            for line in lines:
+                if text := line.removesuffix(_DRAINED):
+                    show(text.rstrip("\r\n"))
+                if text != line:
+                    drained.set()
+
+    threading.Thread(target=relay, daemon=True).start()
+    flush()
+    os.dup2(writing, _ERROR)
+    try:
+        yield
+    finally:
+        flush()
+        os.dup2(kept, _ERROR)
+        os.write(writing, _DRAINED.encode())
+        drained.wait(1)
+        os.close(writing)
         os.close(kept)

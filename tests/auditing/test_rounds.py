@@ -1,7 +1,9 @@
-import pytest
-from toys import family, judge, large_n, report_on, setting, steps, suite_of, x
+import math
 
-from theorycheck import Claim, Headline, Options, Probe, audit, exact, for_all
+import pytest
+from toys import family, judge, large_n, report_on, setting, steps, suite_of, uniform, x
+
+from theorycheck import Claim, Headline, Options, Probe, Setting, audit, exact, for_all
 
 bounded = for_all(x <= 1, during=(0, steps))
 
@@ -22,6 +24,7 @@ def test_a_bound_that_the_first_runs_all_break_gets_no_more():
     seeds = set()
     result = judge(Probe("p", bounded, on=setting(counting(lambda **_: {"x": 2}, seeds))), profile="standard")
     assert (result.verdict, runs(result), seeds) == ("fail", [8], set(range(8)))
+    assert "Once its first 8 runs had all failed, the rest were not made" in result.summary
 
 
 @pytest.mark.parametrize(("probability", "enough"), [("0.9", 17), ("0.5", 45)])
@@ -80,3 +83,20 @@ def test_the_main_results_headline_is_settled_first_and_the_rest_last():
         (("Main", "pass"), ("Side", "pass")),
     ]
     assert (shown[-1].settled, shown[-1].checks, shown[-1].shares) == (3, 3, (1, 1))
+
+
+def test_violations_that_thin_out_with_depth_never_fail():
+    for salt in range(8):
+        on = family(
+            lambda n, seed, salt=salt, **_: {"x": 2 * (uniform(n, seed, salt) > math.log2(n / 4) / 45)}
+        )
+        assert judge(Probe("p", bounded, on=on), large_n, profile="standard").verdict == "inconclusive"
+
+
+def test_first_runs_that_are_all_alike_are_not_taken_for_one():
+    def train(steps, seed):
+        return {"x": [2 * (seed % 20 != 19)] * (steps + 1)}
+
+    probe = Probe("p", bounded, on=Setting("coin", train, {steps: 2}), probability=exact("0.9"))
+    result = judge(probe, profile="standard")
+    assert (result.verdict, runs(result)) == ("fail", [59])

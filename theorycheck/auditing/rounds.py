@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any, Generic
 
 from theorycheck.checks.check import Asking, T
-from theorycheck.runs.request import SPARED, Measured, Request, Result, Run, Vote
+from theorycheck.runs.request import SPARED, Crashed, Request, Result, Run, Vote
 
 Answerer = Callable[[Sequence[Request]], Sequence[Result]]
 
@@ -92,8 +92,10 @@ class Rounds(Generic[T]):
         results = self.answer(requests) if requests else ()
         for (asked, position), request, result in zip(places, requests, results, strict=True):
             asked.answers[position] = result
-            if request.vote and not request.spare and isinstance(result, Measured) and result.holds is False:
-                self._against[request.vote] += 1
+            if request.vote and not request.spare:
+                # After a crash the check has no verdict, whatever the rest give.
+                against = request.vote.first if isinstance(result, Crashed) else result.holds is False
+                self._against[request.vote] += against
 
     def _serve(self, rounds: Sequence[_Round]) -> None:
         """In stages, so that a vote is counted before its spare runs are made."""

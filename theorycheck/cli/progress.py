@@ -1,11 +1,14 @@
 """Progress on standard error: the headlines above a bar on a terminal, and a few lines in a log."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
+
+from theorycheck.streams import error_relayed
 
 if TYPE_CHECKING:
     from theorycheck.auditing.options import Options
@@ -76,7 +79,10 @@ def _shown(status: _Status) -> Iterator[Callable[[], None]]:
 
     from theorycheck.report.interim import render_interim
 
-    console = Console(stderr=True)
+    # Whatever a trainer prints is relayed to above the table, which it would otherwise break.
+    console = Console(
+        file=os.fdopen(os.dup(sys.stderr.fileno()), "w", encoding=sys.stderr.encoding, errors="replace")
+    )
 
     def screen() -> Group:
         rows = render_interim(status.interim, console.height // 2) if status.interim else ""
@@ -85,9 +91,15 @@ def _shown(status: _Status) -> Iterator[Callable[[], None]]:
         above, below = [Text.from_ansi(rows), Text()] * bool(rows), [Text(status.long)] * bool(status.long)
         return Group(*above, line, *below)
 
-    with Live(
-        console=console, get_renderable=screen, transient=True, redirect_stdout=False, refresh_per_second=2
-    ):
+    live = Live(
+        console=console,
+        get_renderable=screen,
+        transient=True,
+        refresh_per_second=2,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    with live, error_relayed(lambda line: console.print(Text.from_ansi(line), soft_wrap=True)):
         yield lambda: None
 
 

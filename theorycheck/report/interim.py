@@ -7,7 +7,7 @@ from theorycheck.report import wording
 from theorycheck.report.columns import Tinted, table
 from theorycheck.report.model import CheckResult
 
-_TITLE = 32
+_TITLE = 40
 
 
 @dataclass(frozen=True)

@@ -191,7 +191,7 @@ def test_a_fail_on_a_truth_is_a_false_alarm_and_each_stage_has_its_own_seeds():
     result = run_selftest(checks, options=QUICK)
     assert (result.false_alarms, result.trials, result.meets_target) == (3, 7, False)
     fresh = set(seen)
-    assert len(fresh) == 19 * (1 + 1 + 3)
+    assert len(fresh) == 19 * (1 + 3) + 4, "the planted errors all fail in their first four runs"
     for seed in range(4):
         context = Context(PROFILES["full"], seed, decide=None)
         assert fresh.isdisjoint([*seeds(context, 10_000), *seeds(context, 10_000, start=50_000)])

@@ -18,8 +18,8 @@ from theorycheck.checks.drift.planting import UNBOUNDED
 from theorycheck.checks.places import items_of, place_of
 from theorycheck.checks.planting import cost
 from theorycheck.checks.planting.plantable import Ground, Known, LeftOut, Mutant, Plantable
-from theorycheck.checks.probe.outcomes import Outcomes, rule_on
-from theorycheck.checks.probe.stopping import enough_to_refute, until_refuted
+from theorycheck.checks.probe.outcomes import Outcomes, rule_on, stopping
+from theorycheck.checks.probe.stopping import enough_to_refute, needs_the_rest, until_refuted
 from theorycheck.checks.rules.depth import Sighting, across_depths
 from theorycheck.checks.rules.means import Mean
 from theorycheck.checks.rules.ruling import (
@@ -241,22 +241,26 @@ class ExpectedDrift(_Drift):
     def _sample(self, sample: Sample, context: Context) -> Asking[tuple[Outcomes, Array]]:
         setting, increment = sample.setting, self._expected(lambda x: self._increment(x, self.rest))
         formulas = self._some_centre_works(self._window(setting)), self._in_bins(increment, setting)
-        sample, (results, bins) = yield from until_refuted(
+        first, (results, bins) = yield from until_refuted(
             lambda seeds: [measure(each, setting, seeds, self.horizon) for each in formulas],
             sample,
             enough_to_refute(sample, 0, FAIL_LEVEL, context),
         )
-        return Outcomes(sample, 0.0, results), _table(bins)
+        return Outcomes(first, 0.0, results, stopped=first != sample), _table(bins)
 
     def judge(self, context: Context) -> Asking[Judgement]:
         yield from calibration_round()
         planned = samples(self.on, context)
-        found = yield from together([self._sample(sample, context) for sample in planned])
-        gathered = [bins for _, bins in found]
-        gaps = self._gaps(planned, gathered)
-        batches = [replace(batch, gap=gap) for (batch, _), gap in zip(found, gaps, strict=True)]
         regime = regime_of([sample.setting for sample in planned], context)
-        ruling = rule_on(batches, context, needs_depths=context.needs_depths(regime))
+        rule = partial(rule_on, context=context, needs_depths=context.needs_depths(regime))
+        for whole in (False, True):
+            found = yield from together([self._sample(replace(x, whole=whole), context) for x in planned])
+            gathered = [bins for _, bins in found]
+            gaps = self._gaps(planned, gathered)
+            batches = [replace(batch, gap=gap) for (batch, _), gap in zip(found, gaps, strict=True)]
+            if not needs_the_rest(batches, rule):
+                break
+        ruling = rule(batches)
         ruling = self._limited(ruling, planned[0].setting)
         evidence = self._evidence(planned, gathered, self.rest, context)
         results = [result for batch in batches for result in batch.results]
@@ -268,6 +272,7 @@ class ExpectedDrift(_Drift):
         return Judgement.of(
             ruling,
             f"{count}, followed over {evidence.drift[0].times} at the first depth",
+            *stopping(batches),
             f"take the centre at {text(self.rest)}",
             signs,
             ruling.reason,

@@ -30,6 +30,7 @@ from theorycheck.checks.planting.restating import Room, one_bound, restated
 from theorycheck.checks.probe.check import Probe, clearance
 from theorycheck.checks.probe.outcomes import Outcomes
 from theorycheck.checks.rules.ruling import LONGER_RUNS, SOUND_RUNS, Ruling, unsettled
+from theorycheck.checks.sampling import budget
 from theorycheck.checks.sampling.samples import Sample, Undecidable, every_sample, seeds
 from theorycheck.checks.sampling.scope import judged
 from theorycheck.errors import InputError
@@ -121,6 +122,13 @@ class Limit(Probe):
                 f"a flow is what is left as {flow.falls} falls to 0, so it cannot take {flow.falls}"
             )
         return replace(check, on=replace(self.on, trainer=FlowTrainer(setting.trainer, function)))
+
+    def _may_stop(self, sample: Sample, context: Context) -> bool:
+        """A costly deep point is treated as one that can afford only a few runs."""
+        work = len(sample.seeds) * budget.work(sample.setting, 0)
+        return super()._may_stop(sample, context) or (
+            sample.depth > 1 and work > budget.SECOND_LOOK * context.profile.work
+        )
 
     def _batch(
         self, chosen: Point, context: Context, sample: Sample, cap: int | None = None

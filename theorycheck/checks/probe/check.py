@@ -21,7 +21,7 @@ from theorycheck.checks.probe.deepening import Deepener
 from theorycheck.checks.probe.evidence import Probed
 from theorycheck.checks.probe.outcomes import Outcomes, described, rule_on
 from theorycheck.checks.probe.ranges import is_vacuous
-from theorycheck.checks.probe.stopping import enough_to_refute, is_beyond_doubt, until_refuted
+from theorycheck.checks.probe.stopping import enough_to_refute, needs_the_rest, until_refuted
 from theorycheck.checks.rules.depth import CONSTANTS
 from theorycheck.checks.rules.ruling import FAIL_LEVEL, Ruling, unsettled
 from theorycheck.checks.sampling.mistakes import require_given, require_known, require_used
@@ -139,6 +139,10 @@ class Probe(Plantable):
             raise Undecidable(f"the probability {text(self.probability)} is not positive at {setting.name}")
         return delta
 
+    def _may_stop(self, sample: Sample, context: Context) -> bool:
+        """A deeper point's share of violations tells whether they are thinning out."""
+        return sample.depth == 1 and not sample.whole
+
     def _batch(
         self, chosen: Point, context: Context, sample: Sample, cap: int | None = None
     ) -> Asking[Outcomes]:
@@ -150,7 +154,7 @@ class Probe(Plantable):
         formulas = [with_whole_deadlines(self._evaluated()), *self.shows.values()]
         asked = partial(measure, lasting=self.lasting, optional=optional, metered=isinstance(self.on, Family))
         formulas = [pinned(each, chosen) for each in formulas]
-        planned = len(sample.seeds)
+        planned, sample = len(sample.seeds), replace(sample, whole=not self._may_stop(sample, context))
         sample, found = yield from until_refuted(
             lambda seeds: [asked(each, setting, seeds, horizon) for each in formulas],
             sample,
@@ -211,7 +215,7 @@ class Probe(Plantable):
         ruled = partial(self._ruled, self.on.but(case), chosen=chosen, context=context, deep=deep)
         found, ruling = yield from ruled(batches)
         rule = partial(rule_on, context=context, needs_depths=deep, level=self._level)
-        if not (deep and batches[0].stopped) or (ruling.verdict == "fail" and is_beyond_doubt(found, rule)):
+        if not (deep and batches[0].stopped and (ruling.verdict != "fail" or needs_the_rest(found, rule))):
             return found, ruling
         whole = yield from self._batch(chosen, context, replace(planned, whole=True))
         return (yield from ruled([whole, *batches[1:]]))

@@ -128,6 +128,13 @@ def _count(results: Sequence[Measured]) -> str:
     return f"violated in {violations} of {runs}" if violations else f"0 violations in {runs}"
 
 
+def stopping(batches: Sequence[Outcomes]) -> list[str]:
+    """A clause, if some runs were spared."""
+    counts = dict.fromkeys(str(len(each.results)) for each in batches if each.stopped)
+    told = f"once its first {' or '.join(counts)} runs had all failed, the rest were not made"
+    return [told] * bool(counts)
+
+
 def described(batches: Sequence[Outcomes]) -> tuple[str, list[str]]:
     """What was run, for how long, and how close it came: for a table's cell, and as a summary's clauses."""
     results = [result for batch in batches for result in batch.results]
@@ -141,6 +148,7 @@ def described(batches: Sequence[Outcomes]) -> tuple[str, list[str]]:
         label = "worst margin" if worst.holds is False else "smallest margin"
         sides = f"{figure(worst.lhs)} against {figure(worst.rhs)}"
         clauses.append(f"{label} {figure(worst.margin + 0.0)}{when} ({sides})")
+    clauses += stopping(batches)
     if late := sum(each.unreached for each in results):
         clauses.append(f"in {counted(late, 'run')}, {UNREACHED}")
     if lasted := [x.violated_for for x in results if x.first_violation is not None and x.violated_for > 1]:

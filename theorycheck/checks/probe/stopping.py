@@ -42,15 +42,26 @@ def until_refuted(
         return rewritten(together(ask(seeds)), marked)
 
     early, late = yield from together([voting(firsts, spare=False), voting(rest, spare=True)])
-    if all(isinstance(each, Measured) and each.holds is False for each in early[0]):
-        return replace(sample, seeds=firsts), early
-    if any(SPARED in results for results in late):  # Whoever answers for a flow can withdraw a violation.
+    stopped = Outcomes(replace(sample, seeds=firsts), 0, early[0])
+    # Runs that are all alike would be taken for one.
+    if all(isinstance(each, Measured) and each.holds is False for each in early[0]) and not stopped.alike:
+        return stopped.sample, early
+    if any(SPARED in results for results in late):
         late = yield from together(ask(rest))
     return sample, [a + b for a, b in zip(early, late, strict=True)]
 
 
-def is_beyond_doubt(batches: Sequence[Outcomes], rule: Callable[[Sequence[Outcomes]], Ruling]) -> bool:
-    """A failure across depths also turns on the size of the first violations, so any seen must give it."""
+def needs_the_rest(batches: Sequence[Outcomes], rule: Callable[[Sequence[Outcomes]], Ruling]) -> bool:
+    """Across depths, a failure also turns on the share of violations at the first, and on their size.
+
+    The share cannot matter if every run at the deepest violates too. The size is tried at both its ends.
+    """
     first, *deeper = batches
-    sizes = [each for each in first.tally.gaps if math.isfinite(each)] or [math.nan]
-    return all(rule([replace(first, gap=x), *deeper]).verdict == "fail" for x in (min(sizes), max(sizes)))
+    if not first.stopped:
+        return False
+    sizes, deepest = (
+        [each for each in first.tally.gaps if math.isfinite(each)] or [math.nan],
+        batches[-1].tally,
+    )
+    rulings = (rule([replace(first, gap=each), *deeper]) for each in (min(sizes), max(sizes)))
+    return deepest.violations < deepest.runs or any(each.verdict != "fail" for each in rulings)

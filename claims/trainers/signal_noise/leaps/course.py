@@ -12,7 +12,7 @@ from theorycheck.runs.trainer import Array, Rounding
 from ...vectors.arrays import aligned_copy, copy_of
 from ..layout import FastRecord, FastState
 from ..rows import Rows, fields_for
-from .error import LeapError, SparingZeros
+from .error import LeapError
 from .layout import LeapRecord, LeapState
 from .leaper import Leaper
 from .signal import Signal
@@ -114,14 +114,16 @@ class Leaps:
         if name == "cross_term_max":
             moved = self._record.reached.max() * np.abs(self.leaper.cross_gram).sum(axis=0).max()
             return Rounding(relative, (relative + 2 * float(moved)) * largest)
+        if name in ("rho_bar_min", "rho_under_max") and not self.leaper.stepper.setting.p:
+            return Rounding(0.0)  # Without flips no coefficient changes sign, so these stay at 0.
         if name in _CHORDS:
-            return SparingZeros(relative, relative * largest + 2 * self._bend(name))
+            return Rounding(relative, relative * largest + 2 * self._bend(name))
         if name == "rho_bar_sum":
-            return SparingZeros(relative, relative * self.signal.m * math.sqrt(output))
+            return Rounding(relative, relative * self.signal.m * math.sqrt(output))
         if name.startswith("rho") or name in ("w_xi", "w_test"):
-            return SparingZeros(relative, relative * largest)
+            return Rounding(relative, relative * largest)
         if name.startswith("iota_step"):
-            return SparingZeros(relative, relative * output * self.leaper.largest_step)
+            return Rounding(relative, relative * output * self.leaper.largest_step)
         if name.startswith("gamma"):
             return Rounding(relative * max(output, 1), relative * self.leaper.signal_share * self.signal.size)
         if name in ("margins", "margin", "iota"):

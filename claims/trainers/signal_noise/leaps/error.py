@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from theorycheck.runs.trainer import Array, Rounding
+from theorycheck.runs.trainer import Array
 
 _SUMS = 1e-11
 """The rounding of a stretch's growth, which is summed without compensation."""
@@ -35,11 +35,3 @@ class LeapError:
     @property
     def relative(self) -> float:
         return _SUMS + 2 * self.largest + math.sqrt(self.squares) / 2 + self.steady
-
-
-@dataclass(frozen=True)
-class SparingZeros(Rounding):
-    """A coefficient is exactly 0 until its neuron is active."""
-
-    def error(self, values: Array) -> Array:
-        return super().error(values) * (values != 0)

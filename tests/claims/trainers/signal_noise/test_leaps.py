@@ -27,6 +27,7 @@ SETTINGS = {
     "plain GD": setting(n=16, m=27, d=5_500_000, p=0, step=1),
     "a huge d and a small start": setting(d=10**22, start=0.01, step=0.3),
     "samples that activate no neuron": setting(n=5, m=2, d=10**9, p=0.4, step=0.002),
+    "neurons that cross terms wake": setting(n=5, m=3, start=1e-5, step=0.01),
     "one sample and one neuron": setting(n=1, m=1, step=0.001),
     "labels that say nothing": setting(p=0.5),
     "labels that are mostly wrong": setting(p=0.9),
