@@ -1,10 +1,12 @@
-"""The whole audit as a user runs it: from an empty store, with no kernel compiled, on every core."""
+"""The whole audit as a user runs it: from an empty store, with no kernel compiled."""
 
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,13 +57,19 @@ def first_release(tmp_path):
     return tmp_path / "source"
 
 
-def note(note_ratio, label, a, b):
-    for what, unit in (("cpu", "CPU-s"), ("seconds", "s"), ("gigabytes", "GB")):
-        note_ratio(label, getattr(a, what), getattr(b, what), getattr(a, what) / getattr(b, what), unit)
-
-
 def test_the_audit_against_the_first_release(first_release, tmp_path, note_ratio):
-    earlier = audit(first_release, tmp_path / "earlier")
-    standard = audit(ROOT, tmp_path / "standard")
-    note(note_ratio, f"the standard audit / that of {FIRST_RELEASE}", standard, earlier)
-    note(note_ratio, "quick / standard", audit(ROOT, tmp_path / "quick", "--profile=quick"), standard)
+    """Side by side, with one worker each. Ours runs twice meanwhile, since a machine's speed drifts."""
+    ours = []
+    with ThreadPoolExecutor() as beside:
+        earlier = beside.submit(audit, first_release, tmp_path / "earlier", "--jobs=1")
+        for number in range(2):
+            ours.append(audit(ROOT, tmp_path / str(number), "--jobs=1", "--json").cpu)
+    a, b = statistics.fmean(ours), earlier.result().cpu
+    note_ratio(f"the standard audit / that of {FIRST_RELEASE}", a, b, a / b, "CPU-s")
+
+
+def test_quick_against_standard(tmp_path, note_ratio):
+    a, b = (audit(ROOT, tmp_path / name, f"--profile={name}") for name in ("quick", "standard"))
+    for what, unit in (("cpu", "CPU-s"), ("seconds", "s"), ("gigabytes", "GB")):
+        x, y = getattr(a, what), getattr(b, what)
+        note_ratio("quick / standard, on every core", x, y, x / y, unit)

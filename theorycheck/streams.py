@@ -71,7 +71,7 @@ def error_relayed(show: Callable[[str], None]) -> Iterator[None]:
     kept, drained = os.dup(_ERROR), threading.Event()
 
     def relay() -> None:
-        with open(reading, encoding="utf-8", errors="replace", newline="\n") as lines:
+        with os.fdopen(reading, encoding="utf-8", errors="replace", newline="\n") as lines:
             for line in lines:
                 if text := line.removesuffix(_DRAINED):
                     show(text.rstrip("\r\n"))

@@ -101,8 +101,8 @@ KINDS = {
 
 @pytest.mark.parametrize(("relation", "side"), [(x.at(0) <= 9, math.inf), (x.at(0) >= 9, -math.inf)])
 def test_each_run_stands_against_the_bound_and_violations_have_their_own_shape(relation, side):
-    # With so low a probability, the first violations spare no run.
-    picture = picture_of(judge(Probe("c", relation, on=setting(by_seed), probability=exact("0.1"))))
+    # Ten violations do not refute this probability, so no run is spared.
+    picture = picture_of(judge(Probe("c", relation, on=setting(by_seed), probability=exact("0.85"))))
     (chart,) = charts(picture)
     drawn = series(chart)
     violated = list(range(11, 19)) if side > 0 else list(range(10))

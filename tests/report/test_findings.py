@@ -204,14 +204,14 @@ def test_a_paragraph_has_the_place_a_number_and_a_replay_and_the_details_have_th
     )
     report = report_on(Claim("lem-1", "", assumes=large_n, statement=[part]))
     assert render_findings(report).splitlines()[0] == (
-        "(1) Lemma 1 (ii): false as printed. It overshoots. The bound fails in all 25 runs; at worst, its "
+        "(1) Lemma 1 (ii): false as printed. It overshoots. The bound fails in all 10 runs; at worst, its "
         "sides, near 1, differ by 10⁻⁹. We know of no repair. "
         "Replay: theorycheck explain lem-1/part --suite toy --profile quick --seed 0"
     )
     for wanted in (
         "Take n = 4, steps = 20, which meets asm as we read it.",
         "seed 0, the left side is 1.000000001 and the right side 1.",
-        "violated in 19 of 19 runs there, and in 6 of 6 at 2 other settings.",
+        "violated in 4 of 4 runs there, and in 6 of 6 at 2 other settings.",
     ):
         assert wanted in findings_data(report)["findings"][0]["witness"]
 

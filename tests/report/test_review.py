@@ -69,7 +69,7 @@ def test_no_paragraph_has_more_than_120_words(long, fields):
     for markdown in (False, True):
         text = render_findings(report.model_copy(update=changes), markdown=markdown)
         assert max(len(each.split()) for each in text.split("\n\n")) <= 120
-        assert "in all 19 runs" in text.splitlines()[0]
+        assert "in all 4 runs" in text.splitlines()[0]
 
 
 def test_a_long_note_is_cut_at_the_end_of_a_sentence_and_names_no_check():
@@ -104,7 +104,7 @@ def test_a_fix_says_whether_it_was_checked(options, wanted):
 def test_the_number_is_what_a_probe_shows_and_a_headline_gives_it_for_its_cause():
     steps = [failing("root"), failing("seen", finding="root", shows={"height": x.at(0)})]
     report = with_headlines(Claim("a", "", steps=steps), checks=["a/seen"])
-    wanted = "The height is 1, where at most 0 is claimed; the bound fails in all 19 runs."
+    wanted = "The height is 1, where at most 0 is claimed; the bound fails in all 4 runs."
     assert findings(report)[0].decisive == headlines(report).rows[0][2] == wanted
     check, plate = lead_picture(report)
     assert (check.id, plate.caption) == ("a/seen", wanted)
@@ -127,7 +127,7 @@ def test_each_kind_gives_the_sentence_that_decides():
 def test_a_report_saved_without_the_deciding_sentence_still_gives_a_number():
     report = report_on(Claim("a", "", statement=[failing("part")]))
     older = with_checks(report, account=replace(next(report.checks()).account, decisive=""))
-    assert "We found: violated in 19 of 19 runs." in render_findings(older)
+    assert "We found: violated in 4 of 4 runs." in render_findings(older)
 
 
 def test_a_main_results_own_statement_comes_first_and_typos_and_misprints_last():

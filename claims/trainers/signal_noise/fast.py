@@ -40,7 +40,7 @@ class FastTrainer:
         gram = 4 * n * n
         states = 14 * filters * n
         series = min(setting.longest_leaps * 2 * setting.m * n, 2**21)
-        stretch = 3 * series + setting.longest_fast_stretch * (2 * filters + 24 * n)
+        stretch = 2 * series + setting.longest_fast_stretch * (2 * filters + 24 * n)
         test = (POINTS if setting.is_wide else TEST_POINTS) * (2 * filters + n) + 3 * REST_BLOCK * filters
         return 8 * (gram + states + stretch + test)
 
