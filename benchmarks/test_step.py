@@ -32,7 +32,7 @@ def values_of(name):
 
 
 def midway(name, series=()):
-    run = FastTrainer().run(values_of(name), 0, frozenset(series))
+    run = FastTrainer(leaps=False).run(values_of(name), 0, frozenset(series))
     steps = read_setting(values_of(name)).longest_fast_stretch
     next(stretch for stretch in run if stretch.stop - stretch.start == steps)
 
@@ -109,3 +109,12 @@ def test_dimension(compare):
 @pytest.mark.parametrize("name", ["Section 5", "n=24 m=591", "n=27 m=45 p=0", "n=16 m=27 p=0"])
 def test_recording(compare, name):
     compare(f"{name}: every cheap series / none", fast(name, CHEAP), fast(name))
+
+
+@pytest.mark.parametrize("name", ["n=24 m=591", "n=16 m=27 p=0"])
+def test_steps_against_leaps(compare, name):
+    def first_steps(*, leaps):
+        run = FastTrainer(leaps=leaps).run
+        return lambda: next(x.stop for x in run(values_of(name), 0, frozenset()) if x.stop >= 16_000)
+
+    compare(f"{name}: step by step / in leaps", first_steps(leaps=False), first_steps(leaps=True), rounds=3)

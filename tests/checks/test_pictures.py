@@ -101,18 +101,21 @@ KINDS = {
 
 @pytest.mark.parametrize(("relation", "side"), [(x.at(0) <= 9, math.inf), (x.at(0) >= 9, -math.inf)])
 def test_each_run_stands_against_the_bound_and_violations_have_their_own_shape(relation, side):
-    # Ten violations do not refute this probability, so no run is spared.
-    picture = picture_of(judge(Probe("c", relation, on=setting(by_seed), probability=exact("0.85"))))
+    # The first seeds hold, so that no run is spared.
+    rank = (lambda seed: seed) if side > 0 else (lambda seed: 18 - seed)
+    picture = picture_of(
+        judge(Probe("c", relation, on=setting(lambda t, n, seed: by_seed(t, n, rank(seed)))))
+    )
     (chart,) = charts(picture)
     drawn = series(chart)
-    violated = list(range(11, 19)) if side > 0 else list(range(10))
+    violated = list(range(11 if side > 0 else 9, 19))
     assert (chart.x, chart.y) == ("seed", "x at t = 0")
     assert (drawn["violated"].xs, drawn["violated"].form, drawn["holds"].form) == (
         tuple(violated),
         "crosses",
         "dots",
     )
-    assert drawn["violated"].ys == pytest.approx([8 + seed / 10 for seed in violated])
+    assert drawn["violated"].ys == pytest.approx([8 + rank(seed) / 10 for seed in violated])
     assert (drawn["bound: 9"].ys[0], drawn["the relation is false"].high[0]) == (9, side)
     assert f"from seeds 0 to 18: {len(violated)} of 19 are violations" in picture.caption
     assert picture.title == "thm/c [fail (result)]"

@@ -70,7 +70,13 @@ def test_only_what_a_trainers_error_leaves_open_is_measured_on_its_finer_form(re
     assert (result.holds, trainer.runs) == (holds, runs)
 
 
-def test_so_is_a_value_that_its_error_swamps():
+def test_an_exact_tie_does_not_hide_a_wide_one():
+    relation = (n >= 1) & for_all(x >= exact("1.00000001"), during=(0, 5))
+    result, trainer = measured(relation, 1e-7)
+    assert (result.holds, trainer.runs) == (False, [1e-7, 0])
+
+
+def test_a_value_that_its_error_swamps_is_measured_again_too():
     result, trainer = measured(x.at(3) - exact("0.999"), 1e-3)
     assert (result.value, trainer.runs) == (pytest.approx(0.001), [1e-3, 0])
 

@@ -235,10 +235,8 @@ class Probe(Plantable):
         ]
         shallow = yield from together(askers)
         regime = regime_of_samples([batch.sample for of_case in shallow for batch in of_case], context)
-        cases, deep = (
-            zip(cases_of(self.sweep), (x[0] for x in planned), shallow, points, strict=True),
-            context.needs_depths(regime),
-        )
+        deep = context.needs_depths(regime)
+        cases = zip(cases_of(self.sweep), (x[0] for x in planned), shallow, points, strict=True)
         ruled = yield from together([self._settled(*each, context, deep=deep) for each in cases])
         swept = over_cases(self.sweep, self._of_cases([ruling for _, ruling in ruled]))
         measured, clauses = described(ruled[swept.quoted][0])

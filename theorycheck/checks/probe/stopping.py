@@ -59,9 +59,7 @@ def needs_the_rest(batches: Sequence[Outcomes], rule: Callable[[Sequence[Outcome
     first, *deeper = batches
     if not first.stopped:
         return False
-    sizes, deepest = (
-        [each for each in first.tally.gaps if math.isfinite(each)] or [math.nan],
-        batches[-1].tally,
-    )
+    sizes = [each for each in first.tally.gaps if math.isfinite(each)] or [math.nan]
+    deepest = batches[-1].tally
     rulings = (rule([replace(first, gap=each), *deeper]) for each in (min(sizes), max(sizes)))
     return deepest.violations < deepest.runs or any(each.verdict != "fail" for each in rulings)

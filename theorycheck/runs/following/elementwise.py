@@ -18,6 +18,9 @@ UNKNOWN = -1e-300
 WIDEST_TIE = 1e-6
 """Relative to the larger side. Beyond it, rounding has eaten the digits that the comparison needs."""
 
+NARROW_TIE = 1e-10
+"""Up to this, it is the plain rounding of float64, which no finer trainer would lessen."""
+
 Parts = tuple[Any, Any, Any]
 LongFormula = Callable[[Any, Any, Any, Any, Any, Any], Parts]
 
@@ -80,7 +83,9 @@ def scored(margin: Any, error: Any, lhs: Any, rhs: Any, ties_hold: Any, strict: 
     relative, tied = margin / size, np.abs(margin) <= tolerance
     score = where(tied, UNKNOWN, where(margin < 0, np.minimum(relative, 2 * UNKNOWN), relative))
     if ties_hold:
-        score = where(tied & (tolerance <= WIDEST_TIE * size), 0.0, score)
+        # A wide tie decides before a narrow one, which would otherwise hide it.
+        tie = where(tolerance <= NARROW_TIE * size, -UNKNOWN, 0.0)
+        score = where(tied & (tolerance <= WIDEST_TIE * size), tie, score)
     if strict:
         score = where((margin == 0) & (tolerance == 0), 2 * UNKNOWN, score)
     return where(np.isfinite(margin) & np.isfinite(tolerance), score, UNKNOWN), margin, tolerance

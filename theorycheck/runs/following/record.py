@@ -11,7 +11,7 @@ import numpy as np
 import psutil
 
 from theorycheck.runs.following import precise
-from theorycheck.runs.following.elementwise import UNKNOWN
+from theorycheck.runs.following.elementwise import NARROW_TIE, UNKNOWN
 from theorycheck.runs.following.evaluate import Frame, arranged
 from theorycheck.runs.following.plan import Subformula, plan
 from theorycheck.runs.following.sharing import Common, StretchCache
@@ -23,8 +23,8 @@ from theorycheck.terms import operators as op
 from theorycheck.terms.formula import Formula
 
 _OF_ROUNDING = ("unresolved", "undefined")
-_SHARP, _NARROW = 0.25, 1e-10
-"""Errors, relative to a value and to the sides of a tie, that a finer trainer is not asked to lessen."""
+_BLURRED = 0.25
+"""The error, relative to a value, from which a finer trainer is asked for it."""
 
 
 class _Recording:
@@ -175,19 +175,18 @@ def _wants_digits(result: Result, formula: Formula) -> bool:
     if result.doubt:
         return result.doubt in _OF_ROUNDING
     if result.holds is None:
-        return result.tolerance > _SHARP * float(np.max(np.abs(result.value)))
-    plain = _NARROW * max(abs(result.lhs), abs(result.rhs))
+        return result.tolerance > _BLURRED * float(np.max(np.abs(result.value)))
+    plain = NARROW_TIE * max(abs(result.lhs), abs(result.rhs))
     return abs(result.margin) <= result.tolerance and result.tolerance > plain
 
 
 def _again(
     run: Run, trainer: Trainer | None, measurements: Sequence[Measurement], chosen: Sequence[int]
 ) -> dict[int, Result]:
-    if not (trainer and chosen):
+    if trainer is None or not chosen:
         return {}
-    return dict(
-        zip(chosen, _follow(replace(run, trainer=trainer), [measurements[k] for k in chosen]), strict=True)
-    )
+    found = _follow(replace(run, trainer=trainer), [measurements[k] for k in chosen])
+    return dict(zip(chosen, found, strict=True))
 
 
 def _peak_bytes() -> int:
