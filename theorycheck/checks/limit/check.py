@@ -1,5 +1,6 @@
 """A relation that should hold in the limit in which a parameter, such as the step size, falls to 0."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from fractions import Fraction
@@ -43,6 +44,8 @@ from theorycheck.terms.printing.plain import text
 from theorycheck.terms.symbols import Constant, Observable
 from theorycheck.terms.values import Point, pinned
 
+_FEW, _VERY_COSTLY = 3, 1e11
+"""A count of flows, and the operations of one."""
 _NOT_CONFIRMED = "real runs do not confirm the flow"
 _REWORDED = {
     LONGER_RUNS: "a flow that can be followed to the end, or one that shows when it is at rest",
@@ -136,10 +139,16 @@ class Limit(Probe):
         """If the first few flows are all lost, the rest are not followed. A flow with no seed is certain."""
         if not sample.setting.traits.seeded:
             return replace((yield from super()._batch(chosen, context, sample, cap)), delta=0.0)
-        few = sample.seeds[: context.profile.deep_runs]
+        # A very costly one gets an early test of its own, at a tenth of the level.
+        level, costly = self._level / 10, budget.work(sample.setting, 0) > _VERY_COSTLY and not sample.whole
+        delta = min(max(self._delta(sample.setting), level), 0.9)
+        enough = max(math.ceil(math.log(level) / math.log(delta)), _FEW) if costly else _FEW
+        few = sample.seeds[:enough]
         found = yield from super()._batch(chosen, context, replace(sample, seeds=few), cap)
         if len(few) in (len(sample.seeds), found.tally.cut_short):
             return found
+        if costly and found.tally.violations == len(few):
+            return replace(found, stopped=True)
         return (yield from super()._batch(chosen, context, sample, cap))
 
     def _holds_a_step_earlier(self, batch: Outcomes, chosen: Point) -> Asking[bool]:
