@@ -102,7 +102,11 @@ def test_the_observed_drift():
     assert verdict(altered(large, lambda values: {"p": 0 * values["p"]}), None) == "pass"
 
 
-def test_the_drift_is_positive_only_near_rest():
+def test_the_drift_is_positive_only_near_rest(monkeypatch):
+    # The outermost bins are seldom visited, and need every run.
+    monkeypatch.setattr(
+        "theorycheck.checks.drift.check.enough_to_refute", lambda sample, *_: len(sample.seeds)
+    )
     result = judge(replace(real("lem-e.4/drift-exact"), on=narrow))
     signs = [row["sign"] for row in result.evidence["drift"][0]["bins"]]
     assert (signs[:2], signs[4:6], signs[-2:]) == (["negative"] * 2, ["positive"] * 2, ["negative"] * 2)

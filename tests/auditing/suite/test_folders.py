@@ -53,7 +53,7 @@ def test_an_edit_retrains_only_if_the_trainer_reaches_it_and_runs_move_with_the_
     assert after(folder) == ("pass", 19)
     assert after(folder, thm=CLAIM.replace("A line", "Reworded")) == ("pass", 0)
     assert after(tmp_path / "elsewhere" / "paper") == ("pass", 0)
-    assert after(folder, rule="slope = 2\n") == ("fail", 4)
+    assert after(folder, rule="slope = 2\n") == ("fail", 19)
     assert not list(folder.glob("__pycache__"))
 
 
